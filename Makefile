@@ -17,10 +17,10 @@ test: ## every test; those that need the real samples or a browser say so if the
 	@test -n "$$EVOLVE_BROWSER$$(command -v chromium || command -v chromium-browser || command -v google-chrome)" || echo 'skipped: the browser tests; install chromium or set EVOLVE_BROWSER'
 
 race: ## the concurrent parts and a short soak, under the race detector (needs a C compiler)
-	$(GO) test -race ./internal/daemon/... ./internal/store ./internal/ingest ./internal/soak ./internal/lab/proc ./internal/lab/scenarios
+	$(GO) test -race ./internal/daemon/... ./internal/store ./internal/store/ingest ./internal/dev/soak ./internal/lab/run/proc ./internal/lab/run/scenarios
 
 soak: ## 500 rounds of killing the daemon and commands as they write
-	$(GO) test ./internal/soak -v -timeout 0 -rounds 500 -seed 0
+	$(GO) test ./internal/dev/soak -v -timeout 0 -rounds 500 -seed 0
 
 fuzz: ## every fuzz target, for FUZZTIME each
 	@git grep -o '^func Fuzz[A-Za-z0-9]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do echo $$file $$target; \
@@ -40,7 +40,7 @@ cross: ## check that every supported system builds
 		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} $(GO) build -trimpath $(PROGRAMS) || exit 1; done
 
 calibrate: ## how often the decision rule accepts, in simulated and real worlds
-	$(GO) run ./internal/calibrate/cmd
+	$(GO) run ./internal/dev/calibrate/cmd
 
 bench: build ## evolve beside its peers (SQLite needs a C compiler); for the choices, ARGS=-help
 	cd bench && $(GO) build -trimpath -o ../bin/ . ./peers
@@ -51,6 +51,6 @@ dist: ## an archive for each system, and checksums.txt, in dist/; the same commi
 	EVOLVE_MANUAL_DIR="$(CURDIR)/dist/stage" SOURCE_DATE_EPOCH=$(SOURCE_DATE_EPOCH) TZ=UTC $(GO) test -trimpath -count=1 -run '^TestManual$$' $(PROGRAMS)
 	@for target in $(TARGETS); do echo $$target; os=$${target%/*} arch=$${target#*/}; \
 		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch $(GO) build $(BUILD) -o dist/stage/bin/$${os}_$$arch/ $(PROGRAMS) || exit 1; done
-	$(GO) run -trimpath ./internal/release -version $(VERSION) -time $(SOURCE_DATE_EPOCH) -out dist \
+	$(GO) run -trimpath ./internal/dev/release -version $(VERSION) -time $(SOURCE_DATE_EPOCH) -out dist \
 		dist/stage/bin dist/stage/man dist/stage/completions LICENSE *.md docs contrib skills
 	rm -rf dist/stage

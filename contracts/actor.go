@@ -3,7 +3,7 @@ package contracts
 import (
 	"strings"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/schemas"
 )
 

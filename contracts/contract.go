@@ -5,8 +5,8 @@ package contracts
 import (
 	"errors"
 
-	"evolve/fault"
-	"evolve/stats"
+	"evolve/contracts/fault"
+	"evolve/trials/stats"
 )
 
 // ShadowOnly is the only mode there is.

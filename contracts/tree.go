@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // Limits of a skill folder.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/mod/sumdb/note"
 	"golang.org/x/mod/sumdb/tlog"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // MaxCheckpoint is the most bytes that a checkpoint may take.

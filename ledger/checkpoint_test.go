@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"evolve/fault"
-	"evolve/internal/textio"
+	"evolve/contracts/fault"
+	"evolve/internal/files"
 	"evolve/ledger"
 )
 
@@ -78,7 +78,7 @@ func TestACheckpointReadsAsPeopleSaveIt(t *testing.T) {
 		"indented in a page":   fmt.Appendf(nil, "\n  %s\n\n", bytes.ReplaceAll(good, []byte("\n"), []byte("\n  "))),
 		"with a witness first": append(cosigned, good[len(body)+2:]...),
 	} {
-		c, err := ledger.ParseCheckpoint(must(textio.ReadAll(bytes.NewReader(text), name, ledger.MaxCheckpoint)))
+		c, err := ledger.ParseCheckpoint(must(files.ReadAll(bytes.NewReader(text), name, ledger.MaxCheckpoint)))
 		if err != nil || c.Size != 12 || must(c.SignedBy(key)) != key {
 			t.Errorf("%s: %v", name, err)
 		}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // A Damage is a place where a ledger stops verifying. It is the cause of the

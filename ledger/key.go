@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/mod/sumdb/note"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // KeyFile holds a ledger's own signing key.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/ledger"
 	"evolve/ledger/ledgertest"
 )

@@ -14,7 +14,7 @@ import (
 
 	"github.com/oklog/ulid/v2"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // A Writer appends to a ledger. The caller holds the ledger's Lock.

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // MaxDepth is how deeply a record may nest.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 const (

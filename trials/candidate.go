@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/patterns"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // A Verdict is the outcome of a decision. None of them permits a release.

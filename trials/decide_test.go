@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"evolve/contracts"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 func TestStatedResults(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/stats"
+	"evolve/contracts/fault"
+	"evolve/trials/stats"
 )
 
 // A Measurement is pairs imported from an eval tool's results.

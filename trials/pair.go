@@ -1,7 +1,7 @@
 package trials
 
 import (
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // An ErrorClass says why a run went wrong, without its message.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/schemas"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // A Kind is the part that a test plays in a plan.

@@ -8,7 +8,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/patterns"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // baseline has cases that always pass (solid-N) and cases that half do (hard-N).

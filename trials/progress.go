@@ -3,8 +3,8 @@ package trials
 import (
 	"slices"
 
-	"evolve/fault"
-	"evolve/stats"
+	"evolve/contracts/fault"
+	"evolve/trials/stats"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // A selector gives cases their kinds. No case is chosen twice, and only tests

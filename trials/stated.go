@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/stats"
+	"evolve/contracts/fault"
+	"evolve/trials/stats"
 )
 
 // A Result is one phase as a reviewer states it.

@@ -11,16 +11,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/audit"
-	"evolve/internal/lab/auditreport"
-	"evolve/internal/lab/rules"
+	"evolve/internal/lab/check"
+	"evolve/internal/lab/check/checkreport"
+	"evolve/internal/lab/check/rules"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 )
 
 type checkFlags struct {
-	audit.Options
+	check.Options
 	targetScore           int
 	disable               []string
 	format                string
@@ -63,8 +64,8 @@ Exit status 1 if there is an error; with --strict, unless every verdict is ACCEP
 	flags.StringVar(&f.format, "format", "text", "text, json, markdown, sarif or github")
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on any verdict but ACCEPT")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "also show notes, and skills without findings")
-	flags.IntVar(&f.targetScore, "target-score", audit.DefaultTargetScore, "lowest `score` that is accepted")
-	flags.IntVar(&f.MaxIterations, "max-iterations", audit.DefaultMaxIterations, "most `rounds` of repair")
+	flags.IntVar(&f.targetScore, "target-score", check.DefaultTargetScore, "lowest `score` that is accepted")
+	flags.IntVar(&f.MaxIterations, "max-iterations", check.DefaultMaxIterations, "most `rounds` of repair")
 	flags.BoolVar(&f.Apply, "apply", false, "write the verified repairs, keeping a snapshot of the originals")
 	flags.StringVar(&f.SnapshotDir, "snapshot-dir", "", "`folder` for snapshots (default: beside the skill)")
 	flags.BoolVar(&f.Profile, "profile", false, "size every file, in five tiers")
@@ -75,8 +76,8 @@ Exit status 1 if there is an error; with --strict, unless every verdict is ACCEP
 	flags.BoolVar(&f.record, "record", false, "record rule ids and counts in the ledger, where a new safety error vetoes the candidate")
 	flags.StringSliceVar(&f.disable, "disable", nil, "turn these `rules` off")
 	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out folders that match a `pattern`, such as tests/fixtures")
-	flags.StringVar(&f.Config, "config", "", "configuration `file` (default: the nearest "+audit.ConfigFile+")")
-	flags.DurationVar(&f.Timeout, "timeout", audit.DefaultTimeout, "time allowed to each evaluator on each skill")
+	flags.StringVar(&f.Config, "config", "", "configuration `file` (default: the nearest "+check.ConfigFile+")")
+	flags.DurationVar(&f.Timeout, "timeout", check.DefaultTimeout, "time allowed to each evaluator on each skill")
 	return cmd
 }
 
@@ -89,7 +90,7 @@ func (f *checkFlags) run(ctx context.Context, env *cli.Env, args []string) error
 		return err
 	}
 	debug.SetGCPercent(400) // little stays live: each skill's text is dropped once it is judged
-	scope, err := audit.Discover(ctx, paths, f.Options)
+	scope, err := check.Discover(ctx, paths, f.Options)
 	if err != nil {
 		return err
 	}
@@ -100,16 +101,16 @@ func (f *checkFlags) run(ctx context.Context, env *cli.Env, args []string) error
 		env.Notef("%s is excluded", dir)
 	}
 	progress := env.Progress("checking", int64(len(scope.Targets)))
-	results, err := audit.Run(ctx, scope.Targets, f.Options, func() { progress.Add(1) })
+	results, err := check.Run(ctx, scope.Targets, f.Options, func() { progress.Add(1) })
 	progress.Stop()
 	if err == nil {
 		err = f.save(ctx, env, results)
 	}
 	// What --apply has written must be told even if the rest failed.
-	if err == nil || slices.ContainsFunc(results, func(r *audit.Result) bool { return r.Status == audit.Mutated }) {
+	if err == nil || slices.ContainsFunc(results, func(r *check.Result) bool { return r.Status == check.Mutated }) {
 		err = errors.Join(err, f.print(env, paths, results))
 	}
-	if err == nil && slices.ContainsFunc(results, func(r *audit.Result) bool { return r.Fails(f.strict) }) {
+	if err == nil && slices.ContainsFunc(results, func(r *check.Result) bool { return r.Fails(f.strict) }) {
 		return cli.Silent(fault.Negative)
 	}
 	return err
@@ -135,14 +136,14 @@ func (f *checkFlags) complete(env *cli.Env) (err error) {
 	}
 	env.JSON = f.format == "json"
 	for _, word := range f.disable {
-		id, err := audit.ParseRule(word)
+		id, err := check.ParseRule(word)
 		if err != nil {
 			return cli.Usage("--disable: %w", err).WithHint("`evolve-lab explain` lists the rules")
 		}
 		f.Disable = append(f.Disable, id)
 	}
 	for _, pattern := range f.Exclude {
-		if err := audit.CheckPattern(pattern); err != nil {
+		if err := check.CheckPattern(pattern); err != nil {
 			return cli.Usage("--exclude: %w", err)
 		}
 	}
@@ -154,32 +155,32 @@ func (f *checkFlags) complete(env *cli.Env) (err error) {
 	return err
 }
 
-func (f *checkFlags) print(env *cli.Env, paths []string, results []*audit.Result) error {
+func (f *checkFlags) print(env *cli.Env, paths []string, results []*check.Result) error {
 	out := bufio.NewWriter(env.Stdout)
 	defer out.Flush() // cli.Run reports a failed write
 	switch {
 	case f.scorecard == toStdout:
-		auditreport.Scorecard(out, results)
+		checkreport.Scorecard(out, results)
 	case f.format == "json":
 		return cli.WriteJSON(out, results)
 	case f.format == "sarif":
-		return auditreport.SARIF(out, results)
+		return checkreport.SARIF(out, results)
 	case f.format == "markdown":
-		auditreport.Markdown(out, results)
+		checkreport.Markdown(out, results)
 	case f.format == "github":
-		auditreport.GitHub(out, results, f.verbose)
+		checkreport.GitHub(out, results, f.verbose)
 	default:
-		auditreport.Text(env, results, f.verbose)
+		checkreport.Text(env, results, f.verbose)
 		env.Next(f.next(env, paths, results)...)
 	}
 	return nil
 }
 
-func (f *checkFlags) next(env *cli.Env, paths []string, results []*audit.Result) (steps []string) {
-	if !f.Apply && slices.ContainsFunc(results, func(r *audit.Result) bool { return r.Status == audit.Previewed }) {
+func (f *checkFlags) next(env *cli.Env, paths []string, results []*check.Result) (steps []string) {
+	if !f.Apply && slices.ContainsFunc(results, func(r *check.Result) bool { return r.Status == check.Previewed }) {
 		words := []string{"evolve-lab check"}
 		for _, word := range slices.Concat(paths, f.selection()) {
-			words = append(words, cli.Quote(word))
+			words = append(words, plain.Quote(word))
 		}
 		steps = append(steps, strings.Join(words, " ")+" --apply")
 	}
@@ -193,7 +194,7 @@ func (f *checkFlags) next(env *cli.Env, paths []string, results []*audit.Result)
 }
 
 // gravestRule returns the rule of the first finding most in need of a person.
-func gravestRule(results []*audit.Result) string {
+func gravestRule(results []*check.Result) string {
 	for _, severity := range []rules.Severity{rules.Error, rules.Warning} {
 		for _, r := range results {
 			if i := slices.IndexFunc(r.Findings, func(f rules.Finding) bool { return f.Severity == severity && !f.Fixable }); i >= 0 {
@@ -213,7 +214,7 @@ func (f *checkFlags) selection() (words []string) {
 	for _, pattern := range f.Exclude {
 		words = append(words, "--exclude", pattern)
 	}
-	if f.MaxIterations != audit.DefaultMaxIterations {
+	if f.MaxIterations != check.DefaultMaxIterations {
 		words = append(words, "--max-iterations", strconv.Itoa(f.MaxIterations))
 	}
 	if f.Config != "" {

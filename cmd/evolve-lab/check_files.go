@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/audit"
-	"evolve/internal/lab/auditreport"
-	"evolve/internal/lab/pack"
-	"evolve/internal/machine"
+	"evolve/internal/files"
+	"evolve/internal/lab/check"
+	"evolve/internal/lab/check/checkreport"
+	"evolve/internal/lab/skilldir"
+	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/internal/textio"
 )
 
 // toStdout is the value of a bare --scorecard.
@@ -26,7 +26,7 @@ const toStdout = "-"
 // flag with an optional value would otherwise read as a path to check.
 func (f *checkFlags) takeScorecard(args []string) (paths []string) {
 	i := slices.IndexFunc(args, func(arg string) bool {
-		return strings.EqualFold(filepath.Ext(arg), ".md") && !strings.EqualFold(filepath.Base(arg), pack.SkillFile) && mayHoldScorecard(arg)
+		return strings.EqualFold(filepath.Ext(arg), ".md") && !strings.EqualFold(filepath.Base(arg), skilldir.SkillFile) && mayHoldScorecard(arg)
 	})
 	if f.scorecard != toStdout || i < 0 {
 		return args
@@ -42,14 +42,14 @@ func mayHoldScorecard(name string) bool {
 		return os.IsNotExist(err)
 	}
 	defer file.Close()
-	head, err := io.ReadAll(io.LimitReader(file, int64(len(auditreport.ScorecardTitle))))
-	return err == nil && (len(head) == 0 || string(head) == auditreport.ScorecardTitle)
+	head, err := io.ReadAll(io.LimitReader(file, int64(len(checkreport.ScorecardTitle))))
+	return err == nil && (len(head) == 0 || string(head) == checkreport.ScorecardTitle)
 }
 
 // checkDestinations refuses, before any work, output that would replace
 // someone's file or land inside a skill. That would change the very tree whose
 // digest it states.
-func (f *checkFlags) checkDestinations(scope *audit.Scope) error {
+func (f *checkFlags) checkDestinations(scope *check.Scope) error {
 	destinations := []string{f.receiptDir, f.SnapshotDir, f.root}
 	if f.scorecard != "" && f.scorecard != toStdout {
 		if !mayHoldScorecard(f.scorecard) {
@@ -67,7 +67,7 @@ func (f *checkFlags) checkDestinations(scope *audit.Scope) error {
 }
 
 // save writes the ledger records, the receipts and the scorecard.
-func (f *checkFlags) save(ctx context.Context, env *cli.Env, results []*audit.Result) error {
+func (f *checkFlags) save(ctx context.Context, env *cli.Env, results []*check.Result) error {
 	if f.record {
 		if err := recordChecks(ctx, env, f.root, results); err != nil {
 			return err
@@ -75,11 +75,11 @@ func (f *checkFlags) save(ctx context.Context, env *cli.Env, results []*audit.Re
 	}
 	for _, r := range results {
 		if f.receiptDir != "" && r.TreeDigest != "" {
-			if err := audit.WriteReceipt(f.receiptDir, r, f.Options); err != nil {
+			if err := check.WriteReceipt(f.receiptDir, r, f.Options); err != nil {
 				return err
 			}
 		}
-		if f.Apply && r.Status == audit.Previewed {
+		if f.Apply && r.Status == check.Previewed {
 			env.Notef("%s is a link, and was not written through; name it or its target as a PATH to repair it", r.Path)
 		}
 	}
@@ -87,15 +87,15 @@ func (f *checkFlags) save(ctx context.Context, env *cli.Env, results []*audit.Re
 		return nil
 	}
 	var card bytes.Buffer
-	auditreport.Scorecard(&card, results)
-	return textio.ReplaceFile(f.scorecard, 0o644, textio.Bytes(card.Bytes()))
+	checkreport.Scorecard(&card, results)
+	return files.ReplaceFile(f.scorecard, 0o644, files.Bytes(card.Bytes()))
 }
 
-func recordChecks(ctx context.Context, env *cli.Env, root string, results []*audit.Result) error {
-	skills := slices.DeleteFunc(slices.Clone(results), func(r *audit.Result) bool { return r.TreeDigest == "" })
+func recordChecks(ctx context.Context, env *cli.Env, root string, results []*check.Result) error {
+	skills := slices.DeleteFunc(slices.Clone(results), func(r *check.Result) bool { return r.TreeDigest == "" })
 	err := store.With(ctx, store.Options{Root: root, Mode: store.Create, Notify: env.Notef}, func(s *store.Store) error {
 		for _, r := range skills {
-			if _, _, err := store.SubmitValue(s, machine.Lab, "", r.LabReport()); err != nil {
+			if _, _, err := store.SubmitValue(s, state.Lab, "", r.LabReport()); err != nil {
 				return err
 			}
 		}

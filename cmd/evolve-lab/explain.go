@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/auditreport"
-	"evolve/internal/lab/rules"
+	"evolve/internal/lab/check/checkreport"
+	"evolve/internal/lab/check/rules"
 )
 
 func explainCommand(env *cli.Env) *cobra.Command {
@@ -28,9 +28,9 @@ func explainCommand(env *cli.Env) *cobra.Command {
 			case env.JSON:
 				return env.PrintJSON(rules.All())
 			case format == "markdown":
-				auditreport.RulesPage(env.Stdout)
+				checkreport.RulesPage(env.Stdout)
 			default:
-				auditreport.RuleList(env)
+				checkreport.RuleList(env)
 				env.Next("evolve-lab explain RULE")
 			}
 			return nil
@@ -48,6 +48,6 @@ func explain(env *cli.Env, id string) error {
 	if env.JSON {
 		return env.PrintJSON(rule)
 	}
-	auditreport.Explain(env, rule)
+	checkreport.Explain(env, rule)
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"evolve/internal/testenv"
+	"evolve/internal/dev/testenv"
 )
 
 const loopSkill = `---

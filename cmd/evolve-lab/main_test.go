@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"evolve/internal/testenv"
+	"evolve/internal/dev/testenv"
 )
 
 func TestMain(m *testing.M) {

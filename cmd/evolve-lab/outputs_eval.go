@@ -12,11 +12,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/files"
 	"evolve/internal/lab/outputs"
 	"evolve/internal/store"
-	"evolve/internal/textio"
+	"evolve/internal/text/plain"
 )
 
 type outputsEvalOptions struct {
@@ -93,8 +94,8 @@ func runOutputsEval(ctx context.Context, env *cli.Env, o outputsEvalOptions) err
 	if err != nil {
 		return err
 	}
-	files, reportErr := o.writeReport(e, started)
-	if err := o.print(env, e, files, started); err != nil || reportErr != nil {
+	paths, reportErr := o.writeReport(e, started)
+	if err := o.print(env, e, paths, started); err != nil || reportErr != nil {
 		return cmp.Or(err, reportErr)
 	}
 	return cli.Silent(e.Exit())
@@ -123,10 +124,10 @@ func (o *outputsEvalOptions) check(skills []outputs.Skill) error {
 	return checkCreatable(o.out)
 }
 
-func (o outputsEvalOptions) writeReport(e outputs.Evaluation, when time.Time) (files []string, err error) {
-	text := textio.Bytes([]byte(e.Markdown(when)))
+func (o outputsEvalOptions) writeReport(e outputs.Evaluation, when time.Time) (paths []string, err error) {
+	text := files.Bytes([]byte(e.Markdown(when)))
 	if o.out != "" {
-		return []string{o.out}, textio.CreateFile(o.out, 0o644, text)
+		return []string{o.out}, files.CreateFile(o.out, 0o644, text)
 	}
 	if !o.report {
 		return nil, nil
@@ -136,22 +137,22 @@ func (o outputsEvalOptions) writeReport(e outputs.Evaluation, when time.Time) (f
 		return nil, err
 	}
 	for name, n := stem+".md", 2; ; name, n = fmt.Sprintf("%s_%d.md", stem, n), n+1 {
-		if err := textio.CreateFile(name, 0o644, text); !fault.Is(err, "output-exists") {
+		if err := files.CreateFile(name, 0o644, text); !fault.Is(err, "output-exists") {
 			return []string{name}, err
 		}
 	}
 }
 
-func (o outputsEvalOptions) print(env *cli.Env, e outputs.Evaluation, files []string, started time.Time) error {
+func (o outputsEvalOptions) print(env *cli.Env, e outputs.Evaluation, paths []string, started time.Time) error {
 	next := o.next(env, e)
 	if env.JSON {
 		envelope := outputs.Wrap(e.Status(), e.Summary(), e, next, started)
-		envelope.Output.Files = files
+		envelope.Output.Files = paths
 		return env.PrintJSON(envelope)
 	}
 	colours := map[string]cli.Colour{outputs.Pass: cli.Green, outputs.Fail: cli.Red, outputs.Error: cli.Yellow}
 	for _, r := range e.Results {
-		env.Printf("%s %s: %s\n", env.Paint(colours[r.Verdict], fmt.Sprintf("%-5s", strings.ToUpper(r.Verdict))), r.Skill, cli.Safe(r.Headline()))
+		env.Printf("%s %s: %s\n", env.Paint(colours[r.Verdict], fmt.Sprintf("%-5s", strings.ToUpper(r.Verdict))), r.Skill, plain.Safe(r.Headline()))
 		if printOutputFindings(env, r.Told()); r.Omitted > 0 {
 			env.Printf("  and %d more\n", r.Omitted)
 		}
@@ -160,8 +161,8 @@ func (o outputsEvalOptions) print(env *cli.Env, e outputs.Evaluation, files []st
 		}
 	}
 	env.Printf("\n%s\n", e.Summary())
-	for _, file := range files {
-		env.Printf("report: %s\n", cli.Safe(file))
+	for _, file := range paths {
+		env.Printf("report: %s\n", plain.Safe(file))
 	}
 	env.Next(next...)
 	return nil
@@ -203,14 +204,14 @@ func (o outputsEvalOptions) rehearse(env *cli.Env, skills []outputs.Skill, start
 		}
 		plan.Actions = append(plan.Actions, s.Name+": "+action)
 	}
-	summary := "dry run of " + cli.Count(len(skills), "skill") + ": nothing was run or written"
+	summary := "dry run of " + plain.Count(len(skills), "skill") + ": nothing was run or written"
 	if env.JSON {
 		envelope := outputs.Wrap("dry_run", summary, outputs.Sum(nil), nil, started)
 		envelope.DryRun = &plan
 		return cmp.Or(env.PrintJSON(envelope), error(cli.Silent(exit)))
 	}
 	for _, action := range plan.Actions {
-		env.Printf("%s\n", cli.Safe(action))
+		env.Printf("%s\n", plain.Safe(action))
 	}
 	env.Printf("\n%s\n", summary)
 	return cli.Silent(exit)

@@ -9,11 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/lab/outputs"
-	"evolve/internal/machine"
+	"evolve/internal/state"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/ledger"
 )
 
@@ -58,8 +59,8 @@ func runOutputsReport(ctx context.Context, env *cli.Env, o outputsReportOptions)
 		return err
 	}
 	var history outputs.History
-	err = store.View(ctx, root, func(state *machine.State, _ ledger.Head) error {
-		history = outputs.Recall(state, o.skills, o.last)
+	err = store.View(ctx, root, func(st *state.State, _ ledger.Head) error {
+		history = outputs.Recall(st, o.skills, o.last)
 		return nil
 	})
 	if err != nil && !fault.Is(err, store.ErrNoStore) {
@@ -70,7 +71,7 @@ func runOutputsReport(ctx context.Context, env *cli.Env, o outputsReportOptions)
 			env.Notef("%s was never evaluated; `evolve-lab outputs report` lists the skills that were", name)
 		}
 	}
-	summary := "the history of " + cli.Count(len(history), "skill")
+	summary := "the history of " + plain.Count(len(history), "skill")
 	switch {
 	case env.JSON:
 		type data struct {
@@ -88,7 +89,7 @@ func runOutputsReport(ctx context.Context, env *cli.Env, o outputsReportOptions)
 	default:
 		for _, name := range slices.Sorted(maps.Keys(history)) {
 			env.Printf("%s\n", env.Paint(cli.Bold, name))
-			cli.Table(env.Stdout, "  ", history.Table(name))
+			plain.Table(env.Stdout, "  ", history.Table(name))
 		}
 	}
 	return nil

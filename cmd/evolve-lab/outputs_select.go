@@ -7,9 +7,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/lab/outputs"
+	"evolve/internal/text/plain"
 	"evolve/schemas"
 )
 
@@ -32,7 +33,7 @@ func (s *outputsSelection) register(flags *pflag.FlagSet) {
 func (s outputsSelection) flags() (words string) {
 	for _, flag := range [][2]string{{"config", s.project}, {"path", s.path}, {"output", s.output}, {"schema", s.schema}} {
 		if flag[1] != "" {
-			words += " --" + flag[0] + " " + cli.Quote(flag[1])
+			words += " --" + flag[0] + " " + plain.Quote(flag[1])
 		}
 	}
 	return words

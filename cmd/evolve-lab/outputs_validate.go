@@ -4,8 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/internal/cli"
+	"evolve/internal/files"
 	"evolve/internal/lab/outputs"
-	"evolve/internal/textio"
+	"evolve/internal/text/plain"
 )
 
 func outputsValidateCommand(env *cli.Env) *cobra.Command {
@@ -36,11 +37,11 @@ func runOutputsValidate(env *cli.Env, args []string, schema string) (err error) 
 	name, text := "standard input", []byte(nil)
 	if len(args) == 1 && args[0] != "-" {
 		name = args[0]
-		text, err = textio.ReadFile(name, outputs.MaxOutput)
+		text, err = files.ReadFile(name, outputs.MaxOutput)
 	} else if len(args) == 0 && env.Interactive() {
 		err = cli.Usage("name a file, or pipe an output in")
 	} else {
-		text, err = textio.ReadAll(env.Stdin, name, outputs.MaxOutput)
+		text, err = files.ReadAll(env.Stdin, name, outputs.MaxOutput)
 	}
 	if err != nil {
 		return err
@@ -52,9 +53,9 @@ func runOutputsValidate(env *cli.Env, args []string, schema string) (err error) 
 			return err
 		}
 	case v.Valid:
-		env.Printf("%s  %s meets the skill-output contract 1.0.0\n", env.Paint(cli.Green, "VALID"), cli.Safe(name))
+		env.Printf("%s  %s meets the skill-output contract 1.0.0\n", env.Paint(cli.Green, "VALID"), plain.Safe(name))
 	default:
-		env.Printf("%s  %s has %s\n", env.Paint(cli.Red, "INVALID"), cli.Safe(name), cli.Count(len(v.Violations), "violation"))
+		env.Printf("%s  %s has %s\n", env.Paint(cli.Red, "INVALID"), plain.Safe(name), plain.Count(len(v.Violations), "violation"))
 		printOutputFindings(env, v.Violations)
 	}
 	return cli.Silent(v.Exit())

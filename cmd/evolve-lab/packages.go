@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/catalog"
+	"evolve/internal/lab/packages"
 )
 
 type packagesFlags struct {
@@ -61,20 +61,20 @@ validator fails, a folder lacks its definition or an authored finding is CRITICA
 
 func packageTypes() string {
 	var names []string
-	for _, t := range catalog.Types {
+	for _, t := range packages.Types {
 		names = append(names, t.Name)
 	}
 	return strings.Join(names, ", ")
 }
 
 func (f *packagesFlags) run(env *cli.Env) error {
-	var only []*catalog.Type
+	var only []*packages.Type
 	for _, name := range f.types {
-		if only = append(only, catalog.ParseType(name)); slices.Contains(only, nil) {
+		if only = append(only, packages.ParseType(name)); slices.Contains(only, nil) {
 			return cli.Usage("--type must be one of %s", packageTypes())
 		}
 	}
-	a := catalog.Run(f.paths, only)
+	a := packages.Run(f.paths, only)
 	if f.findings != "" {
 		if err := a.Merge(f.findings); err != nil {
 			return err
@@ -89,7 +89,7 @@ func (f *packagesFlags) run(env *cli.Env) error {
 	return nil
 }
 
-func (f *packagesFlags) print(env *cli.Env, a *catalog.Audit) error {
+func (f *packagesFlags) print(env *cli.Env, a *packages.Audit) error {
 	switch {
 	case env.JSON && f.review:
 		return env.PrintJSON(a)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"evolve/internal/testenv"
+	"evolve/internal/dev/testenv"
 )
 
 // These stories cross the boundary between the two programs, so they need the

@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"os"
 
-	"evolve/fault"
-	"evolve/internal/textio"
+	"evolve/contracts/fault"
+	"evolve/internal/files"
 )
 
 // maxJobs bounds --jobs.
@@ -15,7 +15,7 @@ const maxJobs = 256
 // checkCreatable finds out before slow or paid work that its results will have
 // somewhere to go.
 func checkCreatable(path string) error {
-	err := textio.CreateFile(path, 0o644, textio.Bytes(nil))
+	err := files.CreateFile(path, 0o644, files.Bytes(nil))
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.Refuse("output-folder", "its folder does not exist").At(path, 0)
 	} else if err != nil {

@@ -6,10 +6,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/pack"
-	"evolve/internal/lab/scenarios"
+	"evolve/internal/lab/run/scenarios"
+	"evolve/internal/lab/skilldir"
+	"evolve/internal/text/plain"
 )
 
 type scenariosOptions struct {
@@ -78,7 +79,7 @@ func runScenarios(ctx context.Context, env *cli.Env, dir string, o scenariosOpti
 	if !o.live && len(o.extra) > 0 {
 		return cli.Usage("the words after -- need --live")
 	}
-	skill, err := pack.OpenSkill(dir)
+	skill, err := skilldir.OpenSkill(dir)
 	if err != nil {
 		return err
 	}
@@ -97,9 +98,9 @@ func runScenarios(ctx context.Context, env *cli.Env, dir string, o scenariosOpti
 		err = env.PrintJSON(coverage)
 	} else {
 		printCoverage(env, coverage)
-		again := "evolve-lab scenarios " + cli.Quote(skill.Dir)
+		again := "evolve-lab scenarios " + plain.Quote(skill.Dir)
 		if o.source != "" {
-			again += " --scenarios " + cli.Quote(o.source)
+			again += " --scenarios " + plain.Quote(o.source)
 		}
 		env.Next(again + " --live --harness codex --dry-run   # or claude, or command")
 	}
@@ -111,7 +112,7 @@ func runScenarios(ctx context.Context, env *cli.Env, dir string, o scenariosOpti
 
 func printCoverage(env *cli.Env, c scenarios.Coverage) {
 	env.Printf("%s: the text of %s speaks to %d of %s (%s)\n\n", paintVerdict(env, c.Verdict, c.Verdict == scenarios.Accepted),
-		cli.Safe(c.Skill), c.Passed, cli.Count(c.Total, "scenario"), cli.Safe(c.Source))
+		plain.Safe(c.Skill), c.Passed, plain.Count(c.Total, "scenario"), plain.Safe(c.Source))
 	var rows [][]string
 	for _, s := range c.Scenarios {
 		why := "has a compliance marker"
@@ -126,7 +127,7 @@ func printCoverage(env *cli.Env, c scenarios.Coverage) {
 		}
 		rows = append(rows, []string{s.Verdict, s.ID, why})
 	}
-	cli.Table(env.Stdout, "  ", rows)
+	plain.Table(env.Stdout, "  ", rows)
 	env.Printf("\nThis is a static coverage check. No agent was run, and it is no evidence of behaviour.\n")
 }
 

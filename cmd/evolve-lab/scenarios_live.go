@@ -8,15 +8,15 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/pack"
-	"evolve/internal/lab/proc"
-	"evolve/internal/lab/scenarios"
-	"evolve/internal/machine"
-	"evolve/internal/results"
+	"evolve/internal/evals"
+	"evolve/internal/files"
+	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/run/scenarios"
+	"evolve/internal/lab/skilldir"
+	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/internal/textio"
 	"evolve/ledger"
 	"evolve/trials"
 )
@@ -74,7 +74,7 @@ func (o *liveOptions) check() error {
 	return nil
 }
 
-func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *pack.Skill, catalog *scenarios.Catalog) error {
+func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *skilldir.Skill, catalog *scenarios.Catalog) error {
 	design, err := o.design(ctx, env, skill, catalog)
 	if err != nil {
 		return err
@@ -106,7 +106,7 @@ func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *pack.Skill, 
 		return err
 	}
 	if o.out != "" {
-		if err := textio.CreateFile(o.out, 0o644, func(w io.Writer) error { return results.WriteTable(w, run.Rows("")) }); err != nil {
+		if err := files.CreateFile(o.out, 0o644, func(w io.Writer) error { return evals.WriteTable(w, run.Rows("")) }); err != nil {
 			return fault.From(err).WithHint("the trials are kept: repeat the command with another --out")
 		}
 	}
@@ -117,7 +117,7 @@ func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *pack.Skill, 
 }
 
 // design settles everything, and refuses all that it can, before the first call.
-func (o *liveOptions) design(ctx context.Context, env *cli.Env, skill *pack.Skill, catalog *scenarios.Catalog) (d scenarios.Design, err error) {
+func (o *liveOptions) design(ctx context.Context, env *cli.Env, skill *skilldir.Skill, catalog *scenarios.Catalog) (d scenarios.Design, err error) {
 	d = scenarios.Design{Skill: skill.Title, Catalog: catalog}
 	if err := o.check(); err != nil {
 		return d, err
@@ -145,7 +145,7 @@ func (o *liveOptions) design(ctx context.Context, env *cli.Env, skill *pack.Skil
 	return d, nil
 }
 
-func (o *liveOptions) arms(skill *pack.Skill) ([]scenarios.Arm, error) {
+func (o *liveOptions) arms(skill *skilldir.Skill) ([]scenarios.Arm, error) {
 	tested, err := scenarios.NewArm(scenarios.Treatment, skill.Dir)
 	switch {
 	case err != nil || o.noControl:
@@ -153,7 +153,7 @@ func (o *liveOptions) arms(skill *pack.Skill) ([]scenarios.Arm, error) {
 	case o.baseline == "":
 		return []scenarios.Arm{{Name: scenarios.Control}, tested}, nil
 	}
-	old, err := pack.OpenSkill(o.baseline)
+	old, err := skilldir.OpenSkill(o.baseline)
 	if err != nil {
 		return nil, err
 	}
@@ -179,8 +179,8 @@ func (o *liveOptions) follow(ctx context.Context, env *cli.Env, d *scenarios.Des
 	if err != nil {
 		return err
 	}
-	err = store.View(ctx, root, func(state *machine.State, _ ledger.Head) (err error) {
-		o.debt, err = scenarios.FindDebt(state, d.Arms[1].Digest, o.runID, o.candidateID)
+	err = store.View(ctx, root, func(st *state.State, _ ledger.Head) (err error) {
+		o.debt, err = scenarios.FindDebt(st, d.Arms[1].Digest, o.runID, o.candidateID)
 		return err
 	})
 	if err != nil {

@@ -5,22 +5,23 @@ import (
 	"math"
 	"strings"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/compare"
-	"evolve/internal/lab/scenarios"
+	"evolve/internal/evals/compare"
+	"evolve/internal/lab/run/scenarios"
 	"evolve/internal/report"
+	"evolve/internal/text/plain"
 )
 
 // calls says what a run is about to cost.
 func (o *liveOptions) calls(run *scenarios.Run) string {
 	total, done := run.Calls()
-	text := fmt.Sprintf("%s to %s: ", cli.Count(total-done, "call"), run.Harness.Name)
+	text := fmt.Sprintf("%s to %s: ", plain.Count(total-done, "call"), run.Harness.Name)
 	if o.plan {
-		text += fmt.Sprintf("the %s that %s is still owed", cli.Count(len(run.Rounds), "pair"), o.debt.Candidate.ID)
+		text += fmt.Sprintf("the %s that %s is still owed", plain.Count(len(run.Rounds), "pair"), o.debt.Candidate.ID)
 	} else {
-		text += fmt.Sprintf("%s (%s) x %s x %s", cli.Count(len(run.Catalog.Scenarios), "scenario"), run.Catalog.Source,
-			cli.Count(len(run.Arms), "arm"), cli.Count(o.trials, "trial"))
+		text += fmt.Sprintf("%s (%s) x %s x %s", plain.Count(len(run.Catalog.Scenarios), "scenario"), run.Catalog.Source,
+			plain.Count(len(run.Arms), "arm"), plain.Count(o.trials, "trial"))
 	}
 	if done > 0 {
 		text += fmt.Sprintf(", less %d kept from an interrupted run", done)
@@ -39,7 +40,7 @@ func (o *liveOptions) printCalls(env *cli.Env, run *scenarios.Run) error {
 	if total, done := run.Calls(); env.JSON {
 		return env.PrintJSON(callsJSON{Status: "DRY_RUN", Calls: total - done})
 	}
-	env.Printf("This would make %s. Without --dry-run it will.\n", cli.Safe(o.calls(run)))
+	env.Printf("This would make %s. Without --dry-run it will.\n", plain.Safe(o.calls(run)))
 	return nil
 }
 
@@ -98,7 +99,7 @@ func printRates(env *cli.Env, s scenarios.Summary) {
 	for _, t := range s.Scenarios {
 		rows = append(rows, []string{t.ID, compliancePercent(t.Treated), fmt.Sprintf("%d of %d", t.ValidTreated, t.Trials)})
 	}
-	cli.Table(env.Stdout, "", rows)
+	plain.Table(env.Stdout, "", rows)
 }
 
 // printUnscored gives each kind of failure once, with its first message.
@@ -115,7 +116,7 @@ func printUnscored(env *cli.Env, run *scenarios.Run) {
 		if i == 0 {
 			env.Printf("\nUnscored:\n")
 		}
-		env.Printf("  %s of the %s arm (%s), first in %s: %s\n", cli.Count(counts[o.Arm+string(o.Error)], "trial"), o.Arm, o.Error, cli.Safe(o.Scenario), cli.Safe(o.Detail))
+		env.Printf("  %s of the %s arm (%s), first in %s: %s\n", plain.Count(counts[o.Arm+string(o.Error)], "trial"), o.Arm, o.Error, plain.Safe(o.Scenario), plain.Safe(o.Detail))
 	}
 }
 
@@ -132,7 +133,7 @@ func (o *liveOptions) printCompliance(env *cli.Env, s scenarios.Summary, other s
 	}
 	env.Printf(".\n")
 	if o.out != "" {
-		env.Printf("Wrote %s.\n", cli.Safe(o.out))
+		env.Printf("Wrote %s.\n", plain.Safe(o.out))
 	}
 }
 
@@ -144,7 +145,7 @@ func compliancePercent(rate *float64) string {
 }
 
 func (o *liveOptions) next(env *cli.Env, run *scenarios.Run) (steps []string) {
-	out, skill := cli.Quote(o.out), run.Arms[len(run.Arms)-1]
+	out, skill := plain.Quote(o.out), run.Arms[len(run.Arms)-1]
 	switch {
 	case o.plan:
 		for _, phase := range run.Phases() {
@@ -157,7 +158,7 @@ func (o *liveOptions) next(env *cli.Env, run *scenarios.Run) (steps []string) {
 		return []string{"evolve compare " + out + " --format html --out comparison.html"}
 	}
 	return []string{
-		env.Command("evolve init --skill " + cli.Quote(skill.Dir) + " --by ACTOR@LINEAGE"),
+		env.Command("evolve init --skill " + plain.Quote(skill.Dir) + " --by ACTOR@LINEAGE"),
 		env.Command("evolve ingest --results " + out + " --arm " + skill.Name + " --by ACTOR@LINEAGE"),
 	}
 }

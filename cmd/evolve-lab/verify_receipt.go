@@ -6,9 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/audit"
+	"evolve/internal/lab/check"
+	"evolve/internal/text/plain"
 )
 
 func verifyReceiptCommand(env *cli.Env) *cobra.Command {
@@ -49,7 +50,7 @@ func verifyReceipts(env *cli.Env, files []string, skill string) (err error) {
 	var checks []receiptCheck
 	var verdict error
 	for _, file := range files {
-		r, intact, err := audit.ReadReceipt(file)
+		r, intact, err := check.ReadReceipt(file)
 		if err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func verifyReceipts(env *cli.Env, files []string, skill string) (err error) {
 		return verdict
 	}
 	for _, c := range checks {
-		env.Printf("%s  %s: %s\n", c.Status, cli.Safe(c.File), cli.Safe(c.detail))
+		env.Printf("%s  %s: %s\n", c.Status, plain.Safe(c.File), plain.Safe(c.detail))
 	}
 	return verdict
 }

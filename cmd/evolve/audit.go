@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
-	"evolve/internal/api"
-	"evolve/internal/audit"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/textio"
+	"evolve/internal/files"
+	"evolve/internal/service"
+	"evolve/internal/service/audit"
 )
 
 func auditCommand(env *cli.Env) *cobra.Command {
@@ -42,7 +42,7 @@ and has not been rejected or vetoed since. A bundle that does not verify exits 4
 			}
 			report, err := auditFile(c.Context(), env, args[0], req)
 			if err == nil {
-				err = show(env, report, api.Footer{}, func() { printAudit(env, report) })
+				err = show(env, report, service.Footer{}, func() { printAudit(env, report) })
 			}
 			if err == nil && report.Skill != nil && !report.Skill.Accepted {
 				return cli.Silent(fault.Negative)
@@ -71,7 +71,7 @@ func auditFile(ctx context.Context, env *cli.Env, path string, req audit.Request
 		req.Name = stdinName
 		return audit.Audit(ctx, env.Stdin, req)
 	}
-	file, err := textio.Open(path)
+	file, err := files.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"evolve/internal/audit"
 	"evolve/internal/cli"
 	"evolve/internal/report"
+	"evolve/internal/service/audit"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
@@ -36,26 +37,26 @@ func printAudited(env *cli.Env, d audit.Decision) {
 	}
 	var rows [][]string
 	for _, p := range d.Recomputed.Patterns {
-		rows = append(rows, []string{p.ID, fmt.Sprintf("%s: %s, %s, %s", p.Signature.Symptom, cli.Count(p.Evidence, "receipt"), cli.Count(p.Runs, "run"), cli.Count(p.Lineages, "lineage"))})
+		rows = append(rows, []string{p.ID, fmt.Sprintf("%s: %s, %s, %s", p.Signature.Symptom, plain.Count(p.Evidence, "receipt"), plain.Count(p.Runs, "run"), plain.Count(p.Lineages, "lineage"))})
 	}
 	if plan := d.Recomputed; plan.PlanEntry > 0 {
 		rows = append(rows, []string{"plan " + plan.Plan.Short(), fmt.Sprintf("frozen in entry %d", plan.PlanEntry)})
 	}
 	env.Printf("\nRecomputed, like the verdict\n")
-	cli.Table(env.Stdout, "  ", rows)
+	plain.Table(env.Stdout, "  ", rows)
 	rows = [][]string{{"entry", "what", "on the word of"}}
 	for _, a := range d.Attested {
 		rows = append(rows, []string{fmt.Sprint(a.Entry), a.What, a.By})
 	}
 	env.Printf("Attested, not proved\n")
-	cli.Table(env.Stdout, "  ", rows)
+	plain.Table(env.Stdout, "  ", rows)
 	env.Printf("\n")
 }
 
 func vetoNames(vetoes ...trials.Veto) string {
 	var names []string
 	for _, v := range vetoes {
-		names = append(names, v.Reason+" ("+cli.Safe(v.Subject)+")")
+		names = append(names, v.Reason+" ("+plain.Safe(v.Subject)+")")
 	}
 	return strings.Join(names, ", ")
 }

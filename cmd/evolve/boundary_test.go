@@ -118,10 +118,10 @@ func TestNoPathYieldsReleaseAuthority(t *testing.T) {
 // The rule packages must stay pure, and the ledger must know nothing of skills.
 func TestImportsPointInward(t *testing.T) {
 	allowed := map[string]*regexp.Regexp{
-		"evolve/ledger":           regexp.MustCompile(`^evolve/(fault|internal/pipeline)$`),
-		"evolve/internal/machine": regexp.MustCompile(`^evolve/(fault|ledger|schemas|stats|contracts|patterns|trials(/blind)?)$`),
+		"evolve/ledger":         regexp.MustCompile(`^evolve/(contracts/fault|internal/pipeline)$`),
+		"evolve/internal/state": regexp.MustCompile(`^evolve/(ledger|schemas|patterns|(contracts|trials)(/\w+)?)$`),
 	}
-	pure := regexp.MustCompile(`^evolve/(stats|patterns|trials(/blind)?|internal/machine)$`)
+	pure := regexp.MustCompile(`^evolve/(patterns|trials(/\w+)?|internal/state)$`)
 	for _, line := range linked(t, "linux", `{{if and .Module .Module.Main}}{{.ImportPath}} {{join .Imports " "}}{{end}}`) {
 		name, imports, _ := strings.Cut(line, " ")
 		for imported := range strings.FieldsSeq(imports) {

@@ -3,8 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
+	"evolve/internal/service"
+	"evolve/internal/text/plain"
 )
 
 func checkpointCommand(env *cli.Env) *cobra.Command {
@@ -31,13 +32,13 @@ git for example. ` + "`evolve validate --checkpoint FILE`" + ` then exposes any 
 			if bar.stop(); err != nil {
 				return err
 			}
-			return show(env, api.Checkpointed(signed), api.Footer{}, func() {
+			return show(env, service.Checkpointed(signed), service.Footer{}, func() {
 				if out == "" {
 					env.Printf("%s", signed.Note)
 					return
 				}
-				env.Printf("Signed %s in %s. Keep it away from the state root, in git for example.\n", cli.Count(signed.Entries, "entry"), cli.Safe(out))
-				env.Next(env.Command("evolve validate --checkpoint " + cli.Quote(out)))
+				env.Printf("Signed %s in %s. Keep it away from the state root, in git for example.\n", plain.Count(signed.Entries, "entry"), plain.Safe(out))
+				env.Next(env.Command("evolve validate --checkpoint " + plain.Quote(out)))
 			})
 		},
 	}

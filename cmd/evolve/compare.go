@@ -11,10 +11,10 @@ import (
 
 	"evolve/contracts"
 	"evolve/internal/cli"
-	"evolve/internal/compare"
+	"evolve/internal/evals"
+	"evolve/internal/evals/compare"
 	"evolve/internal/report"
-	"evolve/internal/results"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 type compareOptions struct {
@@ -22,7 +22,7 @@ type compareOptions struct {
 	output  outputFlags
 	failOn  failOn
 	alpha   string
-	passAt  results.PassMark
+	passAt  evals.PassMark
 }
 
 func compareCommand(env *cli.Env) *cobra.Command {

@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
+	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 )
 
 func compileCommand(env *cli.Env) *cobra.Command {
@@ -25,7 +26,7 @@ runs, by two actors, of two lineages. Compile again whenever more receipts arriv
 		Example: "  evolve compile\n  evolve compile --json | jq '.patterns[].pattern_id'",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			reply, err := ask(c.Context(), env, store.Write, func(s api.Session) (api.CompileReply, error) { return s.Compile(runID) })
+			reply, err := ask(c.Context(), env, store.Write, func(s service.Session) (service.CompileReply, error) { return s.Compile(runID) })
 			if err != nil {
 				return err
 			}
@@ -39,8 +40,8 @@ runs, by two actors, of two lineages. Compile again whenever more receipts arriv
 
 const patternsShown = 20
 
-func printPatterns(env *cli.Env, reply api.CompileReply, all bool) {
-	env.Printf("Compiled %s of %s into %s, %d eligible.\n", cli.Count(reply.Receipts, "receipt"), reply.RunID, cli.Count(reply.Count, "pattern"), reply.Eligible)
+func printPatterns(env *cli.Env, reply service.CompileReply, all bool) {
+	env.Printf("Compiled %s of %s into %s, %d eligible.\n", plain.Count(reply.Receipts, "receipt"), reply.RunID, plain.Count(reply.Count, "pattern"), reply.Eligible)
 	for i, p := range reply.Patterns {
 		if i == patternsShown && !all {
 			env.Printf("\n...and %d more; --all lists them.\n", reply.Count-i)
@@ -48,7 +49,7 @@ func printPatterns(env *cli.Env, reply api.CompileReply, all bool) {
 		}
 		s := p.Signature
 		env.Printf("\n%s  %s  %s: %s, expected %s\n", p.ID, p.Status, s.Outcome, s.Symptom, s.ExpectedBehavior)
-		env.Printf("  %s from %s, %s and %s\n", cli.Count(p.Evidence, "receipt"), cli.Count(p.Runs, "run"), cli.Count(p.Actors, "actor"), cli.Count(p.Lineages, "lineage"))
+		env.Printf("  %s from %s, %s and %s\n", plain.Count(p.Evidence, "receipt"), plain.Count(p.Runs, "run"), plain.Count(p.Actors, "actor"), plain.Count(p.Lineages, "lineage"))
 		env.Printf("  task %s, role %s, model %s, runtime %s, tools %s, environment %s\n", s.TaskFamily, s.Role, s.ModelFamily, s.Runtime, s.ToolSurface, s.Environment)
 		if len(p.Lacks) > 0 {
 			env.Printf("  lacks %s\n", strings.Join(p.Lacks, ", "))

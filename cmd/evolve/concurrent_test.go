@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"evolve/internal/api"
-	"evolve/internal/testenv"
+	"evolve/internal/dev/testenv"
+	"evolve/internal/service"
 )
 
 // Each process sends receipts of its own, and some that every other sends too.
@@ -34,7 +34,7 @@ func TestTwentyProcessesLoseNothingAndForkNothing(t *testing.T) {
 	var ingested [processes]int64
 	for p := range processes {
 		all.Go(func() {
-			evolve("", new(api.InitReply), "init", "--skill", "../../internal/demo/data/sql-review/baseline", "--by", "me@laptop")
+			evolve("", new(service.InitReply), "init", "--skill", "../../internal/demo/data/sql-review/baseline", "--by", "me@laptop")
 			for round := range rounds {
 				var batch strings.Builder
 				for i := range own + shared {
@@ -44,7 +44,7 @@ func TestTwentyProcessesLoseNothingAndForkNothing(t *testing.T) {
 						batch.WriteString(line(1000*(p+1) + 100*round + i))
 					}
 				}
-				var reply api.IngestReply
+				var reply service.IngestReply
 				evolve(batch.String(), &reply, "ingest", "-")
 				ingested[p] += reply.Ingested
 			}
@@ -55,7 +55,7 @@ func TestTwentyProcessesLoseNothingAndForkNothing(t *testing.T) {
 	for _, n := range ingested {
 		acknowledged += n
 	}
-	var valid api.ValidateReply
+	var valid service.ValidateReply
 	evolve("", &valid, "validate")
 	if want := int64(rounds * (processes*own + shared)); acknowledged != want || valid.Kinds["receipt"] != want || valid.Kinds["contract"] != 1 {
 		t.Errorf("%d receipts were acknowledged and the ledger holds %v; want %d, in one run", acknowledged, valid.Kinds, want)

@@ -3,15 +3,15 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
 	"evolve/internal/report"
+	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/trials"
 )
 
 func decideCommand(env *cli.Env) *cobra.Command {
-	var target api.Target
+	var target service.Target
 	var fail failOn
 	cmd := &cobra.Command{
 		Use:   "decide",
@@ -23,7 +23,7 @@ asking early locks nothing. No decision permits a release.`,
 		Example: "  evolve decide\n  evolve decide --fail-on not-better --json",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			reply, err := ask(c.Context(), env, store.Write, func(s api.Session) (api.DecideReply, error) { return s.Decide(target) })
+			reply, err := ask(c.Context(), env, store.Write, func(s service.Session) (service.DecideReply, error) { return s.Decide(target) })
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ asking early locks nothing. No decision permits a release.`,
 	return cmd
 }
 
-func printDecision(env *cli.Env, reply api.DecideReply) {
+func printDecision(env *cli.Env, reply service.DecideReply) {
 	report.Decision(env, reply.Assessment)
 	for _, veto := range reply.LateVetoes {
 		env.Printf("%s since this decision, a veto was recorded against the same content: %s (%s).\n", env.Paint(cli.Red, "But"), veto.Reason, veto.Subject)

@@ -11,11 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/demo"
+	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
@@ -40,7 +41,7 @@ type demoReply struct {
 	Synthetic bool                      `json:"synthetic"`
 	Decisions map[string]trials.Verdict `json:"decisions"`
 	StateRoot string                    `json:"state_root,omitzero"`
-	api.Shadow
+	service.Shadow
 }
 
 func runDemo(ctx context.Context, env *cli.Env, out string) (err error) {
@@ -71,11 +72,11 @@ func runDemo(ctx context.Context, env *cli.Env, out string) (err error) {
 	}
 	next := []string{"evolve demo --out playground", "evolve compare YOUR-OLD-RESULTS YOUR-NEW-RESULTS"}
 	if out != "" {
-		reply.StateRoot, next = p.root, []string{"evolve status --state-root " + cli.Quote(p.root)}
+		reply.StateRoot, next = p.root, []string{"evolve status --state-root " + plain.Quote(p.root)}
 	}
-	return show(env, reply, api.Footer{NextSteps: next}, func() {
+	return show(env, reply, service.Footer{NextSteps: next}, func() {
 		if out != "" {
-			env.Printf("\nOpen %s and %s in a browser.\n", cli.Safe(filepath.Join(out, "report.html")), cli.Safe(filepath.Join(out, "review.html")))
+			env.Printf("\nOpen %s and %s in a browser.\n", plain.Safe(filepath.Join(out, "report.html")), plain.Safe(filepath.Join(out, "review.html")))
 		}
 	})
 }
@@ -124,7 +125,7 @@ func (p *player) trial(story demo.Story) {
 func (p *player) verdict(story demo.Story) (verdict trials.Verdict) {
 	if p.err == nil {
 		p.err = store.With(p.ctx, store.Options{Root: p.root}, func(s *store.Store) error {
-			c, err := api.Session{Store: s}.Candidate(api.Target{Run: story.Run()})
+			c, err := service.Session{Store: s}.Candidate(service.Target{Run: story.Run()})
 			d, _ := c.Decision()
 			if verdict = d.Outcome.Verdict; err == nil && verdict != story.Want {
 				return fmt.Errorf("the demo's %s came out %s, not %s", story.Skill, verdict, story.Want)
@@ -167,7 +168,7 @@ func (p *player) exec(line string, more []string) string {
 		}
 	}
 	for _, arg := range more {
-		args, line = append(args, arg), line+" "+cli.Quote(arg)
+		args, line = append(args, arg), line+" "+plain.Quote(arg)
 	}
 	p.say("$ evolve %s\n", strings.ReplaceAll(line, " ./", " "))
 	var stdout, stderr bytes.Buffer

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"evolve/internal/cli"
-	"evolve/internal/testenv"
+	"evolve/internal/dev/testenv"
 	"evolve/schemas"
 )
 

@@ -7,11 +7,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/internal/api"
 	"evolve/internal/cli"
 	"evolve/internal/daemon"
-	"evolve/internal/machine"
+	"evolve/internal/service"
+	"evolve/internal/state"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/ledger"
 )
 
@@ -27,7 +28,7 @@ type doctorReply struct {
 	Socket    string `json:"socket"`
 	Serving   bool   `json:"daemon_running"`
 	Writes    int    `json:"writes_performed"`
-	api.Shadow
+	service.Shadow
 }
 
 func doctorCommand(env *cli.Env) *cobra.Command {
@@ -39,27 +40,27 @@ func doctorCommand(env *cli.Env) *cobra.Command {
 		RunE: func(c *cobra.Command, _ []string) (err error) {
 			r := doctorReply{
 				Status: "READY", Version: cli.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
-				Format: ledger.FormatVersion, Rules: machine.Rules, Mode: contracts.ShadowOnly,
+				Format: ledger.FormatVersion, Rules: state.Rules, Mode: contracts.ShadowOnly,
 			}
 			if r.StateRoot, err = store.Root(env.StateRoot); err != nil {
 				return err
 			}
-			if r.Entries, err = api.CountEntries(c.Context(), r.StateRoot); err != nil {
+			if r.Entries, err = service.CountEntries(c.Context(), r.StateRoot); err != nil {
 				return err
 			}
 			serving := "not running; evolve serve would listen on "
 			if r.Socket, r.Serving = daemon.Find(r.StateRoot); r.Serving {
 				serving = "listening on "
 			}
-			state, next := "none yet", "evolve init --skill DIR --by ACTOR@LINEAGE"
+			st, next := "none yet", "evolve init --skill DIR --by ACTOR@LINEAGE"
 			if r.Entries > 0 {
-				state, next = cli.Count(r.Entries, "entry")+"; the latest match the head", "evolve status"
+				st, next = plain.Count(r.Entries, "entry")+"; the latest match the head", "evolve status"
 			}
-			return show(env, r, api.Footer{NextSteps: []string{env.Command(next)}}, func() {
+			return show(env, r, service.Footer{NextSteps: []string{env.Command(next)}}, func() {
 				env.Printf("%s\n", env.Paint(cli.Green, r.Status))
-				cli.Table(env.Stdout, "  ", [][]string{
+				plain.Table(env.Stdout, "  ", [][]string{
 					{"version", fmt.Sprintf("%s on %s; ledger format %d, rules %d", r.Version, r.Platform, r.Format, r.Rules)},
-					{"mode", r.Mode + ", release_authority=false"}, {"state root", r.StateRoot}, {"ledger", state}, {"daemon", serving + r.Socket},
+					{"mode", r.Mode + ", release_authority=false"}, {"state root", r.StateRoot}, {"ledger", st}, {"daemon", serving + r.Socket},
 				})
 			})
 		},

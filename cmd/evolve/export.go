@@ -7,10 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
-	"evolve/internal/audit"
 	"evolve/internal/cli"
+	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 )
 
 type exportOptions struct {
@@ -74,7 +75,7 @@ func (f *upToFlag) Type() string { return "entry" }
 type exported struct {
 	Status string `json:"status"`
 	File   string `json:"file"`
-	api.Shadow
+	service.Shadow
 }
 
 func exportBundle(ctx context.Context, env *cli.Env, o exportOptions) error {
@@ -92,17 +93,17 @@ func exportBundle(ctx context.Context, env *cli.Env, o exportOptions) error {
 	if bar.stop(); err != nil {
 		return err
 	}
-	next := "evolve audit " + cli.Quote(o.out) + " --key " + cli.Quote(result.Key)
+	next := "evolve audit " + plain.Quote(o.out) + " --key " + plain.Quote(result.Key)
 	if result.Damage != "" {
-		next = "evolve restore " + cli.Quote(o.out) + " --state-root NEW-FOLDER"
+		next = "evolve restore " + plain.Quote(o.out) + " --state-root NEW-FOLDER"
 	}
 	return show(env, struct {
 		exported
 		audit.Export
-	}{exported{Status: "EXPORTED", File: o.out}, result}, api.Footer{NextSteps: []string{next}}, func() {
-		env.Printf("Wrote %s to %s, up to the head %s.\n", cli.Count(result.Entries, "entry"), cli.Safe(o.out), result.Head)
+	}{exported{Status: "EXPORTED", File: o.out}, result}, service.Footer{NextSteps: []string{next}}, func() {
+		env.Printf("Wrote %s to %s, up to the head %s.\n", plain.Count(result.Entries, "entry"), plain.Safe(o.out), result.Head)
 		if result.Damage != "" {
-			env.Printf("%s: %s.\nWhatever came later, a veto or a decision too, is not in the bundle.\n", env.Paint(cli.Yellow, "The store is damaged"), cli.Safe(result.Damage))
+			env.Printf("%s: %s.\nWhatever came later, a veto or a decision too, is not in the bundle.\n", env.Paint(cli.Yellow, "The store is damaged"), plain.Safe(result.Damage))
 		}
 	})
 }
@@ -127,7 +128,7 @@ func exportReceipts(ctx context.Context, env *cli.Env, o exportOptions) error {
 	return show(env, struct {
 		exported
 		audit.Receipts
-	}{exported{Status: "EXPORTED", File: o.out}, receipts}, api.Footer{NextSteps: []string{"evolve ingest " + cli.Quote(o.out)}}, func() {
-		env.Printf("Wrote %s of %s to %s, for another store to take in.\n", cli.Count(receipts.Count, "receipt"), receipts.RunID, cli.Safe(o.out))
+	}{exported{Status: "EXPORTED", File: o.out}, receipts}, service.Footer{NextSteps: []string{"evolve ingest " + plain.Quote(o.out)}}, func() {
+		env.Printf("Wrote %s of %s to %s, for another store to take in.\n", plain.Count(receipts.Count, "receipt"), receipts.RunID, plain.Safe(o.out))
 	})
 }

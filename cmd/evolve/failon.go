@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
 )
 

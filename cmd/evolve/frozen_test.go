@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"evolve/internal/testenv"
+	"evolve/internal/dev/testenv"
 )
 
 var frozen = os.DirFS(filepath.Join("..", "..", "testdata", "v1"))

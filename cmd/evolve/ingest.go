@@ -7,15 +7,16 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/evidence"
-	"evolve/internal/ingest"
-	"evolve/internal/machine"
-	"evolve/internal/results"
+	"evolve/internal/evals"
+	"evolve/internal/evals/evidence"
+	"evolve/internal/files"
+	"evolve/internal/service"
+	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/internal/textio"
+	"evolve/internal/store/ingest"
+	"evolve/internal/text/plain"
 	"evolve/patterns"
 )
 
@@ -27,7 +28,7 @@ type ingestOptions struct {
 	set              []string
 	dryRun           bool
 	arm              armFlags
-	mark             results.PassMark
+	mark             evals.PassMark
 }
 
 func ingestCommand(env *cli.Env) *cobra.Command {
@@ -69,7 +70,7 @@ names each refused one, and exits 2 if any was refused.`,
 }
 
 // A feed gives a job its receipts, once the run is known.
-type feed func(job *ingest.Job, run machine.Run) error
+type feed func(job *ingest.Job, run state.Run) error
 
 func (o *ingestOptions) run(ctx context.Context, env *cli.Env, args []string) error {
 	var source feed
@@ -94,14 +95,14 @@ func (o *ingestOptions) run(ctx context.Context, env *cli.Env, args []string) er
 }
 
 func fromFiles(ctx context.Context, env *cli.Env, paths []string) feed {
-	return func(job *ingest.Job, _ machine.Run) error {
+	return func(job *ingest.Job, _ state.Run) error {
 		bar := env.Progress("ingesting", totalSize(paths))
 		defer bar.Stop()
 		drain := func(path string) error {
 			if path == "-" {
 				return job.Drain(ctx, ingest.JSON(stdinName, env.Stdin, 0))
 			}
-			f, err := textio.Open(path)
+			f, err := files.Open(path)
 			if err != nil {
 				return err
 			}
@@ -133,7 +134,7 @@ func (o *ingestOptions) fromResults(ctx context.Context, env *cli.Env, paths []s
 	if err == nil {
 		err = checkCached(env, rows)
 	}
-	return func(job *ingest.Job, run machine.Run) error {
+	return func(job *ingest.Job, run state.Run) error {
 		return job.Drain(ctx, ingest.Texts(func(yield func(ingest.Text, error) bool) {
 			for row := range rows.All() {
 				if !row.Cached && !yield(receiptText(evidence.Receipt(row, run.Contract.Skill, producer, o.mark), overrides, row.File, row.Line)) {
@@ -151,7 +152,7 @@ func receiptText(r patterns.Receipt, overrides evidence.Overrides, file string, 
 }
 
 // checkCached accounts for replayed replies, which are no new observations.
-func checkCached(env *cli.Env, rows results.Rows) error {
+func checkCached(env *cli.Env, rows evals.Rows) error {
 	cached := 0
 	for row := range rows.All() {
 		if row.Cached {
@@ -162,7 +163,7 @@ func checkCached(env *cli.Env, rows results.Rows) error {
 		return fault.Refuse("rows-cached", "every row was served from a cache, so none is a new observation").WithHint("run the eval again with its cache off")
 	}
 	if cached > 0 && !env.JSON {
-		env.Notef("left out %s served from a cache", cli.Count(cached, "row"))
+		env.Notef("left out %s served from a cache", plain.Count(cached, "row"))
 	}
 	return nil
 }
@@ -188,9 +189,9 @@ func (o *ingestOptions) drive(ctx context.Context, env *cli.Env, source feed) er
 		defer queue.Close()
 		job.Do = queue.Do
 	}
-	var run machine.Run
+	var run state.Run
 	err = job.Do(func(s *store.Store) (err error) {
-		run, err = api.Session{Store: s}.Run(o.runID)
+		run, err = service.Session{Store: s}.Run(o.runID)
 		return err
 	})
 	if job.Run = run.Run; err == nil {
@@ -198,7 +199,7 @@ func (o *ingestOptions) drive(ctx context.Context, env *cli.Env, source feed) er
 	}
 	if out.Finish(job.Summary); err == nil {
 		err = job.Do(func(s *store.Store) (err error) {
-			out.Footer, err = api.Session{Store: s, Spell: env.Command}.Footer(api.Target{Run: run.Run}, true)
+			out.Footer, err = service.Session{Store: s, Spell: env.Command}.Footer(service.Target{Run: run.Run}, true)
 			return err
 		})
 	}

@@ -5,15 +5,16 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/service"
+	"evolve/internal/text/plain"
 )
 
 // ingestOutput prints what becomes of a batch.
 type ingestOutput struct {
-	api.IngestReply
-	api.Footer
+	service.IngestReply
+	service.Footer
 	Receipts []jsontext.Value `json:"receipts,omitempty"` // under --dry-run
 
 	env         *cli.Env
@@ -49,7 +50,7 @@ func (o *ingestOutput) wouldStore(canonical []byte) {
 func (o *ingestOutput) end(failure error) error {
 	if failure != nil {
 		if o.Ingested > 0 && !o.dryRun {
-			o.env.Notef("%s stored before this; sending them again is safe", cli.Count(o.Ingested, "receipt"))
+			o.env.Notef("%s stored before this; sending them again is safe", plain.Count(o.Ingested, "receipt"))
 		}
 		return failure
 	}
@@ -71,11 +72,11 @@ func (o *ingestOutput) print() error {
 	const counts = "%s; %d there already, %d refused"
 	if o.dryRun {
 		if o.Status, o.NextSteps = "DRY_RUN", nil; !o.env.JSON {
-			o.env.Notef("nothing was stored; this would add "+counts, cli.Count(o.Ingested, "receipt"), o.Duplicates, o.Refused)
+			o.env.Notef("nothing was stored; this would add "+counts, plain.Count(o.Ingested, "receipt"), o.Duplicates, o.Refused)
 			return nil
 		}
 	}
 	return show(o.env, o, o.Footer, func() {
-		o.env.Printf("Added to %s: "+counts+".\n", o.RunID, cli.Count(o.Ingested, "receipt"), o.Duplicates, o.Refused)
+		o.env.Printf("Added to %s: "+counts+".\n", o.RunID, plain.Count(o.Ingested, "receipt"), o.Duplicates, o.Refused)
 	})
 }

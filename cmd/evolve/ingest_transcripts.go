@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"evolve/internal/cli"
-	"evolve/internal/evidence"
-	"evolve/internal/ingest"
-	"evolve/internal/machine"
-	"evolve/internal/transcripts"
+	"evolve/internal/evals/evidence"
+	"evolve/internal/evals/transcripts"
+	"evolve/internal/state"
+	"evolve/internal/store/ingest"
+	"evolve/internal/text/plain"
 )
 
 func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths []string) (feed, error) {
@@ -20,7 +21,7 @@ func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths
 		return nil, err
 	}
 	overrides, err := evidence.ParseOverrides(o.set)
-	return func(job *ingest.Job, run machine.Run) error {
+	return func(job *ingest.Job, run state.Run) error {
 		skill := run.Contract.Skill
 		all, err := readTranscripts(ctx, env, paths, skill)
 		if err != nil {
@@ -43,15 +44,15 @@ func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths
 
 func noteTranscripts(env *cli.Env, all []transcripts.Transcript, runs, orphans int, used int64, skill string) {
 	sum := sumUp(all)
-	env.Notef("read %s of %s; %d used %s", cli.Count(len(all), "transcript"), cli.Count(runs, "independent run"), used, skill)
+	env.Notef("read %s of %s; %d used %s", plain.Count(len(all), "transcript"), plain.Count(runs, "independent run"), used, skill)
 	if used == 0 && len(sum.Skills) > 0 {
 		env.Notef("the skills that they used: %s", strings.Join(sum.Skills[:min(len(sum.Skills), 20)], ", "))
 	}
 	if orphans > 0 {
-		env.Notef("left out %s whose own conversation is not among them", cli.Count(orphans, "subagent"))
+		env.Notef("left out %s whose own conversation is not among them", plain.Count(orphans, "subagent"))
 	}
 	if sum.Unreadable > 0 {
-		env.Notef("passed over %s that could not be read", cli.Count(sum.Unreadable, "line"))
+		env.Notef("passed over %s that could not be read", plain.Count(sum.Unreadable, "line"))
 	}
 }
 
@@ -103,8 +104,8 @@ func showTranscripts(ctx context.Context, env *cli.Env, paths []string) error {
 	if out.Runs = len(runs); env.JSON {
 		return env.PrintJSON(out)
 	}
-	env.Printf("%s: %s of %s\n\n", env.Paint(cli.Bold, out.Format), cli.Count(len(all), "transcript"), cli.Count(len(runs), "independent run"))
-	cli.Table(env.Stdout, "  ", [][]string{
+	env.Printf("%s: %s of %s\n\n", env.Paint(cli.Bold, out.Format), plain.Count(len(all), "transcript"), plain.Count(len(runs), "independent run"))
+	plain.Table(env.Stdout, "  ", [][]string{
 		{"lines", fmt.Sprintf("%d (%d unreadable)", out.Lines, out.Unreadable)},
 		{"tool calls", fmt.Sprintf("%d (%d failed)", out.ToolCalls, out.ToolErrors)},
 		{"tokens", fmt.Sprintf("%d in, %d out", out.InputTokens, out.OutputTokens)},
@@ -114,7 +115,7 @@ func showTranscripts(ctx context.Context, env *cli.Env, paths []string) error {
 	env.Printf("\nA transcript has no score, so there is nothing to compare. It can be a receipt for a skill that it used.\n")
 	words := "evolve ingest"
 	for _, path := range paths {
-		words += " --transcripts " + cli.Quote(path)
+		words += " --transcripts " + plain.Quote(path)
 	}
 	env.Next(env.Command(words + " --by ACTOR@LINEAGE --dry-run"))
 	return nil

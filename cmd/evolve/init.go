@@ -7,13 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/internal/api"
 	"evolve/internal/cli"
-	"evolve/internal/machine"
+	"evolve/internal/files"
+	"evolve/internal/service"
+	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/internal/textio"
+	"evolve/internal/text/plain"
 	"evolve/schemas"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 type initOptions struct {
@@ -63,9 +64,9 @@ func (o *initOptions) run(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return file.locate(err)
 	}
-	reply, err := ask(ctx, env, store.Create, func(s api.Session) (reply api.InitReply, err error) {
+	reply, err := ask(ctx, env, store.Create, func(s service.Session) (reply service.InitReply, err error) {
 		if o.fromRun != "" {
-			if err := s.Store.Read(func(state *machine.State) error { return state.CheckCarry(o.fromRun, contract.Skill) }); err != nil {
+			if err := s.Store.Read(func(st *state.State) error { return st.CheckCarry(o.fromRun, contract.Skill) }); err != nil {
 				return reply, err
 			}
 		}
@@ -94,7 +95,7 @@ func (o *initOptions) run(ctx context.Context, env *cli.Env) error {
 			env.Printf("  baseline  %s\n", reply.Baseline)
 		}
 		if reply.FromRun != "" {
-			env.Printf("  carried   %s from %s\n", cli.Count(reply.Carried, "receipt"), reply.FromRun)
+			env.Printf("  carried   %s from %s\n", plain.Count(reply.Carried, "receipt"), reply.FromRun)
 		}
 	})
 }
@@ -123,7 +124,7 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 	if err != nil {
 		return c, err
 	}
-	name, ok := api.Slug(cmp.Or(o.name, skill.name))
+	name, ok := service.Slug(cmp.Or(o.name, skill.name))
 	if c.Skill, c.Baseline = name, skill.digest; !ok {
 		return c, cli.Usage("the skill's name has no form in lower-case letters, digits and hyphens").WithHint("give it one with --name")
 	}
@@ -148,7 +149,7 @@ func digestOfFile(path string) (contracts.Digest, error) {
 	if path == "" {
 		return contracts.Sum(nil), nil
 	}
-	f, err := textio.Open(path)
+	f, err := files.Open(path)
 	if err != nil {
 		return "", err
 	}
@@ -156,7 +157,7 @@ func digestOfFile(path string) (contracts.Digest, error) {
 	return contracts.SumReader(f)
 }
 
-func carry(ctx context.Context, env *cli.Env, reply *api.InitReply) error {
+func carry(ctx context.Context, env *cli.Env, reply *service.InitReply) error {
 	opts, err := storeOptions(env, store.Write)
 	if err != nil {
 		return err
@@ -165,5 +166,5 @@ func carry(ctx context.Context, env *cli.Env, reply *api.InitReply) error {
 	defer bar.Stop()
 	queue := store.NewQueue(ctx, opts)
 	defer queue.Close()
-	return api.Carry(ctx, queue, opts.Root, env.Command, reply)
+	return service.Carry(ctx, queue, opts.Root, env.Command, reply)
 }

@@ -5,17 +5,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
-	"evolve/internal/audit"
 	"evolve/internal/cli"
+	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/ledger"
 )
 
 type keyReply struct {
 	Status string `json:"status"`
 	Key    string `json:"key"`
-	api.Shadow
+	service.Shadow
 }
 
 func keyCommand(env *cli.Env) *cobra.Command {
@@ -44,7 +45,7 @@ apart from the ledger, or share one among stores, make it with --new and sign wi
 				return err
 			}
 			public := secret.Public.String()
-			return show(env, keyReply{Status: "OK", Key: public}, api.Footer{}, func() { env.Printf("%s\n", cli.Safe(public)) })
+			return show(env, keyReply{Status: "OK", Key: public}, service.Footer{}, func() { env.Printf("%s\n", plain.Safe(public)) })
 		},
 	}
 	cmd.Flags().StringVar(&newFile, "new", "", "make a secret key in this `file`, which only you can read")

@@ -11,10 +11,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
-	"evolve/internal/machine"
+	"evolve/internal/service"
+	"evolve/internal/state"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/ledger"
 )
 
@@ -39,7 +40,7 @@ receipts takes one line. With --json, every entry is printed whole.`,
 			}
 			defer log.Close()
 			if env.JSON {
-				return api.WriteLog(c.Context(), env.Stdout, log, runID)
+				return service.WriteLog(c.Context(), env.Stdout, log, runID)
 			}
 			return printLog(c.Context(), env, log, runID, receipts)
 		},
@@ -52,19 +53,19 @@ receipts takes one line. With --json, every entry is printed whole.`,
 func printLog(ctx context.Context, env *cli.Env, log *ledger.Reader, run string, eachReceipt bool) error {
 	out, width := bufio.NewWriter(env.Stdout), len(fmt.Sprint(log.Head().Seq))
 	line := func(e *ledger.Entry, about string) {
-		text := fmt.Sprintf("%*d  %s  %s  %-12s  %s  %s", width, e.Seq, e.Time().Format(time.RFC3339), e.Hash.Short(), e.Kind, e.Run, cli.Safe(about))
+		text := fmt.Sprintf("%*d  %s  %s  %-12s  %s  %s", width, e.Seq, e.Time().Format(time.RFC3339), e.Hash.Short(), e.Kind, e.Run, plain.Safe(about))
 		fmt.Fprintln(out, strings.TrimRight(text, " "))
 	}
 	var last ledger.Entry // of a stretch of receipts
 	var stretch int64
 	endStretch := func() {
 		if stretch > 0 {
-			line(&last, cli.Count(stretch, "receipt")+", ending here")
+			line(&last, plain.Count(stretch, "receipt")+", ending here")
 		}
 		stretch = 0
 	}
-	err := api.EachEntry(ctx, log, run, func(e *ledger.Entry) error {
-		collapse := e.Kind == machine.ReceiptKind && !eachReceipt
+	err := service.EachEntry(ctx, log, run, func(e *ledger.Entry) error {
+		collapse := e.Kind == state.ReceiptKind && !eachReceipt
 		if !collapse || e.Run != last.Run {
 			endStretch()
 		}

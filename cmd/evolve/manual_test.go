@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"evolve/internal/release/manual"
+	"evolve/internal/dev/release/manual"
 )
 
 func TestManual(t *testing.T) { manual.Generate(t, program) }

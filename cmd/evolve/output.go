@@ -12,11 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/files"
 	"evolve/internal/report"
 	"evolve/internal/store"
-	"evolve/internal/textio"
+	"evolve/internal/text/plain"
 )
 
 // outputFlags say in which format a report is wanted, and where.
@@ -135,7 +136,7 @@ func (f *outputFlags) show(env *cli.Env, doc report.Document, value func() any, 
 		return err
 	}
 	if f.out != "" {
-		if err := textio.ReplaceFile(f.out, 0o644, write); err != nil {
+		if err := files.ReplaceFile(f.out, 0o644, write); err != nil {
 			return err
 		}
 	}
@@ -144,7 +145,7 @@ func (f *outputFlags) show(env *cli.Env, doc report.Document, value func() any, 
 		return env.PrintJSON(value())
 	case f.out != "":
 		doc.PrintVerdicts(env)
-		env.Printf("\nwrote %s\n", cli.Safe(f.out))
+		env.Printf("\nwrote %s\n", plain.Safe(f.out))
 	case f.format == asMarkdown || f.format == asHTML:
 		return write(env.Stdout)
 	default:

@@ -10,17 +10,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
-	"evolve/internal/evidence"
-	"evolve/internal/results"
+	"evolve/internal/evals"
+	"evolve/internal/evals/evidence"
+	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/schemas"
 	"evolve/trials"
 )
 
 type planOptions struct {
-	target        api.Target
+	target        service.Target
 	catalog, seed string
 	tables        []string
 	todo          bool
@@ -76,7 +77,7 @@ higher bar. --todo prints the runs still owed as CSV: add a score column, and
 }
 
 func (o *planOptions) run(ctx context.Context, env *cli.Env) (err error) {
-	rows := results.Rows(results.List{})
+	rows := evals.Rows(evals.List{})
 	var file recordFile
 	if len(o.tables) > 0 {
 		rows, err = o.arm.load(ctx, env, o.tables)
@@ -94,7 +95,7 @@ func (o *planOptions) run(ctx context.Context, env *cli.Env) (err error) {
 	}
 	var survey evidence.Survey
 	var candidate trials.Candidate
-	reply, err := ask(ctx, env, store.Write, func(s api.Session) (reply api.PlanReply, err error) {
+	reply, err := ask(ctx, env, store.Write, func(s service.Session) (reply service.PlanReply, err error) {
 		c, err := s.Candidate(o.target)
 		if candidate, o.request.CandidateID = c.Candidate, c.ID; err == nil && rows.Len() > 0 {
 			survey, err = evidence.NewSurvey(rows, c.Run.Contract.Baseline)
@@ -126,10 +127,10 @@ func (o *planOptions) run(ctx context.Context, env *cli.Env) (err error) {
 func (o *planOptions) nameCasesIn(steps []string) {
 	todo := " --todo"
 	for _, path := range o.tables {
-		todo += " --results " + cli.Quote(path)
+		todo += " --results " + plain.Quote(path)
 	}
 	if o.arm.arm != "" {
-		todo += " --arm " + cli.Quote(o.arm.arm)
+		todo += " --arm " + plain.Quote(o.arm.arm)
 	}
 	for i, step := range steps {
 		if !slices.Contains(o.tables, "-") {
@@ -141,7 +142,7 @@ func (o *planOptions) nameCasesIn(steps []string) {
 // labels maps stored case ids to the names in the user's own file.
 type labels map[string]string
 
-func labelsOf(rows iter.Seq[results.Row]) labels {
+func labelsOf(rows iter.Seq[evals.Row]) labels {
 	l := labels{}
 	for row := range rows {
 		l[row.Case] = row.Label

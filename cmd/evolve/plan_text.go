@@ -10,15 +10,16 @@ import (
 	"strconv"
 	"strings"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
-	"evolve/internal/evidence"
+	"evolve/internal/evals/evidence"
+	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/stats"
+	"evolve/internal/text/plain"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
-func printPlan(env *cli.Env, reply api.PlanReply, survey evidence.Survey, labels labels) {
+func printPlan(env *cli.Env, reply service.PlanReply, survey evidence.Survey, labels labels) {
 	env.Printf("Froze %s for %s: READY, attempt %d on this skill.\n", reply.PlanID, reply.CandidateID, reply.Attempt)
 	row := func(kind trials.Kind, ids []string) []string {
 		names := make([]string, len(ids))
@@ -28,15 +29,15 @@ func printPlan(env *cli.Env, reply api.PlanReply, survey evidence.Survey, labels
 		slices.SortStableFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }) // so that 2 comes before 10
 		return []string{string(kind), strconv.Itoa(len(ids)), few(names)}
 	}
-	cli.Table(env.Stdout, "  ", [][]string{
+	plain.Table(env.Stdout, "  ", [][]string{
 		row(trials.Targeted, reply.Targeted), row(trials.Preservation, reply.Preservation), row(trials.Confirmation, reply.Confirmation),
 	})
-	env.Printf("It costs %d runs: %s of each case on each arm, and preservation in both phases.\n", reply.Runs, cli.Count(reply.Repeats, "repeat"))
+	env.Printf("It costs %d runs: %s of each case on each arm, and preservation in both phases.\n", reply.Runs, plain.Count(reply.Repeats, "repeat"))
 	basis := "if each run passes or fails like a coin"
 	if survey.Noise > 0 {
 		basis = "at the noise in these runs"
 	}
-	env.Printf("It would find a gain of about %s on every case four times in five, %s.\n", cli.Count(int(math.Ceil(100*reply.DetectableGain)), "point"), basis)
+	env.Printf("It would find a gain of about %s on every case four times in five, %s.\n", plain.Count(int(math.Ceil(100*reply.DetectableGain)), "point"), basis)
 	env.Printf("The vote must reach p <= %s.\n", reply.VoteBar)
 }
 
@@ -60,7 +61,7 @@ func printShortfall(env *cli.Env, p trials.Plan, req trials.PlanRequest, c trial
 	}
 	if unclaimed := slices.DeleteFunc(offered, c.Claims); len(unclaimed) > 0 {
 		env.Printf("- %s ran on what the candidate does not claim, such as model %s in runtime %s; it claims %s in %s.\n",
-			cli.Count(len(unclaimed), "case"), unclaimed[0].ModelFamily, unclaimed[0].Runtime, few(c.ModelFamilies), few(c.Runtimes))
+			plain.Count(len(unclaimed), "case"), unclaimed[0].ModelFamily, unclaimed[0].Runtime, few(c.ModelFamilies), few(c.Runtimes))
 		if req.Catalog == nil {
 			env.Printf("  If the results do not name theirs, say it with --model and --runtime.\n")
 		}
@@ -69,7 +70,7 @@ func printShortfall(env *cli.Env, p trials.Plan, req trials.PlanRequest, c trial
 		env.Printf("- %d cases never failed, so they have no room to improve. Add harder cases, or more baseline runs.\n", perfect)
 	}
 	if survey.Unscored > 0 {
-		env.Printf("- %s had no score at all.\n", cli.Count(survey.Unscored, "case"))
+		env.Printf("- %s had no score at all.\n", plain.Count(survey.Unscored, "case"))
 	}
 	if c.Universal() {
 		env.Printf("- A universal candidate needs two model families and two runtimes in each phase.\n")
@@ -80,15 +81,15 @@ func printShortfall(env *cli.Env, p trials.Plan, req trials.PlanRequest, c trial
 }
 
 // printTodo writes the runs owed as a plain table that lacks only its scores.
-func printTodo(ctx context.Context, env *cli.Env, t api.Target, labels labels) error {
-	reply, err := ask(ctx, env, store.Read, func(s api.Session) (api.TodoReply, error) { return s.Todo(t) })
+func printTodo(ctx context.Context, env *cli.Env, t service.Target, labels labels) error {
+	reply, err := ask(ctx, env, store.Read, func(s service.Session) (service.TodoReply, error) { return s.Todo(t) })
 	if err != nil {
 		return err
 	}
 	if env.JSON {
 		return env.PrintJSON(reply)
 	}
-	named := slices.ContainsFunc(reply.Runs, func(r api.TodoRun) bool { return labels.of(r.TestID) != r.TestID })
+	named := slices.ContainsFunc(reply.Runs, func(r service.TodoRun) bool { return labels.of(r.TestID) != r.TestID })
 	table := [][]string{{"phase", "case", "arm", "repeat", "skill_sha256"}}
 	if named {
 		table[0] = append(table[0], "shown_as")
@@ -104,9 +105,9 @@ func printTodo(ctx context.Context, env *cli.Env, t api.Target, labels labels) e
 		return err
 	}
 	digested := regexp.MustCompile(`^case-[0-9a-f]{24}$`)
-	if !named && slices.ContainsFunc(reply.Runs, func(r api.TodoRun) bool { return digested.MatchString(r.TestID) }) {
+	if !named && slices.ContainsFunc(reply.Runs, func(r service.TodoRun) bool { return digested.MatchString(r.TestID) }) {
 		env.Notef("some names are stored only as digests; add --results BASELINE-RUNS to see them")
 	}
-	env.Notef("%s owed; next: %s", cli.Count(len(reply.Runs), "run"), reply.NextSteps[len(reply.NextSteps)-1])
+	env.Notef("%s owed; next: %s", plain.Count(len(reply.Runs), "run"), reply.NextSteps[len(reply.NextSteps)-1])
 	return nil
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/audit"
 	"evolve/internal/cli"
+	"evolve/internal/service/audit"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/ledger"
 )
 
@@ -87,11 +88,11 @@ func (p *passes) stop() {
 
 // printChain says what was verified. kinds is nil if the rules were not replayed.
 func printChain(env *cli.Env, entries int64, head ledger.Hash, kinds map[string]int64, extends []audit.Extension) {
-	env.Printf("%s: %s chain to the head %s.\n", env.Paint(cli.Green, "VALID"), cli.Count(entries, "entry"), head)
+	env.Printf("%s: %s chain to the head %s.\n", env.Paint(cli.Green, "VALID"), plain.Count(entries, "entry"), head)
 	var counts []string
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 		if kind != ledger.Genesis {
-			counts = append(counts, cli.Count(kinds[kind], kind))
+			counts = append(counts, plain.Count(kinds[kind], kind))
 		}
 	}
 	if kinds == nil {
@@ -100,7 +101,7 @@ func printChain(env *cli.Env, entries int64, head ledger.Hash, kinds map[string]
 		env.Printf("Every one follows from the rules and the entries before it: %s.\n", strings.Join(counts, ", "))
 	}
 	for _, c := range extends {
-		env.Printf("The first %d are exactly those of the checkpoint %s", c.Entries, cli.Safe(c.File))
+		env.Printf("The first %d are exactly those of the checkpoint %s", c.Entries, plain.Safe(c.File))
 		if c.Signer == "" {
 			env.Printf(", whose signature is unchecked: --key gives its signer")
 		}
@@ -115,5 +116,5 @@ func printProof(env *cli.Env, p audit.Proof) {
 		return
 	}
 	env.Printf("%s: anyone can sign a bundle. Pin the key that its owner gives you, with --key.\nThis one is signed by %s\n",
-		env.Paint(cli.Yellow, "The signer is unchecked"), cli.Safe(p.Signer))
+		env.Paint(cli.Yellow, "The signer is unchecked"), plain.Safe(p.Signer))
 }

@@ -7,15 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
-	"evolve/internal/evidence"
+	"evolve/internal/evals/evidence"
+	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
 type recordOptions struct {
-	target      api.Target
+	target      service.Target
 	file, phase string
 	by          actorFlag
 	arms        pairFlags
@@ -62,14 +63,14 @@ The reviewer must differ from the candidate's proposer in both actor and lineage
 	return cmd
 }
 
-func (o *recordOptions) run(ctx context.Context, env *cli.Env, args []string) (reply api.RecordReply, err error) {
+func (o *recordOptions) run(ctx context.Context, env *cli.Env, args []string) (reply service.RecordReply, err error) {
 	if o.file != "" {
 		if len(args) > 0 {
 			return reply, cli.Usage("--result takes one file, and no other arguments")
 		}
 		file, err := readRecord(env, o.file)
 		if err == nil {
-			reply, err = ask(ctx, env, store.Write, func(s api.Session) (api.RecordReply, error) { return s.Record(o.target, file.text) })
+			reply, err = ask(ctx, env, store.Write, func(s service.Session) (service.RecordReply, error) { return s.Record(o.target, file.text) })
 		}
 		return reply, file.locate(err)
 	}
@@ -83,11 +84,11 @@ func (o *recordOptions) run(ctx context.Context, env *cli.Env, args []string) (r
 	if offer.Baseline, offer.Candidate, err = o.arms.load(ctx, env, args); err != nil {
 		return reply, err
 	}
-	return ask(ctx, env, store.Write, func(s api.Session) (api.RecordReply, error) { return s.RecordRows(o.target, offer) })
+	return ask(ctx, env, store.Write, func(s service.Session) (service.RecordReply, error) { return s.RecordRows(o.target, offer) })
 }
 
-func printRecorded(env *cli.Env, reply api.RecordReply) {
-	env.Printf("Recorded %s of the %s phase for %s, as %s.\n", cli.Count(reply.Pairs, "pair"), reply.Phase, reply.CandidateID, reply.ResultID)
+func printRecorded(env *cli.Env, reply service.RecordReply) {
+	env.Printf("Recorded %s of the %s phase for %s, as %s.\n", plain.Count(reply.Pairs, "pair"), reply.Phase, reply.CandidateID, reply.ResultID)
 	left := reply.LeftOut
 	if left == nil {
 		return
@@ -101,7 +102,7 @@ func printRecorded(env *cli.Env, reply api.RecordReply) {
 		{left.Recorded, "recorded before"}, {left.Surplus, "beyond the planned repeats"}, {left.Unpaired, "with no run on the other arm"},
 	} {
 		if r.rows > 0 {
-			reasons = append(reasons, fmt.Sprintf("%s %s", cli.Count(r.rows, "row"), r.why))
+			reasons = append(reasons, fmt.Sprintf("%s %s", plain.Count(r.rows, "row"), r.why))
 		}
 	}
 	if len(reasons) > 0 {

@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
+	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
@@ -52,7 +53,7 @@ func (o *registerOptions) run(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return err
 	}
-	reply, err := ask(ctx, env, store.Write, func(s api.Session) (reply api.RegisterReply, err error) {
+	reply, err := ask(ctx, env, store.Write, func(s service.Session) (reply service.RegisterReply, err error) {
 		if file.path != "" {
 			return s.Register(o.runID, file.text)
 		}
@@ -89,7 +90,7 @@ func printRejectedIn(env *cli.Env, runs []string) {
 func few(names []string) string {
 	const most = 20
 	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and " + cli.Count(len(names)-most, "other")
+		return strings.Join(names[:most], ", ") + " and " + plain.Count(len(names)-most, "other")
 	}
 	return strings.Join(names, ", ")
 }

@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
 	"evolve/internal/report"
+	"evolve/internal/service"
 	"evolve/internal/store"
 )
 
 type reportOptions struct {
-	target api.Target
+	target service.Target
 	output outputFlags
 	tables []string
 }
@@ -48,7 +48,7 @@ func (o *reportOptions) run(ctx context.Context, env *cli.Env) error {
 		return err
 	}
 	var next []string
-	run, err := ask(ctx, env, store.Read, func(s api.Session) (run report.Run, err error) {
+	run, err := ask(ctx, env, store.Read, func(s service.Session) (run report.Run, err error) {
 		if run, err = s.Report(o.target); err == nil {
 			next, err = stepsAfterReport(env, s, run, o.target.Candidate)
 		}
@@ -68,11 +68,11 @@ func (o *reportOptions) run(ctx context.Context, env *cli.Env) error {
 }
 
 // stepsAfterReport returns the run's next steps, but for the one just taken.
-func stepsAfterReport(env *cli.Env, s api.Session, run report.Run, candidate string) ([]string, error) {
+func stepsAfterReport(env *cli.Env, s service.Session, run report.Run, candidate string) ([]string, error) {
 	if candidate == "" && len(run.Candidates) > 0 {
 		candidate = run.Candidates[0].ID
 	}
-	footer, err := s.Footer(api.Target{Run: run.Run.Run, Candidate: candidate}, true)
+	footer, err := s.Footer(service.Target{Run: run.Run.Run, Candidate: candidate}, true)
 	steps := slices.DeleteFunc(footer.NextSteps, func(step string) bool { return strings.HasPrefix(step, "evolve report") })
 	if len(steps) == 0 {
 		steps = append(steps, env.Command("evolve validate"))

@@ -3,12 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
-	"evolve/internal/api"
-	"evolve/internal/audit"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/files"
+	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/store"
-	"evolve/internal/textio"
+	"evolve/internal/text/plain"
 	"evolve/ledger"
 )
 
@@ -37,7 +38,7 @@ Nothing is written unless all of it verifies, and nothing is ever replaced.`,
 			if err != nil {
 				return err
 			}
-			file, err := textio.Open(args[0])
+			file, err := files.Open(args[0])
 			if err != nil {
 				return err
 			}
@@ -49,9 +50,9 @@ Nothing is written unless all of it verifies, and nothing is ever replaced.`,
 			if bar.stop(); err != nil {
 				return err
 			}
-			return show(env, restoreReply{"RESTORED", opts.Root, proof}, api.Footer{NextSteps: []string{env.Command("evolve status")}}, func() {
+			return show(env, restoreReply{"RESTORED", opts.Root, proof}, service.Footer{NextSteps: []string{env.Command("evolve status")}}, func() {
 				printProof(env, proof)
-				if env.Printf("\nRestored into %s.\n", cli.Safe(opts.Root)); audit.OwnKey(opts.Root) == nil {
+				if env.Printf("\nRestored into %s.\n", plain.Safe(opts.Root)); audit.OwnKey(opts.Root) == nil {
 					env.Printf("A bundle holds no secret key. To go on signing with the old one, copy its %s there.\n", ledger.KeyFile)
 				}
 			})

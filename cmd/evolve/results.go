@@ -11,16 +11,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/results"
-	"evolve/stats"
+	"evolve/internal/evals"
+	"evolve/internal/text/plain"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 func resultsCommand(env *cli.Env) *cobra.Command {
 	var source armFlags
-	var mark results.PassMark
+	var mark evals.PassMark
 	cmd := &cobra.Command{
 		Use:   "results PATH...",
 		Short: "Show what evolve reads from an eval tool's results",
@@ -67,19 +68,19 @@ Claude Code and Codex, it shows what they hold.`,
 }
 
 type resultsOutput struct {
-	results.Summary
+	evals.Summary
 	Lacks    []string `json:"lacks"`
 	Warnings []string `json:"warnings"`
 }
 
 // lacks says what keeps these results from giving a verdict or a plan.
-func lacks(s results.Summary) (lacking []string) {
+func lacks(s evals.Summary) (lacking []string) {
 	if s.Passed+s.Failed == 0 {
 		return []string{"no row has a score, so there is nothing to compare or to plan from"}
 	}
 	toCompare := stats.FewestCases(contracts.DefaultAlpha())
 	toPlan := 2*trials.MinDefaultCases + trials.PreservationCases
-	switch cases := cli.Count(s.Cases, "case"); {
+	switch cases := plain.Count(s.Cases, "case"); {
 	case s.Cases < toCompare:
 		lacking = append(lacking, fmt.Sprintf("%s can never be enough; add %d to compare, %d to plan", cases, toCompare-s.Cases, toPlan-s.Cases))
 	case s.Cases < toPlan:
@@ -96,7 +97,7 @@ func lacks(s results.Summary) (lacking []string) {
 
 func (o resultsOutput) print(env *cli.Env) {
 	env.Printf("%s: %s of %s: %d passed, %d failed, %d unscored\n\n", env.Paint(cli.Bold, o.Format),
-		cli.Count(o.Rows, "row"), cli.Count(o.Cases, "case"), o.Passed, o.Failed, o.Unscored)
+		plain.Count(o.Rows, "row"), plain.Count(o.Cases, "case"), o.Passed, o.Failed, o.Unscored)
 	rows := [][]string{{"arm", "cases", "rows", "passed", "failed", "unscored", "mean", ""}}
 	for _, name := range slices.Sorted(maps.Keys(o.Arms)) {
 		arm, mean := o.Arms[name], "-"
@@ -117,13 +118,13 @@ func (o resultsOutput) print(env *cli.Env) {
 // printTrimmed prints a table whose last column may be empty.
 func printTrimmed(env *cli.Env, rows [][]string) {
 	var table strings.Builder
-	cli.Table(&table, "  ", rows)
+	plain.Table(&table, "  ", rows)
 	for line := range strings.Lines(table.String()) {
 		env.Printf("%s\n", strings.TrimRight(line, " \n"))
 	}
 }
 
-func armRemarks(name string, arm *results.ArmCounts) string {
+func armRemarks(name string, arm *evals.ArmCounts) string {
 	var remarks []string
 	if arm.Role != "" && string(arm.Role) != name {
 		remarks = append(remarks, string(arm.Role))
@@ -152,14 +153,14 @@ func (o resultsOutput) next(cmd *cobra.Command, paths []string) string {
 	for _, path := range paths {
 		switch {
 		case len(paths) == 1:
-			words = append(words, cli.Quote(path))
+			words = append(words, plain.Quote(path))
 		case len(o.Arms) == 1:
-			words = append(words, "--baseline", cli.Quote(path))
+			words = append(words, "--baseline", plain.Quote(path))
 		default:
-			words = append(words, "--baseline", cli.Quote(path), "--candidate", cli.Quote(path))
+			words = append(words, "--baseline", plain.Quote(path), "--candidate", plain.Quote(path))
 		}
 	}
-	roles := map[results.Role]int{}
+	roles := map[evals.Role]int{}
 	for _, arm := range o.Arms {
 		roles[arm.Role]++
 	}
@@ -168,16 +169,16 @@ func (o resultsOutput) next(cmd *cobra.Command, paths []string) string {
 		words = append(words, "CANDIDATE")
 	case len(o.Arms) == 1:
 		words = append(words, "--candidate PATH")
-	case roles[results.Baseline] != 1 || roles[results.Candidate] != 1:
+	case roles[evals.Baseline] != 1 || roles[evals.Candidate] != 1:
 		words = append(words, "--baseline-arm NAME --candidate-arm NAME")
 	}
 	where, _ := cmd.Flags().GetStringArray("where") // register defines it
 	for _, slice := range where {
-		words = append(words, "--where", cli.Quote(slice))
+		words = append(words, "--where", plain.Quote(slice))
 	}
 	for _, name := range []string{"from", "scorer", "pass-at"} {
 		if given := cmd.Flag(name); given.Changed {
-			words = append(words, "--"+name, cli.Quote(given.Value.String()))
+			words = append(words, "--"+name, plain.Quote(given.Value.String()))
 		}
 	}
 	return strings.Join(words, " ")

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"evolve/internal/cli"
-	"evolve/internal/testenv"
+	"evolve/internal/dev/testenv"
 )
 
 // marker stands in every field of free text. It has the shape of a harmless

@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
+	"evolve/internal/service"
+	"evolve/internal/text/plain"
 	"evolve/schemas"
 )
 
@@ -29,12 +30,12 @@ func schemaCommand(env *cli.Env) *cobra.Command {
 				env.Printf("%s", schema.Source())
 				return nil
 			}
-			return show(env, map[string][]string{"schemas": names}, api.Footer{NextSteps: []string{"evolve schema receipt"}}, func() {
+			return show(env, map[string][]string{"schemas": names}, service.Footer{NextSteps: []string{"evolve schema receipt"}}, func() {
 				var rows [][]string
 				for _, name := range names {
 					rows = append(rows, []string{name, schemas.Get(name).Title()})
 				}
-				cli.Table(env.Stdout, "", rows)
+				plain.Table(env.Stdout, "", rows)
 			})
 		},
 	}

@@ -8,10 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
 	"evolve/internal/daemon"
+	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 )
 
 type serveOptions struct {
@@ -63,10 +64,10 @@ func (o serveOptions) run(ctx context.Context, env *cli.Env) error {
 		Status    string `json:"status"`
 		Socket    string `json:"socket"`
 		StateRoot string `json:"state_root"`
-		api.Shadow
+		service.Shadow
 	}{Status: "LISTENING", Socket: d.Socket(), StateRoot: opts.Root}
-	try := api.Footer{NextSteps: []string{"curl --unix-socket " + cli.Quote(d.Socket()) + " http://evolve/v1/health"}}
-	_ = show(env, reply, try, func() { env.Printf("Listening on %s\n", cli.Safe(d.Socket())) }) // cli.Run reports lost output
+	try := service.Footer{NextSteps: []string{"curl --unix-socket " + plain.Quote(d.Socket()) + " http://evolve/v1/health"}}
+	_ = show(env, reply, try, func() { env.Printf("Listening on %s\n", plain.Safe(d.Socket())) }) // cli.Run reports lost output
 	// Requests are small and so is the heap, which by default would be collected
 	// hundreds of times a second. The limit takes over when clients send large ones.
 	debug.SetGCPercent(300)

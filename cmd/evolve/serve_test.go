@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"evolve/internal/daemon"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/store"
-	"evolve/internal/testenv"
 )
 
 func daemonPage(t *testing.T) string {

@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/files"
+	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/internal/textio"
 	"evolve/schemas"
 )
 
@@ -23,7 +23,7 @@ func storeOptions(env *cli.Env, mode store.Mode) (store.Options, error) {
 
 // ask opens the store for one request, and closes it before anything is printed:
 // a slow reader of our output must not hold the lock.
-func ask[Reply any](ctx context.Context, env *cli.Env, mode store.Mode, request func(api.Session) (Reply, error)) (reply Reply, err error) {
+func ask[Reply any](ctx context.Context, env *cli.Env, mode store.Mode, request func(service.Session) (Reply, error)) (reply Reply, err error) {
 	opts, err := storeOptions(env, mode)
 	if err != nil {
 		return reply, err
@@ -31,14 +31,14 @@ func ask[Reply any](ctx context.Context, env *cli.Env, mode store.Mode, request 
 	bar := env.Progress("reading the ledger", 0)
 	defer bar.Stop()
 	err = store.With(ctx, opts, func(s *store.Store) (err error) {
-		reply, err = request(api.Session{Store: s, Spell: env.Command})
+		reply, err = request(service.Session{Store: s, Spell: env.Command})
 		return err
 	})
 	return reply, err
 }
 
 // show prints a reply as JSON, or as text followed by what to run next.
-func show(env *cli.Env, reply any, footer api.Footer, text func()) error {
+func show(env *cli.Env, reply any, footer service.Footer, text func()) error {
 	if env.JSON {
 		return env.PrintJSON(reply)
 	}
@@ -53,7 +53,7 @@ func runFlag(cmd *cobra.Command, id *string) {
 	cmd.Flags().StringVar(id, "run-id", "", "`id` of the run (default: the only open one)")
 }
 
-func targetFlags(cmd *cobra.Command, t *api.Target) {
+func targetFlags(cmd *cobra.Command, t *service.Target) {
 	runFlag(cmd, &t.Run)
 	cmd.Flags().StringVar(&t.Candidate, "candidate-id", "", "`id` of the candidate (default: the only open one)")
 }
@@ -86,10 +86,10 @@ type recordFile struct {
 func readRecord(env *cli.Env, path string) (f recordFile, err error) {
 	if path == "-" {
 		f.path = stdinName
-		f.text, err = textio.ReadAll(env.Stdin, f.path, maxRecordFile)
+		f.text, err = files.ReadAll(env.Stdin, f.path, maxRecordFile)
 	} else {
 		f.path = path
-		f.text, err = textio.ReadFile(path, maxRecordFile)
+		f.text, err = files.ReadFile(path, maxRecordFile)
 	}
 	return f, err
 }

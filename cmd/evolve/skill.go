@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/files"
+	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/internal/textio"
 )
 
 // A skillFolder is what evolve takes from a skill: a name and a digest.
@@ -32,7 +32,7 @@ func readSkill(env *cli.Env, dir string) (skill skillFolder, err error) {
 	} else if err != nil {
 		return skill, err
 	}
-	text, err := textio.ReadFile(filepath.Join(dir, definition), maxRecordFile)
+	text, err := files.ReadFile(filepath.Join(dir, definition), maxRecordFile)
 	if err != nil {
 		return skill, fault.Refuse("not-a-skill", "holds no readable %s", definition).At(dir, 0).WithHint("point --skill at the skill's own folder")
 	}
@@ -41,7 +41,7 @@ func readSkill(env *cli.Env, dir string) (skill skillFolder, err error) {
 		return skill, fault.Refuse("unsafe-state-root", "the state root is inside the skill, where evolve never writes").WithHint("keep it anywhere else")
 	}
 	for _, name := range []string{declaredName(string(text)), filepath.Base(resolved)} {
-		if slug, ok := api.Slug(name); ok && skill.name == "" {
+		if slug, ok := service.Slug(name); ok && skill.name == "" {
 			skill.name = slug
 		}
 	}

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/internal/cli"
-	"evolve/internal/results"
+	"evolve/internal/evals"
 )
 
 // sourceFlags say how to read results. Every command that reads them has these.
 type sourceFlags struct {
-	opt   results.Options
+	opt   evals.Options
 	where []string
 
 	warnings []string // that load found, for commands that show them
@@ -23,7 +23,7 @@ type sourceFlags struct {
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.opt.From, "from", "", "`format` of the results, if it is not recognised: "+strings.Join(results.Formats(), ", "))
+	flags.StringVar(&f.opt.From, "from", "", "`format` of the results, if it is not recognised: "+strings.Join(evals.Formats(), ", "))
 	flags.StringArrayVar(&f.where, "where", nil, "keep the rows with `COLUMN=VALUES`, such as repeat=12..14 or case=a,b (repeatable)")
 	flags.StringVar(&f.opt.Scorer, "scorer", "", "`name` of the score to use, where a row has several")
 	flags.StringVar(&f.opt.Model, "model", "", "`name` of the model, for results that name none")
@@ -31,16 +31,16 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 }
 
 // passAtFlag adds --pass-at. Ask row.Passes(mark) whether a row passed.
-func passAtFlag(cmd *cobra.Command, mark *results.PassMark) {
+func passAtFlag(cmd *cobra.Command, mark *evals.PassMark) {
 	cmd.Flags().Var(mark, "pass-at", "`score` at which a row passes (default: the tool's own verdict where it gives one, else 1)")
 }
 
 // choice parses --where and a side's own slices. Call it before read, which
 // keeps only the columns that some slice asks for.
-func (f *sourceFlags) choice(arm string, where []string) (results.Choice, error) {
-	choice := results.Choice{Arm: arm}
+func (f *sourceFlags) choice(arm string, where []string) (evals.Choice, error) {
+	choice := evals.Choice{Arm: arm}
 	for _, text := range slices.Concat(f.where, where) {
-		filter, err := results.ParseFilter(text)
+		filter, err := evals.ParseFilter(text)
 		if err != nil {
 			return choice, err
 		}
@@ -50,13 +50,13 @@ func (f *sourceFlags) choice(arm string, where []string) (results.Choice, error)
 	return choice, nil
 }
 
-func (f *sourceFlags) read(ctx context.Context, env *cli.Env, paths []string) (*results.Set, error) {
+func (f *sourceFlags) read(ctx context.Context, env *cli.Env, paths []string) (*evals.Set, error) {
 	size := totalSize(paths)
 	thriftFor(size)
 	bar := env.Progress("reading", size)
 	defer bar.Stop()
 	f.opt.Stdin, f.opt.Progress = env.Stdin, bar.Add
-	return results.Load(ctx, paths, f.opt)
+	return evals.Load(ctx, paths, f.opt)
 }
 
 // thriftFor halves the peak of memory for a large input. Packed rows and long
@@ -80,7 +80,7 @@ func totalSize(paths []string) (total int64) {
 }
 
 // note prints the sets' warnings.
-func (f *sourceFlags) note(env *cli.Env, sets ...*results.Set) {
+func (f *sourceFlags) note(env *cli.Env, sets ...*evals.Set) {
 	const most = 12
 	for _, set := range slices.Compact(sets) {
 		f.warnings = append(f.warnings, set.Warnings...)
@@ -105,7 +105,7 @@ func (f *armFlags) register(cmd *cobra.Command) {
 }
 
 // load returns the rows of one arm, and prints any warnings.
-func (f *armFlags) load(ctx context.Context, env *cli.Env, paths []string) (results.Rows, error) {
+func (f *armFlags) load(ctx context.Context, env *cli.Env, paths []string) (evals.Rows, error) {
 	choice, err := f.choice(f.arm, nil)
 	if err != nil {
 		return nil, err
@@ -157,7 +157,7 @@ func (f *pairFlags) paths(args []string) (baseline, candidate []string, err erro
 }
 
 // load returns the rows of both arms, and prints any warnings.
-func (f *pairFlags) load(ctx context.Context, env *cli.Env, args []string) (baseline, candidate results.Rows, err error) {
+func (f *pairFlags) load(ctx context.Context, env *cli.Env, args []string) (baseline, candidate evals.Rows, err error) {
 	fromPaths, toPaths, err := f.paths(args)
 	if err != nil {
 		return nil, nil, err
@@ -178,7 +178,7 @@ func (f *pairFlags) load(ctx context.Context, env *cli.Env, args []string) (base
 	if err != nil {
 		return nil, nil, err
 	}
-	if baseline, candidate, err = results.Pair(from, to, first, second); err == nil {
+	if baseline, candidate, err = evals.Pair(from, to, first, second); err == nil {
 		f.note(env, from, to)
 	}
 	return baseline, candidate, err

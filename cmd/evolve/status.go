@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
+	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
@@ -20,8 +21,8 @@ func statusCommand(env *cli.Env) *cobra.Command {
 		Example: "  evolve status\n  evolve status --run-id run-release-notes-1 --json",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			reply, err := ask(c.Context(), env, store.Read, func(s api.Session) (api.StatusReply, error) { return s.Status(runID) })
-			if reply, err = api.StatusOrEmpty(runID, env.Command, reply, err); err != nil {
+			reply, err := ask(c.Context(), env, store.Read, func(s service.Session) (service.StatusReply, error) { return s.Status(runID) })
+			if reply, err = service.StatusOrEmpty(runID, env.Command, reply, err); err != nil {
 				return err
 			}
 			return show(env, reply, reply.Footer, func() { printStatus(env, reply) })
@@ -31,7 +32,7 @@ func statusCommand(env *cli.Env) *cobra.Command {
 	return cmd
 }
 
-func printStatus(env *cli.Env, reply api.StatusReply) {
+func printStatus(env *cli.Env, reply service.StatusReply) {
 	if len(reply.Runs) == 0 {
 		env.Printf("There is no run yet.\n")
 	}
@@ -45,26 +46,26 @@ func printStatus(env *cli.Env, reply api.StatusReply) {
 		} else if run.Compiled {
 			evidence = "with no eligible pattern"
 		}
-		env.Printf("%s  skill %s, %s; %s, %s\n", env.Paint(cli.Bold, run.RunID), run.Skill, state, cli.Count(run.Receipts, "receipt"), evidence)
+		env.Printf("%s  skill %s, %s; %s, %s\n", env.Paint(cli.Bold, run.RunID), run.Skill, state, plain.Count(run.Receipts, "receipt"), evidence)
 		var rows [][]string
 		for _, c := range run.Candidates {
 			rows = append(rows, []string{c.CandidateID, standing(c)})
 		}
-		cli.Table(env.Stdout, "  ", rows)
+		plain.Table(env.Stdout, "  ", rows)
 	}
 	if reply.Entries > 0 {
-		env.Printf("The ledger has %s; its head is %s.\n", cli.Count(reply.Entries, "entry"), reply.Head.Short())
+		env.Printf("The ledger has %s; its head is %s.\n", plain.Count(reply.Entries, "entry"), reply.Head.Short())
 	}
 }
 
-func standing(c api.CandidateStatus) string {
+func standing(c service.CandidateStatus) string {
 	switch {
 	case c.PlanID == "":
 		return "not planned"
 	case c.PlanStatus != trials.Ready:
 		return "its plan lacks tests"
 	case c.PairsOwed > 0:
-		return fmt.Sprintf("attempt %d: %s owed", c.Attempt, cli.Count(c.PairsOwed, "pair"))
+		return fmt.Sprintf("attempt %d: %s owed", c.Attempt, plain.Count(c.PairsOwed, "pair"))
 	case c.Verdict == "":
 		return fmt.Sprintf("attempt %d: ready to decide", c.Attempt)
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/textio"
+	"evolve/internal/files"
 )
 
 func trialCommand(env *cli.Env) *cobra.Command {
@@ -31,7 +31,7 @@ in a browser or by any other means. resolve opens the commitment and gives the v
 // readTrialFile reads path with read, and names the file in any refusal.
 func readTrialFile[T any](path string, limit int64, read func([]byte) (*T, error)) (*T, error) {
 	thriftFor(totalSize([]string{path}))
-	text, err := textio.ReadFile(path, limit)
+	text, err := files.ReadFile(path, limit)
 	if err != nil {
 		return nil, err
 	}

@@ -8,17 +8,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/internal/api"
 	"evolve/internal/cli"
-	"evolve/stats"
+	"evolve/internal/service"
+	"evolve/internal/text/plain"
 	"evolve/trials/blind"
+	"evolve/trials/stats"
 )
 
 type trialCreateOptions struct {
 	spec     specFlags
 	out      trialOutputs
 	reviewer string
-	target   api.Target
+	target   service.Target
 }
 
 func trialCreateCommand(env *cli.Env) *cobra.Command {
@@ -41,7 +42,7 @@ it, it resolves once, and it cannot be withdrawn. No existing file is ever repla
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
 			// An unset shell variable must not quietly make an unbound trial.
-			if (c.Flags().Changed("run-id") || c.Flags().Changed("candidate-id")) && opts.target == (api.Target{}) {
+			if (c.Flags().Changed("run-id") || c.Flags().Changed("candidate-id")) && opts.target == (service.Target{}) {
 				return cli.Usage("--run-id or --candidate-id is empty; leave both out for a trial that is just its files")
 			}
 			return runTrialCreate(c.Context(), env, opts)
@@ -114,7 +115,7 @@ func printSealing(env *cli.Env, out trialOutputs, spec *blind.Spec, sealed *blin
 	for _, warning := range warnings {
 		env.Notef("%s", warning)
 	}
-	env.Printf("Sealed %s: %s, packet %s.\n", spec.TrialID, cli.Count(len(spec.Cases), "case"), sealed.Commitment.Short())
+	env.Printf("Sealed %s: %s, packet %s.\n", spec.TrialID, plain.Count(len(spec.Cases), "case"), sealed.Commitment.Short())
 	if b := sealed.Binding; b != nil {
 		env.Printf("It is bound to %s in %s, whose decision now waits for it.\n", b.CandidateID, b.RunID)
 	}
@@ -126,9 +127,9 @@ func printSealing(env *cli.Env, out trialOutputs, spec *blind.Spec, sealed *blin
 		rows = append(rows, []string{out.artifacts, "send to the reviewer: the artifacts, named by case and answer"})
 	}
 	env.Printf("\n")
-	cli.Table(env.Stdout, "  ", append(rows, []string{out.sealed, "keep, and keep secret: it says which answer is whose"}))
+	plain.Table(env.Stdout, "  ", append(rows, []string{out.sealed, "keep, and keep secret: it says which answer is whose"}))
 	env.Next(env.Command(fmt.Sprintf("evolve trial resolve --packet %s --sealed %s --evaluation %s.evaluation.json",
-		cli.Quote(out.packet), cli.Quote(out.sealed), spec.TrialID)))
+		plain.Quote(out.packet), plain.Quote(out.sealed), spec.TrialID)))
 	return nil
 }
 
@@ -142,10 +143,10 @@ func sealingWarnings(spec *blind.Spec, tells []blind.Tell, alpha stats.Ratio) (w
 	}
 	distinct := spec.Distinct()
 	if same := len(spec.Cases) - distinct; same > 0 {
-		warnings = append(warnings, fmt.Sprintf("in %s the two answers are the same, which is a tie whatever the scores", cli.Count(same, "case")))
+		warnings = append(warnings, fmt.Sprintf("in %s the two answers are the same, which is a tie whatever the scores", plain.Count(same, "case")))
 	}
 	if fewest := stats.FewestCases(alpha); distinct < fewest {
-		warnings = append(warnings, fmt.Sprintf("this trial can reject but never accept: that takes %d wins, and the answers differ in only %s", fewest, cli.Count(distinct, "case")))
+		warnings = append(warnings, fmt.Sprintf("this trial can reject but never accept: that takes %d wins, and the answers differ in only %s", fewest, plain.Count(distinct, "case")))
 	}
 	return warnings
 }

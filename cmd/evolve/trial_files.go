@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/textio"
-	"evolve/internal/trialspec"
+	"evolve/internal/files"
+	"evolve/internal/files/trialspec"
 	"evolve/ledger"
 	"evolve/trials/blind"
 )
@@ -81,7 +81,7 @@ func (n *newFiles) add(path string, create func() error) {
 }
 
 func (n *newFiles) create(path string, perm fs.FileMode, write func(io.Writer) error) {
-	n.add(path, func() error { return textio.CreateFile(path, perm, write) })
+	n.add(path, func() error { return files.CreateFile(path, perm, write) })
 }
 
 // copyInto fills a new folder in order of name, so that not even the files'

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/machine"
+	"evolve/internal/service"
+	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/stats"
 	"evolve/trials/blind"
+	"evolve/trials/stats"
 )
 
 // trialTerms are what a new trial takes from the candidate it is bound to. A
@@ -22,11 +22,11 @@ type trialTerms struct {
 	known   blind.Spec // the skill and the proposers
 }
 
-func readTrialTerms(ctx context.Context, env *cli.Env, target api.Target) (trialTerms, error) {
-	if target == (api.Target{}) {
+func readTrialTerms(ctx context.Context, env *cli.Env, target service.Target) (trialTerms, error) {
+	if target == (service.Target{}) {
 		return trialTerms{alpha: contracts.DefaultAlpha()}, nil
 	}
-	c, err := ask(ctx, env, store.Read, func(s api.Session) (machine.Candidate, error) { return s.Candidate(target) })
+	c, err := ask(ctx, env, store.Read, func(s service.Session) (state.Candidate, error) { return s.Candidate(target) })
 	known := blind.Spec{Skill: c.Skill, BaselineProposer: c.Run.Contract.CreatedBy, CandidateProposer: c.Proposer}
 	return trialTerms{c.Run.Contract.Alpha(), new(c.Binding()), known}, err
 }
@@ -54,7 +54,7 @@ func recordSeal(ctx context.Context, env *cli.Env, sealed *blind.Sealed, files *
 		files.remove()
 		return err
 	}
-	_, err := submitTrial(ctx, env, machine.TrialSeal, sealed.Binding, sealed.Pledge())
+	_, err := submitTrial(ctx, env, state.TrialSeal, sealed.Binding, sealed.Pledge())
 	if err == nil {
 		return nil
 	}
@@ -67,21 +67,21 @@ func recordSeal(ctx context.Context, env *cli.Env, sealed *blind.Sealed, files *
 }
 
 // recordResolution puts a trial's opening and marks in its ledger.
-func recordResolution(ctx context.Context, env *cli.Env, binding *blind.Binding, d *blind.Disclosure) (api.Footer, error) {
-	footer, err := submitTrial(ctx, env, machine.TrialResult, binding, *d)
+func recordResolution(ctx context.Context, env *cli.Env, binding *blind.Binding, d *blind.Disclosure) (service.Footer, error) {
+	footer, err := submitTrial(ctx, env, state.TrialResult, binding, *d)
 	if fault.Is(err, store.ErrNoStore) {
-		err = machine.ErrNoTrial(d.Commitment)
+		err = state.ErrNoTrial(d.Commitment)
 	}
 	return footer, err
 }
 
-func submitTrial[Req, Out any](ctx context.Context, env *cli.Env, kind machine.Kind[Req, Out], b *blind.Binding, request Req) (api.Footer, error) {
-	return ask(ctx, env, store.Write, func(s api.Session) (api.Footer, error) {
+func submitTrial[Req, Out any](ctx context.Context, env *cli.Env, kind state.Kind[Req, Out], b *blind.Binding, request Req) (service.Footer, error) {
+	return ask(ctx, env, store.Write, func(s service.Session) (service.Footer, error) {
 		_, added, err := store.SubmitValue(s.Store, kind, b.RunID, request)
 		if err != nil {
-			return api.Footer{}, err
+			return service.Footer{}, err
 		}
-		footer, err := s.Footer(api.Target{Run: b.RunID, Candidate: b.CandidateID}, added)
+		footer, err := s.Footer(service.Target{Run: b.RunID, Candidate: b.CandidateID}, added)
 		if err != nil { // the entry is written, so this must not pass for a refusal
 			return footer, fault.New(fault.System, "system", "%w", err)
 		}

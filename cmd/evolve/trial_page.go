@@ -7,8 +7,9 @@ import (
 
 	"evolve/contracts"
 	"evolve/internal/cli"
-	"evolve/internal/reviewpage"
-	"evolve/internal/textio"
+	"evolve/internal/files"
+	"evolve/internal/report/reviewpage"
+	"evolve/internal/text/plain"
 	"evolve/trials/blind"
 )
 
@@ -34,7 +35,7 @@ reviewer who was sent the packet can run this too.`,
 			if err != nil {
 				return err
 			}
-			if err := textio.CreateFile(pagePath, 0o644, reviewerPage(packet, contracts.Actor{})); err != nil {
+			if err := files.CreateFile(pagePath, 0o644, reviewerPage(packet, contracts.Actor{})); err != nil {
 				return err
 			}
 			if env.JSON {
@@ -44,7 +45,7 @@ reviewer who was sent the packet can run this too.`,
 					Commitment contracts.Digest `json:"packet_sha256"`
 				}{"PAGE_WRITTEN", packet.TrialID, packet.Commitment})
 			}
-			env.Printf("Wrote %s, with %s. It opens in any browser.\n", cli.Safe(pagePath), cli.Count(len(packet.Cases), "case"))
+			env.Printf("Wrote %s, with %s. It opens in any browser.\n", plain.Safe(pagePath), plain.Count(len(packet.Cases), "case"))
 			return nil
 		},
 	}

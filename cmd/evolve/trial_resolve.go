@@ -9,10 +9,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/textio"
+	"evolve/internal/files"
+	"evolve/internal/service"
 	"evolve/trials"
 	"evolve/trials/blind"
 )
@@ -21,7 +21,7 @@ type trialResolveOptions struct{ packet, sealed, evaluation, output string }
 
 type trialReply struct {
 	*blind.Result
-	Ledger api.Footer `json:"ledger,omitzero"`
+	Ledger service.Footer `json:"ledger,omitzero"`
 }
 
 func trialResolveCommand(env *cli.Env) *cobra.Command {
@@ -67,7 +67,7 @@ func runTrialResolve(ctx context.Context, env *cli.Env, opts trialResolveOptions
 		}
 	}
 	if opts.output != "" {
-		if err := textio.ReplaceFile(opts.output, 0o600, indented(result)); err != nil {
+		if err := files.ReplaceFile(opts.output, 0o600, indented(result)); err != nil {
 			return err
 		}
 	}
@@ -118,7 +118,7 @@ func checkResultPath(path string) error {
 		var earlier struct {
 			Status string `json:"status"`
 		}
-		text, err := textio.ReadFile(path, blind.MaxSpecBytes)
+		text, err := files.ReadFile(path, blind.MaxSpecBytes)
 		if err == nil && (len(text) == 0 || json.Unmarshal(text, &earlier) == nil && earlier.Status == blind.Resolved) {
 			return nil
 		}

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/trialspec"
+	"evolve/internal/files/trialspec"
 	"evolve/schemas"
 	"evolve/trials/blind"
 )

@@ -7,6 +7,7 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/internal/report"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 	"evolve/trials/blind"
 )
@@ -67,7 +68,7 @@ func printTrialCases(env *cli.Env, r *blind.Result) {
 		}
 	}
 	rows := slices.Concat([][]string{{"case", "type", "baseline", "candidate", "remarks"}}, vetoes, doubts, rest)
-	cli.Table(env.Stdout, "  ", rows[:min(len(rows), 1+shown)])
+	plain.Table(env.Stdout, "  ", rows[:min(len(rows), 1+shown)])
 	if len(r.Cases) > shown {
 		env.Printf("  and %d more; --json and --output list them all\n", len(r.Cases)-shown)
 	}

@@ -3,13 +3,14 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"evolve/internal/api"
 	"evolve/internal/cli"
+	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 )
 
 func validateCommand(env *cli.Env) *cobra.Command {
-	var v api.Validation
+	var v service.Validation
 	var pins pinFlags
 	cmd := &cobra.Command{
 		Use:   "validate",
@@ -34,11 +35,11 @@ that: it proves that today's ledger extends one that you signed and kept elsewhe
 			}
 			bar := passes{env: env, label: "validating"}
 			v.Progress = bar.start
-			reply, err := api.Validate(c.Context(), v)
+			reply, err := service.Validate(c.Context(), v)
 			if bar.stop(); err != nil {
 				return err
 			}
-			return show(env, reply, api.Footer{}, func() { printValid(env, reply) })
+			return show(env, reply, service.Footer{}, func() { printValid(env, reply) })
 		},
 	}
 	cmd.Flags().StringVar(&v.Run, "run-id", "", "`id` of a run to describe; the whole ledger is checked in any case")
@@ -48,9 +49,9 @@ that: it proves that today's ledger extends one that you signed and kept elsewhe
 	return cmd
 }
 
-func printValid(env *cli.Env, reply api.ValidateReply) {
+func printValid(env *cli.Env, reply service.ValidateReply) {
 	printChain(env, reply.Entries, reply.Head, reply.Kinds, reply.Checkpoints)
 	if reply.Unacknowledged > 0 {
-		env.Printf("Past the head are %s of a write that is under way or never finished; the next writer deals with them.\n", cli.Count(reply.Unacknowledged, "byte"))
+		env.Printf("Past the head are %s of a write that is under way or never finished; the next writer deals with them.\n", plain.Count(reply.Unacknowledged, "byte"))
 	}
 }

@@ -6,7 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
+	"evolve/internal/text/plain"
 	"evolve/schemas"
 )
 
@@ -39,9 +40,9 @@ func (e *Env) PrintError(program string, f *fault.Error) {
 		}{w, e.held.take()})
 		return
 	}
-	fmt.Fprintf(e.Stderr, "%s: %s [%s]\n", program, SafeLines(w.Message), w.Code)
+	fmt.Fprintf(e.Stderr, "%s: %s [%s]\n", program, plain.SafeLines(w.Message), w.Code)
 	if w.Hint != "" {
-		fmt.Fprintf(e.Stderr, "%s: hint: %s\n", program, SafeLines(w.Hint))
+		fmt.Fprintf(e.Stderr, "%s: hint: %s\n", program, plain.SafeLines(w.Hint))
 	}
 }
 
@@ -58,7 +59,7 @@ func (e *Env) Notef(format string, args ...any) {
 
 func (e *Env) printNotes(notes ...string) {
 	for _, note := range notes {
-		fmt.Fprintf(e.Stderr, "note: %s\n", Safe(note))
+		fmt.Fprintf(e.Stderr, "note: %s\n", plain.Safe(note))
 	}
 }
 

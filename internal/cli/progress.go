@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"evolve/internal/text/plain"
+
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 )
@@ -25,7 +27,7 @@ type Progress struct {
 func (e *Env) Progress(label string, total int64) *Progress {
 	p := &Progress{stop: make(chan struct{})}
 	if IsTerminal(e.Stderr) {
-		p.drawn.Go(func() { p.draw(e.Stderr, Safe(label), total) })
+		p.drawn.Go(func() { p.draw(e.Stderr, plain.Safe(label), total) })
 	}
 	return p
 }

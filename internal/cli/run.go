@@ -17,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // Env is a command's view of the world. Results go to Stdout, diagnostics to Stderr.

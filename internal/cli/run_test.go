@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 func TestNotesUnderJSON(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
-	"evolve/fault"
-	"evolve/internal/textio"
+	"evolve/contracts/fault"
+	"evolve/internal/files"
 	"evolve/schemas"
 )
 
@@ -60,7 +60,7 @@ func (c *call) text(limit int64) ([]byte, error) {
 		return nil, err
 	}
 	all := buffer{call: c}
-	_, err = io.Copy(&all, textio.NewReader(body))
+	_, err = io.Copy(&all, files.NewReader(body))
 	return all.text, err
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/service"
 	"evolve/internal/store"
 )
 
@@ -32,8 +32,8 @@ type call struct {
 	started bool // the reply has begun
 }
 
-func (c *call) target() api.Target {
-	return api.Target{Run: c.r.PathValue("run"), Candidate: c.r.PathValue("candidate")}
+func (c *call) target() service.Target {
+	return service.Target{Run: c.r.PathValue("run"), Candidate: c.r.PathValue("candidate")}
 }
 
 // hold accounts for n bytes until the call ends. It never waits, since those who
@@ -94,9 +94,9 @@ func (c *call) do(work func(*store.Store) error) error {
 }
 
 // ask puts one request to the store.
-func ask[Reply any](c *call, request func(api.Session) (Reply, error)) (reply Reply, err error) {
+func ask[Reply any](c *call, request func(service.Session) (Reply, error)) (reply Reply, err error) {
 	err = c.do(func(s *store.Store) (err error) {
-		reply, err = request(api.Session{Store: s, Spell: c.opts.Spell})
+		reply, err = request(service.Session{Store: s, Spell: c.opts.Spell})
 		return err
 	})
 	return reply, err

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"evolve/internal/daemon/load"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/store"
-	"evolve/internal/testenv"
 	"evolve/ledger"
 )
 

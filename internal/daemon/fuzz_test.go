@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evolve/internal/daemon/load"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/store"
-	"evolve/internal/testenv"
 )
 
 // FuzzRequestBody posts any body to any route, of a store that has a plan under

@@ -15,10 +15,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"evolve/internal/api"
 	"evolve/internal/daemon/load"
+	"evolve/internal/dev/testenv"
+	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/internal/testenv"
 )
 
 const run = "run-test"
@@ -169,7 +169,7 @@ func (s *served) post(path string, body []byte) answer {
 // stored validates the ledger, and returns how many receipts it has.
 func (s *served) stored() int {
 	s.t.Helper()
-	reply, err := api.Validate(context.Background(), api.Validation{Root: s.root})
+	reply, err := service.Validate(context.Background(), service.Validation{Root: s.root})
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strconv"
 
-	"evolve/internal/api"
-	"evolve/internal/audit"
 	"evolve/internal/cli"
 	"evolve/internal/report"
+	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/store"
 	"evolve/ledger"
 )
@@ -18,20 +18,20 @@ type healthReply struct {
 	StateRoot   string `json:"state_root"`
 	Entries     int64  `json:"entries"`
 	Connections int64  `json:"connections"`
-	api.Shadow
+	service.Shadow
 }
 
 // health takes no lock, so it answers however long the queue is.
 func health(c *call) (err error) {
 	reply := healthReply{Status: "READY", Version: cli.Version(), StateRoot: c.opts.Store.Root, Connections: c.door.open.Load()}
-	reply.Entries, err = api.CountEntries(c.working, reply.StateRoot)
+	reply.Entries, err = service.CountEntries(c.working, reply.StateRoot)
 	return c.json(reply, err)
 }
 
 func status(c *call) error {
 	run := c.target().Run
-	reply, err := ask(c, func(s api.Session) (api.StatusReply, error) { return s.Status(run) })
-	return c.json(api.StatusOrEmpty(run, c.opts.Spell, reply, err))
+	reply, err := ask(c, func(s service.Session) (service.StatusReply, error) { return s.Status(run) })
+	return c.json(service.StatusOrEmpty(run, c.opts.Spell, reply, err))
 }
 
 func log(c *call) error {
@@ -41,7 +41,7 @@ func log(c *call) error {
 			return err
 		}
 		defer log.Close()
-		return api.WriteLog(c.r.Context(), c, log, c.target().Run)
+		return service.WriteLog(c.r.Context(), c, log, c.target().Run)
 	})
 }
 
@@ -50,7 +50,7 @@ func validate(c *call) error {
 	if err != nil {
 		return cli.Usage("chain_only takes true or false")
 	}
-	return c.replay(api.Validation{Run: c.target().Run, ChainOnly: chainOnly})
+	return c.replay(service.Validation{Run: c.target().Run, ChainOnly: chainOnly})
 }
 
 // validateAgainst proves that the ledger extends the checkpoint in the body.
@@ -63,25 +63,25 @@ func validateAgainst(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.replay(api.Validation{Pins: pins})
+	return c.replay(service.Validation{Pins: pins})
 }
 
-func (c *call) replay(v api.Validation) error {
+func (c *call) replay(v service.Validation) error {
 	v.Root = c.opts.Store.Root
-	return c.scan(func() error { return c.json(api.Validate(c.r.Context(), v)) })
+	return c.scan(func() error { return c.json(service.Validate(c.r.Context(), v)) })
 }
 
 func checkpoint(c *call) error {
 	return c.scan(func() error {
 		signer := audit.Signer{Store: c.opts.Store, Key: c.opts.SigningKey}
 		signed, err := signer.Checkpoint(c.r.Context(), "")
-		return c.json(api.Checkpointed(signed), err)
+		return c.json(service.Checkpointed(signed), err)
 	})
 }
 
 func explain(c *call) error {
 	target := c.target()
-	run, err := ask(c, func(s api.Session) (report.Run, error) { return s.Report(target) })
+	run, err := ask(c, func(s service.Session) (report.Run, error) { return s.Report(target) })
 	if err != nil {
 		return err
 	}

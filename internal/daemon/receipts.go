@@ -7,16 +7,16 @@ import (
 	"sync"
 	"time"
 
-	"evolve/fault"
-	"evolve/internal/api"
-	"evolve/internal/ingest"
+	"evolve/contracts/fault"
+	"evolve/internal/service"
+	"evolve/internal/store/ingest"
 )
 
 // receiptsReply counts what is on disk, also when the request has failed. It then
 // has the fields of any other failure too.
 type receiptsReply struct {
 	Status string `json:"status"` // in place of the two below
-	api.IngestReply
+	service.IngestReply
 	RunID string `json:"run_id,omitzero"`
 	*fault.Wire
 }

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"evolve/fault"
-	"evolve/internal/api"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/machine"
+	"evolve/internal/service"
+	"evolve/internal/state"
 )
 
 type route struct {
@@ -38,15 +38,15 @@ func routes() []route {
 		{get, "/v1/runs/{run}/report", explain, []string{"format"}},
 		{post, "/v1/runs/{run}/receipts", receipts, nil},
 		{post, "/v1/runs/{run}/compile", onTarget(compile), nil},
-		{post, "/v1/runs/{run}/candidates", onRecord(machine.Register.Schema, register), nil},
-		{post, "/v1/runs/{run}/plans", onRecord(machine.Plan.Schema, plan), nil},
-		{post, "/v1/runs/{run}/results", onRecord(machine.Result.Schema, api.Session.Record), nil},
-		{post, "/v1/runs/{run}/measurements", onRecord(machine.Measure.Schema, api.Session.Measure), nil},
+		{post, "/v1/runs/{run}/candidates", onRecord(state.Register.Schema, register), nil},
+		{post, "/v1/runs/{run}/plans", onRecord(state.Plan.Schema, plan), nil},
+		{post, "/v1/runs/{run}/results", onRecord(state.Result.Schema, service.Session.Record), nil},
+		{post, "/v1/runs/{run}/measurements", onRecord(state.Measure.Schema, service.Session.Measure), nil},
 		{post, "/v1/runs/{run}/entries/{kind}", entry, nil},
 
-		{get, "/v1/runs/{run}/candidates/{candidate}/todo", onTarget(api.Session.Todo), nil},
+		{get, "/v1/runs/{run}/candidates/{candidate}/todo", onTarget(service.Session.Todo), nil},
 		{get, "/v1/runs/{run}/candidates/{candidate}/report", explain, []string{"format"}},
-		{post, "/v1/runs/{run}/candidates/{candidate}/decide", onTarget(api.Session.Decide), nil},
+		{post, "/v1/runs/{run}/candidates/{candidate}/decide", onTarget(service.Session.Decide), nil},
 	}
 }
 

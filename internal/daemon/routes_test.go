@@ -11,11 +11,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"evolve/contracts"
-	"evolve/internal/api"
 	"evolve/internal/daemon/load"
-	"evolve/internal/machine"
+	"evolve/internal/dev/testenv"
+	"evolve/internal/service"
+	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/internal/testenv"
 	"evolve/ledger"
 	"evolve/schemas"
 	"evolve/trials"
@@ -70,7 +70,7 @@ func planRequest() []byte {
 
 // wins reports that the candidate passes all that a phase is owed, and that the
 // baseline passes only preservation. It is stated, or else measured.
-func wins(todo api.TodoReply, phase trials.Phase, stated bool) []byte {
+func wins(todo service.TodoReply, phase trials.Phase, stated bool) []byte {
 	var items []string
 	for _, owed := range todo.Runs {
 		if owed.Phase != phase || owed.Arm != trials.CandidateArm {
@@ -93,7 +93,7 @@ func wins(todo api.TodoReply, phase trials.Phase, stated bool) []byte {
 }
 
 func labReport() []byte {
-	return schemas.Canonical(machine.LabReport{SchemaVersion: 1, Tool: "check", Skill: "release-notes", Digest: sum("edited"), Verdict: "pass"})
+	return schemas.Canonical(state.LabReport{SchemaVersion: 1, Tool: "check", Skill: "release-notes", Digest: sum("edited"), Verdict: "pass"})
 }
 
 // A sent is a request to post.
@@ -107,14 +107,14 @@ type sent struct {
 func (s *served) plan(stated bool) (rest []sent) {
 	s.post("/v1/runs", load.Contract(run)).has(`"INITIALIZED"`)
 	s.post(toReceipts, evidence()).has().counts(2, 0, 0)
-	compiled := decode[api.CompileReply](s.post(inRun+"/compile", nil))
+	compiled := decode[service.CompileReply](s.post(inRun+"/compile", nil))
 	s.post(inRun+"/candidates", candidateRecord(compiled.Patterns[0].ID)).has(`"CANDIDATE_REGISTERED"`)
 	s.post(inRun+"/plans", planRequest()).has(`"plan_status":"READY"`)
 
-	todo, path := decode[api.TodoReply](s.get(onCandidate+"/todo")), map[bool]string{true: "/results", false: "/measurements"}[stated]
-	var c machine.Candidate
-	must(s.t, store.View(s.t.Context(), s.root, func(state *machine.State, _ ledger.Head) (err error) {
-		c, err = state.Candidate(run, candidate)
+	todo, path := decode[service.TodoReply](s.get(onCandidate+"/todo")), map[bool]string{true: "/results", false: "/measurements"}[stated]
+	var c state.Candidate
+	must(s.t, store.View(s.t.Context(), s.root, func(st *state.State, _ ledger.Head) (err error) {
+		c, err = st.Candidate(run, candidate)
 		return err
 	}))
 	packet, sealed, err := blind.Seal(blindtest.Spec(5), blind.Salt{1}, contracts.DefaultAlpha(), new(c.Binding()))
@@ -133,7 +133,7 @@ func TestWholeRunThroughTheSocket(t *testing.T) {
 		s := serve(t, options(testenv.TempDir(t), ""))
 		for _, request := range s.plan(stated) {
 			first, again := s.post(request.path, request.body).has(`"release_authority":false`), s.post(request.path, request.body).has(`"already_recorded":true`)
-			if decode[api.Footer](first).Head != decode[api.Footer](again).Head {
+			if decode[service.Footer](first).Head != decode[service.Footer](again).Head {
 				t.Errorf("sending %s again added an entry", request.path)
 			}
 		}
@@ -225,7 +225,7 @@ func TestLongBodyKeepsItsGoodLines(t *testing.T) {
 
 func TestCheckpointExposesAnotherLedger(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
-	note := []byte(decode[api.CheckpointReply](s.post("/v1/checkpoint", nil)).Note)
+	note := []byte(decode[service.CheckpointReply](s.post("/v1/checkpoint", nil)).Note)
 	s.post(toReceipts, evidence()).has()
 	s.post("/v1/checkpoint/validate", note).has(`"VALID"`, `"entries":2,"signer"`)
 	s.post("/v1/checkpoint/validate", nil).want(http.StatusUnprocessableEntity, "checkpoint-invalid")

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"evolve/fault"
-	"evolve/internal/textio"
+	"evolve/contracts/fault"
+	"evolve/internal/files"
 )
 
 // The daemon's files in the state root.
@@ -99,7 +99,7 @@ func (s *socket) open(root, path string) (err error) {
 		return err
 	}
 	s.note = filepath.Join(root, pathFile)
-	return textio.ReplaceFile(s.note, 0o600, textio.Bytes([]byte(s.path)))
+	return files.ReplaceFile(s.note, 0o600, files.Bytes([]byte(s.path)))
 }
 
 func (s *socket) lock(path string) (bool, error) {

@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"testing"
 
-	"evolve/fault"
-	"evolve/internal/testenv"
+	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 )
 
 // shortDir is a folder with room for a socket, whatever the test's name.

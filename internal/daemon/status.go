@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // statusOf returns the HTTP status of a failure, and adds the header that goes with it.

@@ -1,58 +1,60 @@
 package daemon
 
 import (
-	"evolve/fault"
-	"evolve/internal/api"
-	"evolve/internal/machine"
+	"evolve/contracts/fault"
+	"evolve/internal/service"
+	"evolve/internal/state"
 )
 
 // onTarget answers a request that its path states in full.
-func onTarget[Reply any](request func(api.Session, api.Target) (Reply, error)) func(*call) error {
+func onTarget[Reply any](request func(service.Session, service.Target) (Reply, error)) func(*call) error {
 	return func(c *call) error {
-		return c.json(ask(c, func(s api.Session) (Reply, error) { return request(s, c.target()) }))
+		return c.json(ask(c, func(s service.Session) (Reply, error) { return request(s, c.target()) }))
 	}
 }
 
 // onRecord answers a request whose body is one record.
-func onRecord[Reply any](schema string, request func(api.Session, api.Target, []byte) (Reply, error)) func(*call) error {
+func onRecord[Reply any](schema string, request func(service.Session, service.Target, []byte) (Reply, error)) func(*call) error {
 	return func(c *call) error {
 		text, err := c.record(schema)
 		if err != nil {
 			return err
 		}
-		return c.json(ask(c, func(s api.Session) (Reply, error) { return request(s, c.target(), text) }))
+		return c.json(ask(c, func(s service.Session) (Reply, error) { return request(s, c.target(), text) }))
 	}
 }
 
-func compile(s api.Session, t api.Target) (api.CompileReply, error) { return s.Compile(t.Run) }
+func compile(s service.Session, t service.Target) (service.CompileReply, error) {
+	return s.Compile(t.Run)
+}
 
-func register(s api.Session, t api.Target, text []byte) (api.RegisterReply, error) {
+func register(s service.Session, t service.Target, text []byte) (service.RegisterReply, error) {
 	return s.Register(t.Run, text)
 }
 
-func plan(s api.Session, t api.Target, text []byte) (api.PlanReply, error) {
+func plan(s service.Session, t service.Target, text []byte) (service.PlanReply, error) {
 	return s.Plan(t.Run, text, 0)
 }
 
 func openRun(c *call) error {
-	text, err := c.record(machine.Init.Schema)
+	text, err := c.record(state.Init.Schema)
 	if err == nil {
 		err = c.create()
 	}
 	if err != nil {
 		return err
 	}
-	reply, err := ask(c, func(s api.Session) (api.InitReply, error) { return s.Init(text) })
+	reply, err := ask(c, func(s service.Session) (service.InitReply, error) { return s.Init(text) })
 	if err == nil && reply.FromRun != "" {
-		err = c.scan(func() error { return api.Carry(c.working, c.queue, c.opts.Store.Root, c.opts.Spell, &reply) })
+		err = c.scan(func() error { return service.Carry(c.working, c.queue, c.opts.Store.Root, c.opts.Spell, &reply) })
 	}
 	return c.json(reply, err)
 }
 
 // entry takes a request for any kind of entry that the state machine knows.
 func entry(c *call) (err error) {
-	req := machine.Request{Kind: c.r.PathValue("kind"), Run: c.target().Run}
-	schema, ok := machine.SchemaOf(req.Kind)
+	req := state.Request{Kind: c.r.PathValue("kind"), Run: c.target().Run}
+	schema, ok := state.SchemaOf(req.Kind)
 	if !ok {
 		return fault.Refuse("kind-not-found", "there is no such kind of entry").WithHint("give its name in the ledger, such as lab, trial-seal or trial-result")
 	}
@@ -62,5 +64,5 @@ func entry(c *call) (err error) {
 	if err != nil {
 		return err
 	}
-	return c.json(ask(c, func(s api.Session) (api.EntryReply, error) { return s.Append(req) }))
+	return c.json(ask(c, func(s service.Session) (service.EntryReply, error) { return s.Append(req) }))
 }

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"strings"
 
-	"evolve/internal/cli"
-	"evolve/stats"
+	"evolve/internal/text/plain"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // A block is one of the types below.
@@ -146,7 +146,7 @@ const (
 const maxName = 120
 
 // name is text that came from outside: an id, a case's name, a path.
-func name[S ~string](text S) line { return line{{clip(cli.Safe(string(text)), maxName), nameSpan}} }
+func name[S ~string](text S) line { return line{{clip(plain.Safe(string(text)), maxName), nameSpan}} }
 
 // command is something to type.
 func command(text string) line { return line{{text, commandSpan}} }
@@ -157,7 +157,7 @@ func say(format string, args ...any) (l line) {
 		if i > 0 {
 			part, ok := args[i-1].(line)
 			if !ok {
-				part = line{{text: cli.Safe(fmt.Sprint(args[i-1]))}}
+				part = line{{text: plain.Safe(fmt.Sprint(args[i-1]))}}
 			}
 			l = append(l, part...)
 		}

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"evolve/internal/cli"
-	"evolve/internal/compare"
-	"evolve/stats"
+	"evolve/internal/evals/compare"
+	"evolve/internal/text/plain"
+	"evolve/trials/stats"
 )
 
 // Comparison explains a quick look at two arms, which go by the names given.
@@ -15,7 +15,7 @@ import (
 func Comparison(c compare.Comparison, baseline, candidate string, warnings ...string) Document {
 	var read list
 	for _, warning := range warnings {
-		read = append(read, item{unclear, line{{clip(cli.Safe(warning), 4*maxName), nameSpan}}})
+		read = append(read, item{unclear, line{{clip(plain.Safe(warning), 4*maxName), nameSpan}}})
 	}
 	top := comparisonBanner(c)
 	top.subject = say("%v against %v", name(candidate), name(baseline))

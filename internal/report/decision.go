@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"evolve/internal/cli"
-	"evolve/stats"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // Decision prints a decision in plain words: the verdict, its reasons, and what

@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"evolve/internal/cli"
-	"evolve/stats"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // assess judges a 5/3/5 plan that is run once. Each of its cases t1..t5, p1..p3

@@ -19,20 +19,20 @@ import (
 	"pgregory.net/rapid"
 
 	"evolve/contracts"
-	"evolve/internal/cli"
-	"evolve/internal/compare"
-	"evolve/internal/machine"
-	"evolve/internal/results"
+	"evolve/internal/evals"
+	"evolve/internal/evals/compare"
+	"evolve/internal/state"
+	"evolve/internal/text/plain"
 	"evolve/patterns"
-	"evolve/stats"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // losing compares arms in which every named case fell, under a model of its name.
 func losing(t testing.TB, cases ...string) compare.Comparison {
-	var baseline, candidate results.List
+	var baseline, candidate evals.List
 	for i, label := range cases {
-		row := results.Row{Case: fmt.Sprint(i), Label: label, Scored: true, Model: "other"}
+		row := evals.Row{Case: fmt.Sprint(i), Label: label, Scored: true, Model: "other"}
 		candidate = append(candidate, row)
 		row.Score, row.Model = stats.NewRatio(1, 1), label
 		baseline = append(baseline, row)
@@ -71,7 +71,7 @@ func TestNamesStayText(t *testing.T) {
 			if !slices.Equal(tags.FindAllString(page, -1), tags.FindAllString(harmless[i], -1)) {
 				r.Fatalf("the name changed the markup:\n%s", page)
 			}
-			if !strings.Contains(html.UnescapeString(page), ">"+cli.Safe(text)+"</code>") {
+			if !strings.Contains(html.UnescapeString(page), ">"+plain.Safe(text)+"</code>") {
 				r.Fatalf("the name is not shown as it is:\n%s", page)
 			}
 		}
@@ -107,16 +107,16 @@ func hugeRun(t testing.TB) Run {
 	r.Receipts, r.Run.Run, r.Head.Hash[0] = 1_000_000, long("run", 0), 0xab
 	for i := range 20_000 {
 		r.Patterns = append(r.Patterns, patterns.Pattern{ID: fmt.Sprint("pattern-", i), Signature: patterns.Signature{Symptom: long("symptom", i)}})
-		r.Timeline = append(r.Timeline, machine.Stamp{Kind: "compile"})
+		r.Timeline = append(r.Timeline, state.Stamp{Kind: "compile"})
 	}
 	a := assess(t, 1, strings.Repeat("w", 1000)+" === "+strings.Repeat("l", 1000), trials.Outside{})
 	for i := range a.Cases {
 		a.Cases[i].ID = long("case", i)
 	}
 	for i := range 1000 {
-		c := machine.CandidateView{Assessment: a, Recorded: true}
+		c := state.CandidateView{Assessment: a, Recorded: true}
 		c.ID, c.Digest = long("candidate", i), contracts.Sum(nil)
-		r.Candidates, r.Attempts = append(r.Candidates, c), append(r.Attempts, machine.Attempt{Candidate: c.Candidate})
+		r.Candidates, r.Attempts = append(r.Candidates, c), append(r.Attempts, state.Attempt{Candidate: c.Candidate})
 		r.Attempts[i].Plan.Outcome = *a.Plan
 	}
 	return r
@@ -146,13 +146,13 @@ func TestReportsStaySmall(t *testing.T) {
 }
 
 func TestWhatFollowsADigestIsShown(t *testing.T) {
-	c := machine.CandidateView{Assessment: assess(t, 2, "wwwww === wwwww", trials.Outside{}), Recorded: true}
+	c := state.CandidateView{Assessment: assess(t, 2, "wwwww === wwwww", trials.Outside{}), Recorded: true}
 	c.ID, c.Digest = "candidate-one", "aa"
-	c.Lab = []machine.LabRecord{{Request: machine.LabReport{Tool: "check", Verdict: "FAIL", Findings: []machine.LabFinding{{RuleID: "pipe-to-shell", Count: 2, Blocking: true}}}}}
-	earlier := machine.Attempt{Candidate: c.Candidate, Decision: &machine.DecisionRecord{Stamp: machine.Stamp{Run: "run-earlier"}}}
+	c.Lab = []state.LabRecord{{Request: state.LabReport{Tool: "check", Verdict: "FAIL", Findings: []state.LabFinding{{RuleID: "pipe-to-shell", Count: 2, Blocking: true}}}}}
+	earlier := state.Attempt{Candidate: c.Candidate, Decision: &state.DecisionRecord{Stamp: state.Stamp{Run: "run-earlier"}}}
 	earlier.Plan.Outcome, earlier.Decision.Outcome = *c.Assessment.Plan, assess(t, 1, "===== === =====", trials.Outside{}).Decision
 	r := Run{lateVetoes: map[string][]trials.Veto{c.ID: {{Reason: trials.LabVeto, Subject: "pipe-to-shell"}}}}
-	r.Candidates, r.Attempts = []machine.CandidateView{c}, []machine.Attempt{earlier}
+	r.Candidates, r.Attempts = []state.CandidateView{c}, []state.Attempt{earlier}
 	mustContain(t, r.Document("").Text(), "SHADOW_ACCEPTED", "A veto has been recorded since", "the lab found pipe-to-shell",
 		"REJECTED in run-earlier: no-attributable-improvement", "with 2 findings; blocking: pipe-to-shell")
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/internal/compare"
-	"evolve/stats"
+	"evolve/internal/evals/compare"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // DecisionJSON is a decision for scripts. It has the stored record's keys, with

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"evolve/internal/mdtext"
+	"evolve/internal/text/mdtext"
 )
 
 // What fits a pull-request comment, which GitHub caps at 65,536 characters.

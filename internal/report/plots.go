@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // The plots place everything by percentages of their width, so they fit any

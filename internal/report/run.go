@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
-	"evolve/internal/machine"
+	"evolve/internal/state"
 	"evolve/ledger"
 	"evolve/trials"
 )
 
 // A Run is what a report on one run is made from.
 type Run struct {
-	machine.RunView // its Candidates have the most recently active first
-	Head            ledger.Head
+	state.RunView // its Candidates have the most recently active first
+	Head          ledger.Head
 	// Labels, if set, has the user's own names for cases that are stored as digests.
 	Labels       map[string]string
 	firstReceipt ledger.Ref
@@ -22,18 +22,18 @@ type Run struct {
 
 // Gather reads a run from the state. It reads no receipt, so their number makes
 // no difference to it.
-func Gather(s *machine.State, run machine.Run, head ledger.Head) Run {
+func Gather(s *state.State, run state.Run, head ledger.Head) Run {
 	r := Run{RunView: s.View(run), Head: head, lateVetoes: map[string][]trials.Veto{}}
 	r.firstReceipt, r.lastReceipt, _ = s.ReceiptSpan(run.Run)
 	for _, c := range r.Candidates {
 		r.lateVetoes[c.ID] = s.LateVetoes(c.Candidate)
 	}
-	active := func(c machine.CandidateView) int64 {
+	active := func(c state.CandidateView) int64 {
 		plan, _ := c.Plan()
 		decision, _ := c.Decision()
 		return max(c.Stamp.Seq, plan.Seq, decision.Seq)
 	}
-	slices.SortFunc(r.Candidates, func(a, b machine.CandidateView) int { return cmp.Compare(active(b), active(a)) })
+	slices.SortFunc(r.Candidates, func(a, b state.CandidateView) int { return cmp.Compare(active(b), active(a)) })
 	return r
 }
 
@@ -44,7 +44,7 @@ const maxExplained = 3
 // only names a candidate, no other is explained in full.
 func (r Run) Document(only string) Document {
 	d := Document{title: say("evolve report on %v, run %v", name(r.Contract.Skill), name(r.Run.Run))}
-	explained, _ := first(slices.DeleteFunc(slices.Clone(r.Candidates), func(c machine.CandidateView) bool {
+	explained, _ := first(slices.DeleteFunc(slices.Clone(r.Candidates), func(c state.CandidateView) bool {
 		return only != "" && c.ID != only
 	}), maxExplained)
 	for _, c := range explained {
@@ -68,7 +68,7 @@ func (r Run) Document(only string) Document {
 	return d
 }
 
-func (r Run) explain(c machine.CandidateView) []block {
+func (r Run) explain(c state.CandidateView) []block {
 	a := relabel(c.Assessment, r.Labels)
 	top := verdictBanner(a)
 	top.subject = say("%v of %v", name(c.ID), name(c.Skill))
@@ -109,7 +109,7 @@ func relabel(a trials.Assessment, labels map[string]string) trials.Assessment {
 const undecided = "UNDECIDED"
 
 // warnings are what the ledger holds against a candidate outside its decision.
-func (r Run) warnings(c machine.CandidateView) (found list) {
+func (r Run) warnings(c state.CandidateView) (found list) {
 	for _, veto := range r.lateVetoes[c.ID] {
 		found = append(found, item{bad, say("veto since the decision: %v", vetoWords(c.Assessment, veto))})
 	}

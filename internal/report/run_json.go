@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"evolve/contracts"
-	"evolve/internal/machine"
+	"evolve/internal/state"
 	"evolve/ledger"
 	"evolve/patterns"
 	"evolve/trials"
@@ -33,9 +33,9 @@ type RunJSON struct {
 	PatternsOmitted int             `json:"patterns_omitted"`
 	Attempts        []attemptJSON   `json:"attempts"`
 	Attested        struct {
-		Contract contracts.Contract  `json:"contract"`
-		Results  []resultJSON        `json:"results"`
-		Lab      []machine.LabReport `json:"lab"`
+		Contract contracts.Contract `json:"contract"`
+		Results  []resultJSON       `json:"results"`
+		Lab      []state.LabReport  `json:"lab"`
 	} `json:"attested"`
 	Timeline         []entryJSON           `json:"timeline"`
 	Head             ledger.Hash           `json:"head"`
@@ -120,7 +120,7 @@ func (r Run) JSON() RunJSON {
 	return j
 }
 
-func (j *RunJSON) addCandidate(c machine.CandidateView, late []trials.Veto) {
+func (j *RunJSON) addCandidate(c state.CandidateView, late []trials.Veto) {
 	plan, _ := c.Plan()
 	entry := candidateJSON{c.ID, c.Digest, c.PatternIDs, plan.Outcome.Digest, c.Recorded, NewDecisionJSON(c.Assessment), late, nil}
 	for _, t := range c.Trials {
@@ -145,7 +145,7 @@ func (j *RunJSON) addCandidate(c machine.CandidateView, late []trials.Veto) {
 	j.addLab(c.Lab)
 }
 
-func (j *RunJSON) addLab(records []machine.LabRecord) {
+func (j *RunJSON) addLab(records []state.LabRecord) {
 	for _, record := range records {
 		j.Attested.Lab = append(j.Attested.Lab, record.Request)
 	}

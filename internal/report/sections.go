@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"evolve/contracts"
-	"evolve/internal/machine"
+	"evolve/internal/state"
 	"evolve/patterns"
 )
 
@@ -23,10 +23,10 @@ func tabled(title string, t table, notes ...block) section {
 
 func (t *table) add(cells ...line) { t.rows = append(t.rows, cells) }
 
-func (r Run) otherCandidates(explained []machine.CandidateView) section {
+func (r Run) otherCandidates(explained []state.CandidateView) section {
 	t := table{head: []string{"candidate", "version", "verdict", "reasons"}}
 	for _, c := range r.Candidates {
-		if slices.ContainsFunc(explained, func(e machine.CandidateView) bool { return e.ID == c.ID }) {
+		if slices.ContainsFunc(explained, func(e state.CandidateView) bool { return e.ID == c.ID }) {
 			continue
 		}
 		if c.Recorded {
@@ -38,7 +38,7 @@ func (r Run) otherCandidates(explained []machine.CandidateView) section {
 	return tabled("Other candidates in this run", t, aside(say("%v explains one of them.", command("evolve report --candidate-id ID"))))
 }
 
-func (r Run) trials(candidates []machine.CandidateView) section {
+func (r Run) trials(candidates []state.CandidateView) section {
 	t := table{head: []string{"trial", "candidate", "verdict", "vote", "score of 10"}}
 	for _, c := range candidates {
 		for _, trial := range c.Trials {
@@ -126,7 +126,7 @@ func (r Run) attempts() section {
 }
 
 // attested lists what came from outside, and on whose word.
-func (r Run) attested(candidates []machine.CandidateView) section {
+func (r Run) attested(candidates []state.CandidateView) section {
 	t := table{head: []string{"what", "said by"}}
 	actor := func(a contracts.Actor) line { return name(a.String()) }
 	t.add(say("the contract of %v", name(r.Run.Run)), actor(r.Contract.CreatedBy))
@@ -153,7 +153,7 @@ func (r Run) attested(candidates []machine.CandidateView) section {
 		"It cannot show that they are true, or who an actor really is. Verdicts, plans and patterns are computed from them.")))
 }
 
-func labRows(t *table, subject line, records []machine.LabRecord) {
+func labRows(t *table, subject line, records []state.LabRecord) {
 	for _, record := range records {
 		findings, blocking := 0, []string{}
 		for _, f := range record.Request.Findings {
@@ -169,7 +169,7 @@ func labRows(t *table, subject line, records []machine.LabRecord) {
 	}
 }
 
-func (r Run) hashes(candidates []machine.CandidateView) section {
+func (r Run) hashes(candidates []state.CandidateView) section {
 	t := table{head: []string{"content", "SHA-256"}}
 	add := func(what line, digest contracts.Digest) {
 		if digest != "" {
@@ -196,7 +196,7 @@ func (r Run) timeline() section {
 	for _, e := range slices.Backward(r.Timeline) {
 		if receipts && e.Seq < r.lastReceipt.Seq {
 			receipts = false
-			t.add(say("%v–%v", r.firstReceipt.Seq, r.lastReceipt.Seq), nil, say(machine.ReceiptKind),
+			t.add(say("%v–%v", r.firstReceipt.Seq, r.lastReceipt.Seq), nil, say(state.ReceiptKind),
 				say("%v; the hash is the last one's", count(int(r.Receipts), "receipt")), name(r.lastReceipt.Hash.Short()))
 		}
 		t.add(say("%v", e.Seq), say("%v", e.Time.UTC().Format("2006-01-02 15:04:05")), say("%v", e.Kind), about[e.Seq], name(e.Hash.Short()))

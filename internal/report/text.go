@@ -8,6 +8,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"evolve/internal/cli"
+	"evolve/internal/text/plain"
 )
 
 // What fits a terminal.
@@ -60,7 +61,7 @@ func (p *textPage) draw(b block) {
 		for _, f := range b {
 			rows = append(rows, []string{f.label, f.value.String()})
 		}
-		cli.Table(p, "  ", rows)
+		plain.Table(p, "  ", rows)
 	case table:
 		p.table(b)
 	case chart:
@@ -86,12 +87,12 @@ func (p *textPage) table(t table) {
 		}
 		rows = append(rows, cells)
 	}
-	cli.Table(p, "  ", rows)
+	plain.Table(p, "  ", rows)
 	p.more(more)
 }
 
 func (p *textPage) chart(c chart) {
-	label := func(pt point) string { return clip(cli.Safe(pt.name), textName) }
+	label := func(pt point) string { return clip(plain.Safe(pt.name), textName) }
 	width := 0
 	for _, s := range c {
 		shown, _ := first(s.points, s.glance)

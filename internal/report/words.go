@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"evolve/internal/cli"
-	"evolve/stats"
+	"evolve/internal/text/plain"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // Tally spells a vote: "won 9 of 10 cases, lost none".
@@ -53,7 +53,7 @@ func number(n int) string {
 
 // count is cli.Count with grouped digits.
 func count(n int, noun string) string {
-	return number(n) + strings.TrimPrefix(cli.Count(n, noun), strconv.Itoa(n))
+	return number(n) + strings.TrimPrefix(plain.Count(n, noun), strconv.Itoa(n))
 }
 
 // points spells a difference of scores in hundredths, with its sign.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"evolve/internal/index"
-	"evolve/internal/machine"
+	"evolve/internal/state"
+	"evolve/internal/store/index"
 	"evolve/ledger"
 )
 
@@ -97,12 +97,12 @@ func (s *Store) dropCache() {
 // that no command shows or builds on a forged one. Compiles are left to validate:
 // each would mean another pass over the log.
 func (s *Store) catchUp() error {
-	s.state = machine.New(s.index, disk{s})
+	s.state = state.New(s.index, disk{s})
 	from := s.index.Saved()
-	return machine.Scan(s.ctx, s.log.From(from), from, s.Head(), "", func(e *ledger.Entry, r *machine.Receipt) (err error) {
+	return state.Scan(s.ctx, s.log.From(from), from, s.Head(), "", func(e *ledger.Entry, r *state.Receipt) (err error) {
 		if r != nil {
 			err = s.state.ReplayReceipt(e, r)
-		} else if e.Kind != machine.Compile.Name {
+		} else if e.Kind != state.Compile.Name {
 			err = s.state.Recheck(e)
 		}
 		if r == nil && err == nil {
@@ -116,7 +116,7 @@ func (s *Store) catchUp() error {
 }
 
 func (s *Store) applied(e *ledger.Entry) {
-	if s.cache.unsaved++; e.Kind != machine.ReceiptKind {
+	if s.cache.unsaved++; e.Kind != state.ReceiptKind {
 		s.cache.unsaved += mostTrailing
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"evolve/internal/daemon/load"
-	"evolve/internal/machine"
-	"evolve/internal/testenv"
+	"evolve/internal/dev/testenv"
+	"evolve/internal/state"
 )
 
 // Receipts are sent twice, with the cache saved in between as it is during long work.
@@ -22,12 +22,12 @@ func TestLongWorkSavesTheCacheOrDoesWithout(t *testing.T) {
 		}
 		added := 0
 		work := func(s *Store) error {
-			req, err := machine.Init.Read(run, load.Contract(run))
+			req, err := state.Init.Read(run, load.Contract(run))
 			if err == nil {
-				_, _, err = Submit(s, machine.Init, req)
+				_, _, err = Submit(s, state.Init, req)
 			}
 			for n := 0; n < 2*receipts && err == nil; n++ {
-				var r machine.Receipt
+				var r state.Receipt
 				if _, err := r.Read(nil, run, load.AppendReceipt(nil, n%receipts)); err != nil {
 					return err
 				}

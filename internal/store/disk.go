@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"evolve/internal/machine"
+	"evolve/internal/state"
 	"evolve/ledger"
 	"evolve/patterns"
 )
@@ -15,19 +15,19 @@ func (d disk) Entry(ref ledger.Ref) (*ledger.Entry, error) { return d.log.Entry(
 
 func (d disk) Tally(run string, first, last ledger.Ref) (*patterns.Tally, error) {
 	tally := new(patterns.Tally)
-	return tally, EachReceipt(d.ctx, d.log, run, first, last, func(r *machine.Receipt) error {
+	return tally, EachReceipt(d.ctx, d.log, run, first, last, func(r *state.Receipt) error {
 		tally.Add(r.Sighting)
 		return nil
 	})
 }
 
 // EachReceipt reads a run's receipts from the log, given the first and the last.
-func EachReceipt(ctx context.Context, log *ledger.Reader, run string, first, last ledger.Ref, visit func(*machine.Receipt) error) error {
+func EachReceipt(ctx context.Context, log *ledger.Reader, run string, first, last ledger.Ref, visit func(*state.Receipt) error) error {
 	e, err := log.Entry(first)
 	if err != nil {
 		return err
 	}
-	return machine.Scan(ctx, log.From(e.Before()), e.Before(), last.Head, run, func(_ *ledger.Entry, r *machine.Receipt) error {
+	return state.Scan(ctx, log.From(e.Before()), e.Before(), last.Head, run, func(_ *ledger.Entry, r *state.Receipt) error {
 		if r == nil {
 			return nil
 		}

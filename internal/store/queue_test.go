@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/daemon/load"
-	"evolve/internal/machine"
+	"evolve/internal/dev/testenv"
+	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/internal/testenv"
 )
 
 const queuedRun = "run-queued"
@@ -18,7 +18,7 @@ const queuedRun = "run-queued"
 func queueWithRun(t *testing.T) *store.Queue {
 	q := store.NewQueue(t.Context(), store.Options{Root: testenv.TempDir(t), Mode: store.Create})
 	t.Cleanup(q.Close)
-	req, err := machine.Init.Read(queuedRun, load.Contract(queuedRun))
+	req, err := state.Init.Read(queuedRun, load.Contract(queuedRun))
 	if err == nil {
 		err = q.Do(func(s *store.Store) (err error) {
 			_, _, err = s.Append(req)
@@ -32,7 +32,7 @@ func queueWithRun(t *testing.T) *store.Queue {
 }
 
 func stageReceipt(s *store.Store) (fresh bool, err error) {
-	var r machine.Receipt
+	var r state.Receipt
 	if _, err := r.Read(nil, queuedRun, load.AppendReceipt(nil, 1)); err != nil {
 		return false, err
 	}

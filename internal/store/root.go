@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/ledger"
 )
 

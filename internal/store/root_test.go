@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"evolve/fault"
-	"evolve/internal/testenv"
+	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 )
 
 func TestRootsThatAreRefused(t *testing.T) {

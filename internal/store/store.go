@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"time"
 
-	"evolve/fault"
-	"evolve/internal/index"
-	"evolve/internal/machine"
+	"evolve/contracts/fault"
+	"evolve/internal/state"
+	"evolve/internal/store/index"
 	"evolve/ledger"
 )
 
@@ -51,7 +51,7 @@ type Store struct {
 	log     *ledger.Reader
 	writer  *ledger.Writer // nil unless writing
 	index   *index.Index
-	state   *machine.State
+	state   *state.State
 	cache   cache
 	invalid error // why the state can no longer be used
 }
@@ -101,9 +101,9 @@ func With(ctx context.Context, opts Options, use func(*Store) error) error {
 }
 
 // View opens a store for reading, for the length of one [Store.Read].
-func View(ctx context.Context, root string, f func(state *machine.State, head ledger.Head) error) error {
+func View(ctx context.Context, root string, f func(st *state.State, head ledger.Head) error) error {
 	return With(ctx, Options{Root: root}, func(s *Store) error {
-		return s.Read(func(state *machine.State) error { return f(state, s.Head()) })
+		return s.Read(func(st *state.State) error { return f(st, s.Head()) })
 	})
 }
 
@@ -192,7 +192,7 @@ func (s *Store) Log() *ledger.Reader { return s.log }
 // Read calls f with the state. If the cache proves damaged it is rebuilt and f is
 // called again, so f must do nothing but read. What f takes from the state stays
 // good after the Store is closed.
-func (s *Store) Read(f func(*machine.State) error) error {
+func (s *Store) Read(f func(*state.State) error) error {
 	if s.invalid != nil {
 		return s.invalid
 	}

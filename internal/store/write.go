@@ -3,17 +3,17 @@ package store
 import (
 	"time"
 
-	"evolve/internal/machine"
+	"evolve/internal/state"
 	"evolve/ledger"
 )
 
 // Submit judges a request and, unless an entry says the same already, appends
 // it. It returns the entry once that is on disk; added is false for a retry.
-func Submit[Req, Out any](s *Store, kind machine.Kind[Req, Out], req machine.Request) (r machine.Record[Req, Out], added bool, err error) {
+func Submit[Req, Out any](s *Store, kind state.Kind[Req, Out], req state.Request) (r state.Record[Req, Out], added bool, err error) {
 	ref, added, err := s.Append(req)
 	if err == nil {
-		err = s.Read(func(state *machine.State) error {
-			r = kind.Load(state, ref)
+		err = s.Read(func(st *state.State) error {
+			r = kind.Load(st, ref)
 			return nil
 		})
 	}
@@ -21,7 +21,7 @@ func Submit[Req, Out any](s *Store, kind machine.Kind[Req, Out], req machine.Req
 }
 
 // SubmitValue is Submit for a request that the program has built itself.
-func SubmitValue[Req, Out any](s *Store, kind machine.Kind[Req, Out], run string, value Req) (r machine.Record[Req, Out], added bool, err error) {
+func SubmitValue[Req, Out any](s *Store, kind state.Kind[Req, Out], run string, value Req) (r state.Record[Req, Out], added bool, err error) {
 	req, err := kind.New(run, value)
 	if err != nil {
 		return r, false, err
@@ -30,19 +30,19 @@ func SubmitValue[Req, Out any](s *Store, kind machine.Kind[Req, Out], run string
 }
 
 // Append is Submit for a request of any kind.
-func (s *Store) Append(req machine.Request) (ledger.Ref, bool, error) {
-	var j machine.Judgement
+func (s *Store) Append(req state.Request) (ledger.Ref, bool, error) {
+	var j state.Judgement
 	err := s.Commit() // a compile reads the receipts from the disk
 	if err == nil {
-		err = s.Read(func(state *machine.State) (err error) {
-			j, err = state.Judge(req)
+		err = s.Read(func(st *state.State) (err error) {
+			j, err = st.Judge(req)
 			return err
 		})
 	}
 	if err != nil || j.Payload == nil {
 		return j.Same, false, err
 	}
-	e, err := s.writer.Stage(req.Kind, req.Run, machine.Rules, j.Payload, time.Now())
+	e, err := s.writer.Stage(req.Kind, req.Run, state.Rules, j.Payload, time.Now())
 	if err == nil {
 		err = s.writer.Commit()
 	}
@@ -57,17 +57,17 @@ func (s *Store) Append(req machine.Request) (ledger.Ref, bool, error) {
 
 // Ingest judges a receipt and, if it is fresh, stages it. Nothing about it may be
 // acknowledged before the next Commit has succeeded.
-func (s *Store) Ingest(run string, r *machine.Receipt) (fresh bool, err error) {
-	err = s.Read(func(state *machine.State) (err error) {
-		fresh, err = state.JudgeReceipt(run, r)
+func (s *Store) Ingest(run string, r *state.Receipt) (fresh bool, err error) {
+	err = s.Read(func(st *state.State) (err error) {
+		fresh, err = st.JudgeReceipt(run, r)
 		return err
 	})
 	if err != nil || !fresh {
 		return false, err
 	}
-	e := ledger.Entry{Kind: machine.ReceiptKind}
+	e := ledger.Entry{Kind: state.ReceiptKind}
 	if s.opts.Mode != Rehearse {
-		if e, err = s.writer.Stage(e.Kind, run, machine.Rules, r.Canonical, time.Now()); err != nil {
+		if e, err = s.writer.Stage(e.Kind, run, state.Rules, r.Canonical, time.Now()); err != nil {
 			return false, err
 		}
 	}

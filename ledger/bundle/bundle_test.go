@@ -17,7 +17,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/ledger"
 )
 

@@ -14,7 +14,7 @@ package blind
 
 import (
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 )
 
 // Limits on a trial. The schemas state the first one too.

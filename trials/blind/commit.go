@@ -8,7 +8,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/schemas"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // Terms are the rules that a trial was sealed under. They say nothing of which

@@ -11,9 +11,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/schemas"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // An Evaluation is what the reviewer sends back.

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/schemas"
 	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"

@@ -9,8 +9,8 @@ import (
 
 	"evolve/contracts"
 	"evolve/schemas"
-	"evolve/stats"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // Resolved is the status of every Result.

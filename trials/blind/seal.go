@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/schemas"
-	"evolve/stats"
+	"evolve/trials/stats"
 )
 
 // A Packet is what the reviewer sees. Apart from the two answers' places and

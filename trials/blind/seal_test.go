@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/internal/testenv"
+	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 	"evolve/schemas"
-	"evolve/stats"
 	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"
+	"evolve/trials/stats"
 )
 
 func salt(n int) blind.Salt { return sha256.Sum256(fmt.Append(nil, n)) }

@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/schemas"
 )
 

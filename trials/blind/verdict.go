@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/stats"
+	"evolve/contracts/fault"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // A Disclosure is what a ledger takes at resolution: the opening and the

@@ -10,9 +10,9 @@ import (
 
 	"evolve/contracts"
 	"evolve/schemas"
-	"evolve/stats"
 	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"
+	"evolve/trials/stats"
 )
 
 type edit = func(i int, baseline, candidate *blind.Review)

@@ -13,10 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"evolve/contracts"
-	"evolve/fault"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/proc"
-	"evolve/internal/textio"
+	"evolve/internal/files"
+	"evolve/internal/lab/run/proc"
+	"evolve/internal/text/plain"
 )
 
 // What a command may use in place of its skill's folder and its input file.
@@ -59,14 +60,14 @@ func (s Skill) args() []string {
 // Action says what collecting the output involves.
 func (s Skill) Action() string {
 	if s.Output != "" {
-		return "read " + cli.Quote(s.Output)
+		return "read " + plain.Quote(s.Output)
 	}
 	action := "run"
 	for _, arg := range s.args() {
-		action += " " + cli.Quote(arg)
+		action += " " + plain.Quote(arg)
 	}
 	if s.Input != "" {
-		action += " < " + cli.Quote(s.Input)
+		action += " < " + plain.Quote(s.Input)
 	}
 	return action
 }
@@ -108,14 +109,14 @@ func (x *Sample) load() (err error) {
 		}
 	}
 	if s.Output != "" {
-		x.text, err = textio.ReadFile(s.Output, MaxOutput)
+		x.text, err = files.ReadFile(s.Output, MaxOutput)
 	}
 	return err
 }
 
 // readFixture returns a file's bytes as they are: a fixture need not be text.
 func readFixture(path string) ([]byte, error) {
-	f, err := textio.Open(path)
+	f, err := files.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -157,6 +158,6 @@ func (x *Sample) collect(ctx context.Context) error {
 		return nil
 	}
 	x.run = &run
-	x.text, err = io.ReadAll(textio.NewReader(bytes.NewReader(run.Stdout)))
+	x.text, err = io.ReadAll(files.NewReader(bytes.NewReader(run.Stdout)))
 	return err
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/internal/textio"
+	"evolve/contracts/fault"
+	"evolve/internal/files"
 	"evolve/schemas"
 )
 
@@ -48,7 +48,7 @@ var contract = sync.OnceValue(func() *Schema {
 
 // LoadSchema reads a skill's own schema, which may refer only to its own parts.
 func LoadSchema(path string) (*Schema, error) {
-	text, err := textio.ReadFile(path, maxSchemaBytes)
+	text, err := files.ReadFile(path, maxSchemaBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"evolve/fault"
-	"evolve/internal/machine"
+	"evolve/contracts/fault"
+	"evolve/internal/state"
 )
 
 func TestValidate(t *testing.T) {
@@ -82,7 +82,7 @@ func TestManyFindingsAreCutButStillCount(t *testing.T) {
 		keys = append(keys, fmt.Sprintf(`"k%d_score":-1`, i))
 	}
 	text := strings.Replace(withData("{"+strings.Join(keys, ",")+"}"), `"summary":"",`, "", 1)
-	r := sampleOf(text).Judge(machine.OutputRecord{}, now)
+	r := sampleOf(text).Judge(state.OutputRecord{}, now)
 	if e := r.Entry(nil); r.Omitted != 101 || r.Listed()[0].Severity != Critical || e.Regressions != 300 {
 		t.Errorf("omitted %d, first %s, counted %d", r.Omitted, r.Listed()[0].Severity, e.Regressions)
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"evolve/contracts"
-	"evolve/fault"
-	"evolve/internal/cli"
+	"evolve/contracts/fault"
+	"evolve/internal/text/plain"
 )
 
 // An Envelope is the lab's own output, which meets the Contract, so that it can
@@ -122,12 +122,12 @@ func (e Evaluation) Summary() string {
 		parts = append(parts, fmt.Sprintf("%d failed", e.Failed))
 	}
 	if e.Errors > 0 {
-		parts = append(parts, cli.Count(e.Errors, "error"))
+		parts = append(parts, plain.Count(e.Errors, "error"))
 	}
 	if e.Warnings > 0 {
-		parts = append(parts, cli.Count(e.Warnings, "warning"))
+		parts = append(parts, plain.Count(e.Warnings, "warning"))
 	}
-	return cli.Count(e.Evaluated, "skill") + ": " + strings.Join(parts, ", ")
+	return plain.Count(e.Evaluated, "skill") + ": " + strings.Join(parts, ", ")
 }
 
 // Headline says in a few words how the skill stands with its baseline.

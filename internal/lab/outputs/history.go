@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"time"
 
-	"evolve/internal/cli"
-	"evolve/internal/machine"
+	"evolve/internal/state"
+	"evolve/internal/text/plain"
 )
 
 // A History is past evaluations by skill, newest first.
@@ -14,34 +14,34 @@ type History map[string][]Past
 
 // A Past is one evaluation as the ledger remembers it.
 type Past struct {
-	Entry           int64                   `json:"entry"`
-	EvaluatedAt     string                  `json:"evaluated_at"`
-	Verdict         string                  `json:"status"`
-	Version         string                  `json:"skill_version"`
-	Violations      int                     `json:"violations_count"`
-	Regressions     int                     `json:"regressions_count"`
-	OutputHash      string                  `json:"output_hash"`
-	BaselineUpdated bool                    `json:"baseline_updated"`
-	Accepted        int                     `json:"breaking_changes_accepted"`
-	By              string                  `json:"by,omitzero"`
-	Findings        []machine.OutputFinding `json:"findings"`
+	Entry           int64                 `json:"entry"`
+	EvaluatedAt     string                `json:"evaluated_at"`
+	Verdict         string                `json:"status"`
+	Version         string                `json:"skill_version"`
+	Violations      int                   `json:"violations_count"`
+	Regressions     int                   `json:"regressions_count"`
+	OutputHash      string                `json:"output_hash"`
+	BaselineUpdated bool                  `json:"baseline_updated"`
+	Accepted        int                   `json:"breaking_changes_accepted"`
+	By              string                `json:"by,omitzero"`
+	Findings        []state.OutputFinding `json:"findings"`
 }
 
 // Recall returns the latest evaluations of the named skills, or of all.
-func Recall(state *machine.State, names []string, last int) History {
+func Recall(st *state.State, names []string, last int) History {
 	if len(names) == 0 {
-		names = state.OutputSkills()
+		names = st.OutputSkills()
 	}
 	history := History{}
 	for _, name := range names {
-		for _, r := range state.OutputHistory(name, last) {
+		for _, r := range st.OutputHistory(name, last) {
 			history[name] = append(history[name], pastOf(r))
 		}
 	}
 	return history
 }
 
-func pastOf(r machine.OutputRecord) Past {
+func pastOf(r state.OutputRecord) Past {
 	e := r.Request
 	p := Past{
 		Entry: r.Seq, EvaluatedAt: r.Time.UTC().Format(time.RFC3339), Verdict: e.Verdict, Version: e.Version,
@@ -74,7 +74,7 @@ func (h History) Table(skill string) [][]string {
 func (p Past) note() (note string) {
 	switch {
 	case p.Accepted > 0:
-		note = "new baseline, accepting " + cli.Count(p.Accepted, "breaking change")
+		note = "new baseline, accepting " + plain.Count(p.Accepted, "breaking change")
 	case p.BaselineUpdated:
 		note = "new baseline"
 	case len(p.Findings) > 0:

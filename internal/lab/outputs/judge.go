@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"evolve/contracts"
-	"evolve/internal/lab/proc"
-	"evolve/internal/machine"
+	"evolve/internal/lab/run/proc"
+	"evolve/internal/state"
 	"evolve/schemas"
 )
 
@@ -41,7 +41,7 @@ type Result struct {
 }
 
 // Judge evaluates a collected sample. baseline has a zero Seq if there is none.
-func (x *Sample) Judge(baseline machine.OutputRecord, now time.Time) *Result {
+func (x *Sample) Judge(baseline state.OutputRecord, now time.Time) *Result {
 	r := &Result{Skill: x.Skill.Name, Verdict: Pass, ComparedWith: baseline.Seq, sample: x}
 	if x.Problem != nil {
 		r.Verdict, r.Problem = Error, x.Problem.Error()
@@ -87,7 +87,7 @@ func noOutput(run proc.Result) Finding {
 }
 
 // failures notes a run that says that it failed, unless the comparison will.
-func (r *Result) failures(baseline machine.OutputEval) []Finding {
+func (r *Result) failures(baseline state.OutputEval) []Finding {
 	failed, run := r.doc.status() == "error", r.sample.run
 	switch {
 	case failed && baseline.Status == "" && !r.sample.Skill.ExpectError:
@@ -99,7 +99,7 @@ func (r *Result) failures(baseline machine.OutputEval) []Finding {
 }
 
 // changes lists how the output differs from the baseline.
-func (r *Result) changes(baseline machine.OutputEval) []Finding {
+func (r *Result) changes(baseline state.OutputEval) []Finding {
 	demanded := map[string]bool{} // missing or null, and a schema objects
 	for _, f := range r.Findings {
 		if f.Breach() && f.Severity == Critical {
@@ -158,8 +158,8 @@ func (r *Result) refuse(why string) {
 var storableVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,10}\.\d{1,10}\.\d{1,10}$`) })
 
 // Entry returns the result as the ledger's history keeps it.
-func (r *Result) Entry(by *contracts.Actor) machine.OutputEval {
-	e := machine.OutputEval{SchemaVersion: schemas.Version, Skill: r.Skill, Digest: r.sample.Digest, By: by, Verdict: r.Verdict, ComparedWith: r.ComparedWith}
+func (r *Result) Entry(by *contracts.Actor) state.OutputEval {
+	e := state.OutputEval{SchemaVersion: schemas.Version, Skill: r.Skill, Digest: r.sample.Digest, By: by, Verdict: r.Verdict, ComparedWith: r.ComparedWith}
 	for _, f := range r.Findings {
 		if f.Breach() {
 			e.Violations++
@@ -168,7 +168,7 @@ func (r *Result) Entry(by *contracts.Actor) machine.OutputEval {
 		}
 	}
 	for _, f := range r.Listed() {
-		e.Findings = append(e.Findings, machine.OutputFinding{Kind: string(f.Kind), Path: f.stored, Severity: string(f.Severity), Breach: f.Breach()})
+		e.Findings = append(e.Findings, state.OutputFinding{Kind: string(f.Kind), Path: f.stored, Severity: string(f.Severity), Breach: f.Breach()})
 	}
 	if r.doc != nil {
 		e.Status, e.Version = r.doc.status(), storableVersion().FindString(r.doc.Text("skill_version"))
@@ -182,10 +182,10 @@ func (r *Result) Entry(by *contracts.Actor) machine.OutputEval {
 
 // LabReport returns the result as it bears on a decision about the skill's
 // digest. A critical finding blocks unless this very result accepted it.
-func (r *Result) LabReport() machine.LabReport {
-	report := machine.LabReport{SchemaVersion: schemas.Version, Tool: "outputs", Skill: r.Skill, Digest: r.sample.Digest, Verdict: r.Verdict}
+func (r *Result) LabReport() state.LabReport {
+	report := state.LabReport{SchemaVersion: schemas.Version, Tool: "outputs", Skill: r.Skill, Digest: r.sample.Digest, Verdict: r.Verdict}
 	for _, f := range r.Listed() {
-		report.Findings = append(report.Findings, machine.LabFinding{
+		report.Findings = append(report.Findings, state.LabFinding{
 			RuleID: string(f.Kind), Subject: contracts.DigestOf([]string{f.stored, f.Validator}),
 			Count: max(1, f.Count), Blocking: f.Severity == Critical && !r.BaselineUpdated,
 		})

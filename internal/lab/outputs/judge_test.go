@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"evolve/fault"
-	"evolve/internal/machine"
+	"evolve/contracts/fault"
+	"evolve/internal/state"
 	"evolve/schemas"
 )
 
@@ -45,13 +45,13 @@ func sampleOf(text string, maps ...string) *Sample {
 type failer interface{ Fatalf(string, ...any) }
 
 // baselineOf goes through the ledger's own schema and secret screen.
-func baselineOf(t failer, x *Sample) (record machine.OutputRecord) {
-	r := x.Judge(machine.OutputRecord{}, now)
+func baselineOf(t failer, x *Sample) (record state.OutputRecord) {
+	r := x.Judge(state.OutputRecord{}, now)
 	if r.Accept(); !r.BaselineUpdated {
 		t.Fatalf("not a baseline: %s %v", r.Problem, r.Findings)
 	}
 	record.Seq, record.Request = 1, r.Entry(nil)
-	if _, err := machine.Outputs.New("", record.Request); err != nil {
+	if _, err := state.Outputs.New("", record.Request); err != nil {
 		t.Fatalf("the ledger would refuse it: %v", err)
 	}
 	return record
@@ -126,7 +126,7 @@ func TestSeverities(t *testing.T) {
 			if got := Sum([]*Result{r}).Exit(); got != exit {
 				t.Errorf("exit %d, want %d", got, exit)
 			}
-			if _, err := machine.Outputs.New("", r.Entry(nil)); err != nil {
+			if _, err := state.Outputs.New("", r.Entry(nil)); err != nil {
 				t.Errorf("the ledger would refuse it: %v", err)
 			}
 		})
@@ -156,7 +156,7 @@ func TestAbsurdValuesNeedNoBaseline(t *testing.T) {
 		`{"next_run_timestamp":"2031-01-01T00:00:00Z"}`:     false,
 		`{"created_at":"2026-06-01T21:00:00"}`:              false, // it is evening in Tokyo
 	} {
-		r := sampleOf(withData(data)).Judge(machine.OutputRecord{}, now)
+		r := sampleOf(withData(data)).Judge(state.OutputRecord{}, now)
 		if got := strings.HasPrefix(spell(r.Findings), "HIGH value_aberrant"); got != absurd {
 			t.Errorf("%s: %s", data, spell(r.Findings))
 		}
@@ -214,7 +214,7 @@ func TestAccept(t *testing.T) {
 		if r.BaselineUpdated != accepted || (r.Verdict == Pass) != accepted || !strings.Contains(r.Problem, tc.problem) {
 			t.Errorf("%s: %s, updated %v, %q", name, r.Verdict, r.BaselineUpdated, r.Problem)
 		}
-		if blocking := slices.ContainsFunc(r.LabReport().Findings, func(f machine.LabFinding) bool { return f.Blocking }); blocking == accepted {
+		if blocking := slices.ContainsFunc(r.LabReport().Findings, func(f state.LabFinding) bool { return f.Blocking }); blocking == accepted {
 			t.Errorf("%s: blocking is %v", name, blocking)
 		}
 	}
@@ -284,7 +284,7 @@ func FuzzJudge(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		r := sampleOf(text, "output.data.a").Judge(baseline, now)
 		r.Accept()
-		if _, err := machine.Outputs.New("", r.Entry(nil)); err != nil {
+		if _, err := state.Outputs.New("", r.Entry(nil)); err != nil {
 			t.Fatal(err)
 		}
 		e := Sum([]*Result{r})

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"evolve/contracts"
-	"evolve/internal/machine"
+	"evolve/internal/state"
 	"evolve/internal/store"
 )
 
@@ -32,9 +32,9 @@ func (k Keeping) Steps() string {
 func Keep(s *store.Store, samples []*Sample, k Keeping) (Evaluation, error) {
 	results := make([]*Result, len(samples))
 	for i, sample := range samples {
-		var baseline machine.OutputRecord
-		err := s.Read(func(state *machine.State) error {
-			baseline, _ = state.OutputBaseline(sample.Skill.Name)
+		var baseline state.OutputRecord
+		err := s.Read(func(st *state.State) error {
+			baseline, _ = st.OutputBaseline(sample.Skill.Name)
 			return nil
 		})
 		if err != nil {
@@ -52,12 +52,12 @@ func (r *Result) keep(s *store.Store, k Keeping) error {
 	if k.UpdateBaseline {
 		r.Accept()
 	}
-	if _, _, err := store.SubmitValue(s, machine.Outputs, "", r.Entry(k.By)); err != nil {
+	if _, _, err := store.SubmitValue(s, state.Outputs, "", r.Entry(k.By)); err != nil {
 		return err
 	}
 	if k.Record && r.sample.Problem == nil { // a broken set-up says nothing about the skill
 		r.Recorded = r.sample.Digest
-		_, _, err := store.SubmitValue(s, machine.Lab, "", r.LabReport())
+		_, _, err := store.SubmitValue(s, state.Lab, "", r.LabReport())
 		return err
 	}
 	return nil

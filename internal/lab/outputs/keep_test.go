@@ -4,10 +4,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"evolve/fault"
-	"evolve/internal/machine"
+	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
+	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/internal/testenv"
 )
 
 // The ledger holds any producer to these rules, not only the lab.
@@ -23,21 +23,21 @@ func TestTheLedgersRules(t *testing.T) {
 	}
 	current := kept.Results[1].ComparedWith + 1
 	for name, tc := range map[string]struct {
-		spoil func(*machine.OutputEval)
+		spoil func(*state.OutputEval)
 		code  string
 	}{
-		"an older baseline": {func(e *machine.OutputEval) { e.ComparedWith-- }, "baseline-changed"},
-		"no comparison":     {func(e *machine.OutputEval) { e.ComparedWith = 0 }, "baseline-changed"},
-		"a failed baseline": {func(e *machine.OutputEval) { e.Verdict = Fail }, "baseline-invalid"},
-		"a broken baseline": {func(e *machine.OutputEval) {
-			e.Findings = []machine.OutputFinding{{Kind: "not_json", Severity: "CRITICAL", Breach: true}}
+		"an older baseline": {func(e *state.OutputEval) { e.ComparedWith-- }, "baseline-changed"},
+		"no comparison":     {func(e *state.OutputEval) { e.ComparedWith = 0 }, "baseline-changed"},
+		"a failed baseline": {func(e *state.OutputEval) { e.Verdict = Fail }, "baseline-invalid"},
+		"a broken baseline": {func(e *state.OutputEval) {
+			e.Findings = []state.OutputFinding{{Kind: "not_json", Severity: "CRITICAL", Breach: true}}
 		}, "baseline-invalid"},
-		"text for a key": {func(e *machine.OutputEval) { e.Baseline[0].Path = "kim@example.org" }, "schema-value"},
+		"text for a key": {func(e *state.OutputEval) { e.Baseline[0].Path = "kim@example.org" }, "schema-value"},
 	} {
 		e := baselineOf(t, sampleOf(sound)).Request
 		e.ComparedWith = current
 		tc.spoil(&e)
-		if _, _, err := store.SubmitValue(s, machine.Outputs, "", e); !fault.Is(err, tc.code) {
+		if _, _, err := store.SubmitValue(s, state.Outputs, "", e); !fault.Is(err, tc.code) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"evolve/internal/cli"
-	"evolve/internal/mdtext"
+	"evolve/internal/text/mdtext"
+	"evolve/internal/text/plain"
 )
 
 // Markdown returns the evaluation as a summary table, then each skill's findings.
@@ -38,7 +38,7 @@ func (e Evaluation) Markdown(when time.Time) string {
 			rows = append(rows, []string{string(f.Severity), string(f.Kind), mdtext.Code(f.Message)})
 		}
 		if b.WriteString(mdtext.Table(rows)); r.Omitted > 0 {
-			fmt.Fprintf(&b, "\n%s left out.\n", cli.Count(r.Omitted, "lesser finding"))
+			fmt.Fprintf(&b, "\n%s left out.\n", plain.Count(r.Omitted, "lesser finding"))
 		}
 	}
 	return b.String()

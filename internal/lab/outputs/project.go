@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"evolve/fault"
-	"evolve/internal/lab/node"
-	"evolve/internal/lab/proc"
-	"evolve/internal/textio"
+	"evolve/contracts/fault"
+	"evolve/internal/files"
+	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/skilldir/node"
 	"evolve/schemas"
 )
 
@@ -53,7 +53,7 @@ func FindProject() string {
 
 // LoadProject reads a project file, in YAML or JSON, and returns its skills in order.
 func LoadProject(path string) ([]Skill, error) {
-	text, err := textio.ReadFile(path, maxProjectBytes)
+	text, err := files.ReadFile(path, maxProjectBytes)
 	if err != nil {
 		return nil, err
 	}

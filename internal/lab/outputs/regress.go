@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"evolve/internal/machine"
+	"evolve/internal/state"
 )
 
 // essential are the fields whose loss is critical under any schema: those that
@@ -14,7 +14,7 @@ var essential = []string{"status", "skill_name", "skill_version", "timestamp", "
 
 // structuralChanges compares the shape with a baseline's fields. required holds
 // the places whose loss a schema objects to.
-func (s *shape) structuralChanges(baseline []machine.OutputField, required map[string]bool) (list []Finding) {
+func (s *shape) structuralChanges(baseline []state.OutputField, required map[string]bool) (list []Finding) {
 	now := map[string]*slot{"": s.root}
 	for _, slot := range s.slots {
 		now[slot.stored] = slot

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evolve/internal/machine"
+	"evolve/internal/state"
 )
 
 // types is a set of JSON types, with a bit for each of typeNames.
@@ -183,12 +183,12 @@ func (s *shape) locate(path []string) place {
 }
 
 // fields returns the shape as the ledger keeps it.
-func (s *shape) fields() []machine.OutputField {
-	fields := make([]machine.OutputField, len(s.slots))
+func (s *shape) fields() []state.OutputField {
+	fields := make([]state.OutputField, len(s.slots))
 	for i, slot := range s.slots {
-		fields[i] = machine.OutputField{Path: slot.stored, Types: slot.types.names(), Optional: slot.optional()}
+		fields[i] = state.OutputField{Path: slot.stored, Types: slot.types.names(), Optional: slot.optional()}
 	}
-	slices.SortFunc(fields, func(a, b machine.OutputField) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(fields, func(a, b state.OutputField) int { return strings.Compare(a.Path, b.Path) })
 	return fields
 }
 

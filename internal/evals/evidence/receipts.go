@@ -1,0 +1,92 @@
+// Package evidence turns rows of eval results into what the ledger takes:
+// receipts, a baseline to plan from, and measured pairs.
+package evidence
+
+import (
+	"strings"
+
+	"evolve/contracts"
+	"evolve/contracts/fault"
+	"evolve/internal/evals"
+	"evolve/patterns"
+	"evolve/schemas"
+	"evolve/trials"
+)
+
+// Receipt returns a row as a receipt. The signature is coarse, so that two
+// producers' evidence does group. The artifact is the row's identity, so one file
+// cannot pose as two producers.
+func Receipt(row evals.Row, skill string, producer contracts.Actor, mark evals.PassMark) patterns.Receipt {
+	signature := patterns.Signature{
+		TaskFamily: skill, Role: "agent", ModelFamily: evals.Family(row.Model), Runtime: evals.RuntimeFamily(row.Runtime),
+		ToolSurface: "any", Environment: "eval", ExpectedBehavior: "passes-evals", Outcome: patterns.Failure,
+	}
+	passed := row.Passes(mark)
+	switch {
+	case row.Symptom != "":
+		signature.Symptom = row.Symptom
+	case passed:
+		signature.Symptom = "none"
+	case row.Error != "":
+		signature.Symptom = string(row.Error)
+	default:
+		signature.Symptom = "below-threshold"
+	}
+	if passed {
+		signature.Outcome = patterns.Success
+	}
+	id := row.ID()
+	return patterns.Receipt{
+		SchemaVersion: schemas.Version, EvidenceID: "evidence-" + string(id[:32]),
+		SourceRunID: "run-" + schemas.Hash([]any{row.Run, row.Repeat})[:24], SourceKind: patterns.FromEvalResult,
+		Producer: producer, Artifact: id, Signature: signature,
+	}
+}
+
+// Overrides are signature fields that the user has set, by name.
+type Overrides map[string]string
+
+// ParseOverrides reads FIELD=VALUE settings. The schema judges the values later.
+func ParseOverrides(settings []string) (Overrides, error) {
+	var names []string
+	known, overrides := map[string]bool{}, Overrides{}
+	for _, field := range new(patterns.Signature).Fields() {
+		names, known[field.Name] = append(names, field.Name), true
+	}
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(strings.ToLower(setting), "=")
+		name = strings.ReplaceAll(strings.TrimSpace(name), "-", "_")
+		if value = strings.TrimSpace(value); !known[name] || len(value) < 2 || !schemas.Plain(value) {
+			return nil, fault.Refuse("usage", "--set takes FIELD=VALUE, where the value is 2 to 64 letters, digits and . _ -, and no credential").
+				WithHint("the fields are %s", strings.Join(names, ", "))
+		}
+		overrides[name] = value
+	}
+	return overrides, nil
+}
+
+// Apply sets the overridden fields of s.
+func (o Overrides) Apply(s *patterns.Signature) {
+	for _, field := range s.Fields() {
+		if value, ok := o[field.Name]; ok {
+			*field.Value = value
+		}
+	}
+}
+
+// rowID is as much of a row's identity as plans and measurements keep.
+func rowID(row evals.Row) string { return string(row.ID()[:32]) }
+
+func runOf(row evals.Row) trials.Run {
+	run := trials.Run{
+		Row: rowID(row), Score: row.Result(), Spend: trials.Spend{Tokens: row.Tokens, Cost: row.Cost, Seconds: row.Seconds},
+		Case: row.CaseDigest, Model: row.Model, Runtime: row.Runtime, Skill: row.Skill, Time: row.Time.UTC(), Cached: row.Cached,
+	}
+	if row.Model != "" {
+		run.ModelFamily = evals.Family(row.Model)
+	}
+	if row.Runtime != "" {
+		run.RuntimeFamily = evals.RuntimeFamily(row.Runtime)
+	}
+	return run
+}

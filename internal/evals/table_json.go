@@ -1,0 +1,57 @@
+package evals
+
+import (
+	"strings"
+
+	"evolve/internal/files/stream"
+	"evolve/trials"
+)
+
+// readJSONTable reads objects, one a line or all in one list.
+func readJSONTable(s *sheet, j *stream.JSON, opt *Options) error {
+	t, places := newTable(s, opt), map[string][]int{}
+	row := func() error {
+		line := j.Line()
+		err := j.Members(func(key string) error {
+			at, ok := places[key]
+			if !ok {
+				at = t.places(columnName(key))
+				if len(places) < maxColumns {
+					places[key], t.columns = at, append(t.columns, columnName(key))
+				}
+			}
+			return t.jsonCell(j, at, line)
+		})
+		if err != nil {
+			return err
+		}
+		return t.take(line)
+	}
+	defer t.end()
+	return s.lines(j, row)
+}
+
+func (t *table) jsonCell(j *stream.JSON, at []int, line int) error {
+	if len(at) == 0 {
+		return j.SkipValue()
+	}
+	nested := j.PeekKind() == '{' || j.PeekKind() == '['
+	var text stream.Text
+	if err := j.Decode(&text); err != nil {
+		return err
+	}
+	if known := column(at[0]); known < knownColumns {
+		switch {
+		case t.cells[known] != "":
+			return t.refuse(line, "is given twice").In(columnNames[known])
+		case nested && known == colError:
+			text = stream.Text(trials.Crash)
+		case nested:
+			return t.refuse(line, "must be a single value, not a list or an object").In(columnNames[known])
+		}
+	}
+	for _, i := range at {
+		t.cells[i] = strings.TrimSpace(string(text))
+	}
+	return nil
+}

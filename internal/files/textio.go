@@ -1,0 +1,118 @@
+// Package files reads users' files as text and writes files whole.
+package files
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"evolve/contracts/fault"
+)
+
+// NewReader returns r as UTF-8: a byte order mark is dropped, and UTF-16 that
+// starts with one is converted. Other bytes pass unchanged, valid or not.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Decode is NewReader for bytes that are at hand, without its buffers.
+func Decode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// ReadAll returns the text of r, and refuses more than limit bytes of it.
+// name is for the message.
+func ReadAll(r io.Reader, name string, limit int64) ([]byte, error) {
+	return readAll(r, name, limit, 0)
+}
+
+func readAll(r io.Reader, name string, limit, size int64) ([]byte, error) {
+	text := bytes.NewBuffer(make([]byte, 0, min(size, limit)+bytes.MinRead))
+	if _, err := text.ReadFrom(io.LimitReader(NewReader(r), limit+1)); err != nil {
+		return nil, err
+	}
+	if int64(text.Len()) > limit {
+		return nil, fault.Refuse("input-too-large", "larger than the limit of %d bytes", limit).At(name, 0)
+	}
+	return text.Bytes(), nil
+}
+
+// Open opens a file or pipe for reading, and refuses a folder.
+func Open(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fault.Refuse("input-not-file", "is a folder, and a file is needed here").At(path, 0)
+	}
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.New(fault.System, "input-not-found", "%w", fs.ErrNotExist).At(path, 0)
+	}
+	return f, err
+}
+
+// ReadFile returns the text of a file of at most limit bytes.
+func ReadFile(path string, limit int64) ([]byte, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return readAll(f, path, limit, info.Size())
+}
+
+// CreateFile makes a new file from what write produces, and syncs it. It
+// refuses to replace anything, and leaves nothing behind if it fails.
+func CreateFile(path string, perm fs.FileMode, write func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if errors.Is(err, fs.ErrExist) {
+		return fault.Refuse("output-exists", "already exists and is left as it is").At(path, 0).
+			WithHint("choose another name, or move the old file away")
+	}
+	if err != nil {
+		return err
+	}
+	return fill(f, write)
+}
+
+// ReplaceFile writes a file so that readers see the old content or the new,
+// never a part of either.
+func ReplaceFile(path string, perm fs.FileMode, write func(io.Writer) error) error {
+	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	if err := errors.Join(fill(f, write), os.Chmod(f.Name(), perm)); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}
+
+// Bytes adapts data to CreateFile and ReplaceFile.
+func Bytes(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+func fill(f *os.File, write func(io.Writer) error) error {
+	err := write(f)
+	if err == nil {
+		err = f.Sync()
+	}
+	if err = errors.Join(err, f.Close()); err != nil {
+		_ = os.Remove(f.Name()) // the first error is the one to report
+	}
+	return err
+}

@@ -1,0 +1,129 @@
+package checkreport
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"evolve/internal/cli"
+	"evolve/internal/lab/check"
+	"evolve/internal/lab/check/rules"
+	"evolve/internal/lab/skilldir"
+	"evolve/internal/text/plain"
+)
+
+// GitHub writes workflow commands that annotate a pull request. Errors come
+// first, since GitHub shows only the first few annotations of a step.
+func GitHub(w io.Writer, results []*check.Result, verbose bool) {
+	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	commands := map[rules.Severity]string{rules.Error: "error", rules.Warning: "warning", rules.Info: "notice"}
+	findings := distinct(results)
+	for _, severity := range []rules.Severity{rules.Error, rules.Warning, rules.Info} {
+		for _, f := range findings {
+			if f.Severity == severity && (severity != rules.Info || verbose) {
+				fmt.Fprintf(w, "::%s file=%s,line=%d,title=%s::%s\n", commands[severity], plain.Safe(property.Replace(fromHere(f.File))), f.Line,
+					property.Replace(string(f.RuleID)+" "+f.RuleID.Rule().Title), data.Replace(plain.Safe(f.Message)+"\n"+plain.Safe(f.Remedy)))
+			}
+		}
+	}
+	fmt.Fprintln(w, summary(results))
+	for _, line := range turnedOff(results) {
+		fmt.Fprintln(w, "turned off:", strings.ReplaceAll(plain.Safe(line), "##[", "## [")) // the older form of a command, honoured mid-line
+	}
+}
+
+// fromHere makes a path under the working folder relative, which is how code
+// hosts match it to a file of the repository.
+func fromHere(name string) string {
+	if here, err := os.Getwd(); err == nil && filepath.IsAbs(name) {
+		if rel, inside := skilldir.Within(here, name); inside {
+			return rel
+		}
+	}
+	return name
+}
+
+// The part of SARIF 2.1.0 that is written.
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver sarifDriver `json:"driver"`
+		} `json:"tool"`
+		Results    []sarifResult `json:"results"`
+		Properties struct {
+			Disabled []string `json:"disabled"`
+		} `json:"properties"`
+	}
+	sarifDriver struct {
+		Name    string      `json:"name"`
+		Version string      `json:"version"`
+		Rules   []sarifRule `json:"rules"`
+	}
+	sarifRule struct {
+		ID      rules.ID  `json:"id"`
+		Short   sarifText `json:"shortDescription"`
+		Full    sarifText `json:"fullDescription"`
+		Help    sarifText `json:"help"`
+		Default struct {
+			Level string `json:"level"`
+		} `json:"defaultConfiguration"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifResult struct {
+		RuleID    rules.ID        `json:"ruleId"`
+		RuleIndex int             `json:"ruleIndex"`
+		Level     string          `json:"level"`
+		Message   sarifText       `json:"message"`
+		Locations []sarifLocation `json:"locations"`
+	}
+	sarifLocation struct {
+		Physical struct {
+			Artifact struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region struct {
+				StartLine int `json:"startLine"`
+			} `json:"region"`
+		} `json:"physicalLocation"`
+	}
+)
+
+// SARIF writes one SARIF 2.1.0 log with every rule and every finding.
+func SARIF(w io.Writer, results []*check.Result) error {
+	var run sarifRun
+	run.Tool.Driver = sarifDriver{Name: "evolve-lab", Version: cli.Version()}
+	run.Properties.Disabled = turnedOff(results)
+	all := rules.All()
+	for _, r := range all {
+		rule := sarifRule{ID: r.ID, Short: sarifText{r.Title}, Full: sarifText{r.Why}, Help: sarifText{r.Remedy}}
+		rule.Default.Level = level(r.Severity)
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, rule)
+	}
+	noLinks := strings.NewReplacer("[", `\[`, "]", `\]`) // SARIF reads [text](uri) in a plain message as a link
+	for _, f := range distinct(results) {
+		var at sarifLocation
+		at.Physical.Artifact.URI, at.Physical.Region.StartLine = uri(fromHere(f.File)), f.Line
+		index := slices.IndexFunc(all, func(r rules.Rule) bool { return r.ID == f.RuleID })
+		run.Results = append(run.Results, sarifResult{f.RuleID, index, level(f.Severity), sarifText{noLinks.Replace(f.Message + ". " + f.Remedy)}, []sarifLocation{at}})
+	}
+	return cli.WriteJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func uri(name string) string {
+	if filepath.IsAbs(name) {
+		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(name, "/")}).String()
+	}
+	return (&url.URL{Path: name}).String()
+}

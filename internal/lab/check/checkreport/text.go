@@ -1,0 +1,204 @@
+// Package checkreport presents the results of the skill audit: as text,
+// Markdown, a scorecard, SARIF and GitHub annotations.
+//
+// Names, paths and messages come from the skills under audit. Each format
+// escapes them, so that they stay text.
+package checkreport
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"evolve/internal/cli"
+	"evolve/internal/lab/check"
+	"evolve/internal/lab/check/evaluators"
+	"evolve/internal/lab/check/loader"
+	"evolve/internal/lab/check/rules"
+	"evolve/internal/text/plain"
+)
+
+// Text prints each result that has something to say, then a summary. Notes
+// are shown for a single result, or if verbose.
+func Text(env *cli.Env, results []*check.Result, verbose bool) {
+	verbose = verbose || len(results) == 1
+	for _, r := range results {
+		shown := slices.DeleteFunc(slices.Clone(r.Findings), func(f rules.Finding) bool { return f.Severity == rules.Info && !verbose })
+		if verbose || r.Recorded || len(shown)+len(r.Repairs)+len(r.Profile)+len(r.Receipt) > 0 {
+			textResult(env, r, shown)
+		}
+	}
+	env.Printf("%s\n", summary(results))
+	if n := count(results, rules.CrowdedSet); n > 0 && !verbose {
+		env.Printf("%s may be cut to fit Codex's skill listing (%s)\n", plain.Count(n, "description"), rules.CrowdedSet)
+	}
+	for _, line := range turnedOff(results) {
+		env.Printf("turned off: %s\n", plain.Safe(line))
+	}
+}
+
+func textResult(env *cli.Env, r *check.Result, findings []rules.Finding) {
+	colour := map[check.Verdict]cli.Colour{check.Accept: cli.Green, check.Revise: cli.Yellow, check.Escalate: cli.Red}[r.Verdict]
+	env.Printf("%s  %s  score %d  %s\n", env.Paint(cli.Bold, plain.Safe(r.Path)), env.Paint(colour, string(r.Verdict)), r.Score, loads(r))
+	for i, f := range findings {
+		colour := map[rules.Severity]cli.Colour{rules.Error: cli.Red, rules.Warning: cli.Yellow, rules.Info: cli.Dim}[f.Severity]
+		env.Printf("  %s:%d: %s %s: %s\n", plain.Safe(location(r, f)), f.Line, env.Paint(colour, level(f.Severity)), f.RuleID, plain.Safe(f.Message))
+		if i+1 == len(findings) || findings[i+1].Remedy != f.Remedy {
+			env.Printf("      %s\n", env.Paint(cli.Dim, plain.Safe(f.Remedy)))
+		}
+	}
+	if failed := failedGates(r); failed != "" {
+		env.Printf("  gates failed: %s\n", failed)
+	}
+	if r.Profile != nil {
+		plain.Table(env.Stdout, "  ", profileRows(r))
+	}
+	if len(r.Repairs) > 0 {
+		env.Printf("  %s\n\n%s", plain.Safe(repairs(r)), shownDiff(r))
+	}
+	if r.Recorded {
+		env.Printf("  recorded under tree digest %s\n", r.TreeDigest.Short())
+	}
+	if r.Receipt != "" {
+		env.Printf("  receipt: %s\n", plain.Safe(r.Receipt))
+	}
+	env.Printf("\n")
+}
+
+// level is a severity as compilers and SARIF spell it.
+func level(s rules.Severity) string {
+	if s == rules.Info {
+		return "note"
+	}
+	return strings.ToLower(string(s))
+}
+
+func location(r *check.Result, f rules.Finding) string { return path.Join(r.Path, f.File) }
+
+func loads(r *check.Result) string {
+	if r.Kind == check.Plugin && r.Loads == loader.Everywhere {
+		return "(manifests)"
+	}
+	if r.Kind == check.Skill && !r.Ran(rules.Schema) {
+		return "loading not evaluated"
+	}
+	return fmt.Sprintf("spec %s, Claude Code %s, Codex %s", r.Loads.Spec, r.Loads.Claude, r.Loads.Codex)
+}
+
+func failedGates(r *check.Result) string {
+	var failed []string
+	for _, g := range r.Gates {
+		if !g.Passed {
+			failed = append(failed, fmt.Sprintf("%s (%s)", g.Gate, g.Detail))
+		}
+	}
+	return strings.Join(failed, ", ")
+}
+
+func repairs(r *check.Result) string {
+	first, last := r.Iterations[0], r.Iterations[len(r.Iterations)-1]
+	n := plain.Count(len(r.Repairs), "repair")
+	if r.Status == check.Mutated {
+		return fmt.Sprintf("%s written, score %d to %d; the originals are in %s", n, first.Score, last.Score, r.Snapshot)
+	}
+	return fmt.Sprintf("%s verified on a scratch copy and not written, score %d to %d", n, first.Score, last.Score)
+}
+
+// profileRows lists the files of each tier, then the tiers' totals.
+func profileRows(r *check.Result) [][]string {
+	rows := [][]string{{"tier", "file", "lines", "words", "tokens (estimate)"}}
+	for tier := evaluators.Metadata; tier <= evaluators.Assets; tier++ {
+		row := func(p evaluators.FileProfile) {
+			rows = append(rows, []string{fmt.Sprintf("%d %s", tier, tier), p.Path, strconv.Itoa(p.Lines), strconv.Itoa(p.Words), strconv.Itoa(p.Tokens)})
+		}
+		for _, p := range r.Profile {
+			if p.Tier == tier {
+				row(p)
+			}
+		}
+		if total, files := tierTotal(r, tier); files != 1 {
+			total.Path = "(" + plain.Count(files, "file") + ")"
+			row(total)
+		}
+	}
+	return rows
+}
+
+func tierTotal(r *check.Result, tier evaluators.Tier) (total evaluators.FileProfile, files int) {
+	for _, p := range r.Profile {
+		if p.Tier == tier {
+			files++
+			total.Lines, total.Words, total.Tokens = total.Lines+p.Lines, total.Words+p.Words, total.Tokens+p.Tokens
+		}
+	}
+	return total, files
+}
+
+func summary(results []*check.Result) string {
+	verdicts, severities := map[check.Verdict]int{}, map[rules.Severity]int{}
+	skills := 0
+	for _, r := range results {
+		if r.Kind == check.Skill {
+			skills++
+			verdicts[r.Verdict]++
+		}
+	}
+	for _, f := range distinct(results) {
+		severities[f.Severity]++
+	}
+	return fmt.Sprintf("%s: %d ACCEPT, %d REVISE, %d ESCALATE; %s, %s, %s", plain.Count(skills, "skill"),
+		verdicts[check.Accept], verdicts[check.Revise], verdicts[check.Escalate],
+		plain.Count(severities[rules.Error], "error"), plain.Count(severities[rules.Warning], "warning"), plain.Count(severities[rules.Info], "note"))
+}
+
+func count(results []*check.Result, id rules.ID) (n int) {
+	for _, r := range results {
+		for _, f := range r.Findings {
+			if f.RuleID == id {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// distinct returns every finding with File as a path from the working folder.
+// What both a skill and the skill around it found is listed once.
+func distinct(results []*check.Result) (all []rules.Finding) {
+	type key struct {
+		id            rules.ID
+		file, message string
+		line          int
+	}
+	finder := map[key]*check.Result{}
+	for _, r := range results {
+		for _, f := range r.Findings {
+			f.File = location(r, f)
+			k := key{f.RuleID, f.File, f.Message, f.Line}
+			if finder[k] == nil || finder[k] == r {
+				finder[k], all = r, append(all, f)
+			}
+		}
+	}
+	return all
+}
+
+// turnedOff describes each switch once, with all that it hid.
+func turnedOff(results []*check.Result) (lines []string) {
+	hidden := map[string]int{}
+	for _, r := range results {
+		for _, d := range r.Disabled {
+			line := fmt.Sprintf("%s by %s", d.RuleID, d.By)
+			if _, seen := hidden[line]; !seen {
+				lines = append(lines, line)
+			}
+			hidden[line] += d.Findings
+		}
+	}
+	for i, line := range lines {
+		lines[i] += " (" + plain.Count(hidden[line], "finding") + ")"
+	}
+	return lines
+}

@@ -1,0 +1,106 @@
+package check
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"evolve/internal/lab/check/evaluators"
+	"evolve/internal/lab/check/manifest"
+	"evolve/internal/lab/skilldir"
+)
+
+// notePlugin remembers whether the folder dir, whose absolute path is abs, has
+// manifests, so that they are checked once.
+func (d *discovery) notePlugin(dir, abs string, has bool) {
+	if d.plugins[abs] = nil; has {
+		d.plugins[abs] = sync.OnceValue(func() *manifest.Report {
+			return d.manifests.Check(abs, func(name string) bool { return d.mayHold(dir, name) })
+		})
+	}
+}
+
+// pluginsAround returns the folders with manifests at or a little above abs.
+func (d *discovery) pluginsAround(abs string) (plugins []evaluators.Plugin) {
+	const reach = 5
+	for dir, i := abs, 0; i < reach && dir != filepath.Dir(dir); dir, i = filepath.Dir(dir), i+1 {
+		if _, known := d.plugins[dir]; !known {
+			d.notePlugin(dir, dir, manifest.In(dir))
+		}
+		if report := d.plugins[dir]; report != nil {
+			rel, _ := skilldir.Within(dir, abs)
+			_, inScope := skilldir.Within(d.root, dir)
+			plugins = append(plugins, evaluators.Plugin{Skill: rel, InScope: inScope, Report: report})
+		}
+	}
+	return plugins
+}
+
+// dropPluginsWithSkills leaves a plugin's findings to the skills that it ships.
+func (d *discovery) dropPluginsWithSkills() {
+	ships := map[string]bool{}
+	for _, t := range d.Targets {
+		if t.Kind == Skill && len(t.plugins) > 0 && t.plugins[0].Ships() && t.plugins[0].InScope {
+			ships[strings.TrimSuffix(t.abs, string(filepath.Separator)+filepath.FromSlash(t.plugins[0].Skill))] = true
+		}
+	}
+	d.Targets = slices.DeleteFunc(d.Targets, func(t *Target) bool { return t.Kind == Plugin && ships[t.abs] })
+}
+
+// groupIntoSets lets each skill know the others that share its root.
+func (d *discovery) groupIntoSets() {
+	members := map[string][]*Target{}
+	for _, t := range d.Targets {
+		if t.Kind == Skill {
+			members[t.place.Root] = append(members[t.place.Root], t)
+		}
+	}
+	for _, skills := range members {
+		set := sync.OnceValue(func() evaluators.Set { return describeSet(skills) })
+		for _, t := range skills {
+			t.set, t.open = set, t.opener(d.options, &d.lister)
+		}
+	}
+}
+
+func describeSet(skills []*Target) evaluators.Set {
+	set := evaluators.Set{Skills: len(skills), Dirs: map[string][]string{}, Families: map[string]int{}}
+	for _, t := range skills {
+		if s := t.open(); s.Package != nil && s.File(skilldir.SkillFile) != nil {
+			fields := s.File(skilldir.SkillFile).Content().Frontmatter().Fields
+			name, description := fields.Get("name").Text(), fields.Get("description").Text()
+			set.Characters += utf8.RuneCountInString(name + description)
+			if name != "" {
+				family, _, _ := strings.Cut(name, "-")
+				set.Dirs[name] = append(set.Dirs[name], t.Dir)
+				set.Families[family]++
+			}
+		}
+	}
+	return set
+}
+
+// SkillAround returns the skill in whose folder a path lies or would lie, or "".
+func (s *Scope) SkillAround(name string) string {
+	if name == "" {
+		return ""
+	}
+	abs, _ := filepath.Abs(name) // without a working folder, nothing was found either
+	for dir := abs; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		real, err := skilldir.RealPath(dir)
+		if err != nil {
+			continue // not made yet
+		}
+		for _, t := range s.Targets {
+			if skill, err := skilldir.RealPath(t.Dir); err == nil && t.Kind == Skill {
+				if _, inside := skilldir.Within(skill, real); inside {
+					return t.Dir
+				}
+			}
+		}
+		break
+	}
+	return ""
+}

@@ -1,0 +1,65 @@
+package scenarios
+
+import (
+	"strings"
+	"testing"
+
+	"evolve/internal/lab/run/proc"
+	"evolve/trials"
+)
+
+func TestReadingAgents(t *testing.T) {
+	const (
+		thread  = `{"type":"thread.started"}` + "\n"
+		retry   = `{"type":"error","message":"Reconnecting... 2/5 (stream disconnected before completion)"}` + "\n"
+		said    = `{"type":"item.completed","item":{"type":"agent_message","text":"rate limit 429"}}` + "\n"
+		ended   = `{"type":"turn.completed","usage":{"input_tokens":4,"output_tokens":1}}` + "\n"
+		session = `{"type":"system","subtype":"init","model":"m"}` + "\n"
+		waiting = `{"type":"system","subtype":"api_retry","error_status":529,"error":"overloaded"}` + "\n"
+	)
+	failed := func(why string) string { return thread + `{"type":"turn.failed","error":{"message":"` + why + `"}}` }
+	result := func(fields string) string { return session + `{"type":"result",` + fields + `}` }
+	ok, exit1, late := proc.Result{}, proc.Result{ExitCode: 1}, proc.Result{Ending: proc.TimedOut, ExitCode: -1}
+	for name, tc := range map[string]struct {
+		end    proc.Result
+		output string
+		want   trials.ErrorClass
+	}{
+		"codex recovers":               {ok, "WARNING\n" + thread + retry + said + ended, ""},
+		"codex stops short":            {ok, thread + said, trials.Crash},
+		"codex refuses its flags":      {exit1, "", trials.Setup},
+		"codex is not signed in":       {exit1, failed("unexpected status 401 Unauthorized"), trials.Auth},
+		"codex is throttled":           {exit1, failed("exceeded retry limit, last status: 429 Too Many Requests"), trials.RateLimit},
+		"codex runs out of context":    {exit1, failed("ran out of room in the context window"), trials.Crash},
+		"codex is offline":             {late, thread + retry, trials.Setup},
+		"codex is slow, blames others": {late, thread + retry + said, trials.Timeout},
+
+		"claude recovers":          {ok, waiting + result(`"result":"rate limit 429","usage":{"input_tokens":1,"cache_read_input_tokens":3,"output_tokens":1}`), ""},
+		"claude refuses its flags": {exit1, "", trials.Setup},
+		"claude is not signed in":  {exit1, result(`"is_error":true,"api_error":"no_credential"`), trials.Auth},
+		"claude's request is bad":  {exit1, result(`"is_error":true,"terminal_reason":"api_error","api_error_status":400`), trials.Crash},
+		"claude is overloaded":     {late, session + waiting, trials.RateLimit},
+		"claude is slow":           {late, session + waiting + `{"type":"assistant"}`, trials.Timeout},
+		"claude stops short":       {ok, session, trials.Crash},
+	} {
+		read := readClaude
+		if strings.HasPrefix(name, "codex") {
+			read = readCodex
+		}
+		tc.end.Stdout = []byte(tc.output)
+		a := read(tc.end)
+		if a.Error != tc.want || a.Error == "" && (a.Reply != "rate limit 429" || *a.Tokens != 5) || a.Error != "" && a.Detail == "" {
+			t.Errorf("%s: %+v", name, a)
+		}
+	}
+}
+
+func FuzzAgentOutput(f *testing.F) {
+	f.Add(`{"type":"result","result":"hi"}` + "\n" + `{"type":"turn.completed"}` + "\n" + `{"type":"error","message":"status 500"}`)
+	f.Fuzz(func(t *testing.T, output string) {
+		crashed := proc.Result{ExitCode: 1, Stdout: []byte(output)}
+		if readCodex(crashed).Error == "" || readClaude(crashed).Error == "" {
+			t.Error("a crash was scored")
+		}
+	})
+}

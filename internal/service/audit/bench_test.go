@@ -1,0 +1,67 @@
+package audit_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"evolve/contracts"
+	"evolve/internal/dev/testenv"
+	"evolve/internal/service"
+	"evolve/internal/service/audit"
+	"evolve/internal/state"
+	"evolve/internal/store"
+)
+
+// synthetic returns a store of one run, with receipts of 1,000 signatures.
+func synthetic(b *testing.B, receipts int) store.Options {
+	opts := store.Options{Root: testenv.TempDir(b), Mode: store.Create}
+	s := must(store.Open(b.Context(), opts))
+	defer s.Close()
+	run, none := "run-synthetic", contracts.Sum(nil)
+	_, _, err := store.SubmitValue(s, state.Init, run, contracts.Contract{
+		SchemaVersion: 1, RunID: run, Project: "demo", Skill: "demo", Mode: contracts.ShadowOnly, CreatedBy: contracts.Actor{ID: "me", Lineage: "laptop"},
+		Planning: none, Governance: none, Graph: none, MaxEvidence: 1e8, MaxPatterns: 1000, MaxCandidates: 1, MaxTestsPerPhase: 5,
+	})
+	must(0, err)
+	for n := range receipts {
+		id, artifact := contracts.Sum(fmt.Append(nil, n)), contracts.Sum(fmt.Append(nil, -n))
+		var r state.Receipt
+		must(r.Read(nil, run, fmt.Appendf(nil, `{"schema_version":1,"evidence_id":"evidence-%s","source_run_id":"run-%s","source_kind":"agent-loop",`+
+			`"producer":{"actor_id":"actor-%d","provider_lineage":"lineage-%d"},"source_artifact_sha256":"%s","signature":{"task_family":"release-notes",`+
+			`"role":"maker","model_family":"synthetic-model","runtime":"runtime-cli","tool_surface":"terminal","environment":"local-dev",`+
+			`"symptom":"symptom-%d","expected_behavior":"verifies-before-done","outcome":"failure"}}`, id[:24], id[24:40], n%7, n%3, artifact, n%1000)))
+		if must(s.Ingest(run, &r)); n%10_000 == 0 {
+			must(0, s.Commit())
+		}
+	}
+	must(service.Session{Store: s}.Compile(run))
+	return opts
+}
+
+func BenchmarkHistory(b *testing.B) {
+	const receipts = 1_000_000
+	opts, path := synthetic(b, receipts), filepath.Join(b.TempDir(), "bundle")
+	measure := func(name string, work func()) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				work()
+			}
+			b.ReportMetric(receipts*float64(b.N)/b.Elapsed().Seconds(), "entries/s")
+		})
+	}
+	export := func() { must((&audit.Signer{Store: opts}).Export(b.Context(), path, 0)) }
+	export()
+	measure("export", export)
+	for _, chainOnly := range []bool{false, true} {
+		measure(fmt.Sprint("validate/chain-only=", chainOnly), func() {
+			must(service.Validate(b.Context(), service.Validation{Root: opts.Root, ChainOnly: chainOnly}))
+		})
+		measure(fmt.Sprint("audit/chain-only=", chainOnly), func() {
+			file := must(os.Open(path))
+			defer file.Close()
+			must(audit.Audit(b.Context(), file, audit.Request{ChainOnly: chainOnly}))
+		})
+	}
+}

@@ -1,0 +1,99 @@
+package audit
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"evolve/contracts"
+	"evolve/internal/report"
+	"evolve/internal/state"
+	"evolve/internal/text/plain"
+	"evolve/patterns"
+	"evolve/trials"
+)
+
+// A Decision is one that was recomputed, with the evidence as it stood then.
+type Decision struct {
+	Entry  int64            `json:"entry"`
+	Time   time.Time        `json:"time"`
+	RunID  string           `json:"run_id"`
+	Skill  string           `json:"target_skill"`
+	Digest contracts.Digest `json:"candidate_sha256"`
+	report.DecisionJSON
+	// LateVetoes were recorded after the decision became final.
+	LateVetoes []trials.Veto `json:"late_vetoes,omitempty"`
+	Recomputed struct {
+		Patterns  []patterns.Pattern `json:"patterns"` // that the candidate cites
+		Plan      contracts.Digest   `json:"plan_sha256,omitzero"`
+		PlanEntry int64              `json:"plan_entry,omitzero"`
+	} `json:"recomputed"`
+	Attested []Attestation `json:"attested"`
+
+	Assessment trials.Assessment `json:"-"`
+}
+
+// An Attestation is evidence that came from outside. A replay shows that it was
+// recorded, not that it is true.
+type Attestation struct {
+	Entry int64  `json:"entry"` // of receipts, the last
+	Kind  string `json:"kind"`
+	What  string `json:"what"`
+	By    string `json:"by"`
+}
+
+// decisionOf explains the decision that state has just taken in.
+func decisionOf(st *state.State, c state.Candidate, r state.DecisionRecord) Decision {
+	a := st.Assess(c)
+	d := Decision{
+		Entry: r.Seq, Time: r.Time, RunID: r.Run, Skill: c.Skill, Digest: c.Digest,
+		DecisionJSON: report.NewDecisionJSON(a), Assessment: a, Attested: attested(st, c),
+	}
+	d.Recomputed.Patterns = slices.SortedFunc(maps.Values(st.Cited(r.Run, c.PatternIDs)), func(a, b patterns.Pattern) int { return cmp.Compare(a.ID, b.ID) })
+	plan, _ := c.Plan()
+	d.Recomputed.Plan, d.Recomputed.PlanEntry = plan.Outcome.Digest, plan.Seq
+	return d
+}
+
+func (d *Decision) addLateVetoes(st *state.State) {
+	if c, err := st.Candidate(d.RunID, d.CandidateID); err == nil && d.Final() {
+		d.LateVetoes = st.LateVetoes(c)
+	}
+}
+
+// attested lists what the candidate's current plan and decision rest on.
+func attested(st *state.State, c state.Candidate) (all []Attestation) {
+	add := func(s state.Stamp, what, by string) { all = append(all, Attestation{s.Seq, s.Kind, what, by}) }
+	add(c.Run.Stamp, "the contract", c.Run.Contract.CreatedBy.String())
+	if _, last, ok := st.ReceiptSpan(c.Run.Run); ok {
+		add(state.Stamp{Ref: last, Kind: state.ReceiptKind}, plain.Count(c.Run.Receipts, "receipt")+", ending here", "their producers")
+	}
+	add(c.Stamp, "the change, with the digest "+c.Digest.Short(), c.Proposer.String())
+	plan, planned := c.Plan()
+	if planned {
+		add(plan.Stamp, "the cases that the plan was chosen from", "whoever asked for it")
+	}
+	for _, r := range st.Results(c) {
+		if result := r.Request; r.Seq > plan.Seq {
+			add(r.Stamp, plain.Count(len(result.Observations), "outcome")+" stated for the "+string(result.Phase)+" phase", result.Reviewer.String())
+		}
+	}
+	for _, r := range st.Measurements(c) {
+		if m := r.Request; r.Seq > plan.Seq {
+			add(r.Stamp, plain.Count(len(m.Pairs), "pair")+" of scores imported for the "+string(m.Phase)+" phase", m.Reviewer.String())
+		}
+	}
+	for _, t := range st.TrialsOf(c.Digest) {
+		if r := t.Result; r != nil {
+			add(r.Stamp, "the scores of trial "+t.TrialID+", which come to "+string(r.Outcome.Decision), r.Request.Evaluator.String())
+		}
+	}
+	for digest, subject := range map[contracts.Digest]string{c.Run.Contract.Baseline: "the baseline", c.Digest: "the change"} {
+		for _, r := range st.LabRecords(digest) {
+			add(r.Stamp, "lab verdict "+r.Request.Verdict+" on "+subject, "evolve-lab "+r.Request.Tool)
+		}
+	}
+	slices.SortFunc(all, func(a, b Attestation) int { return cmp.Compare(a.Entry, b.Entry) })
+	return all
+}

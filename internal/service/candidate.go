@@ -1,0 +1,125 @@
+package service
+
+import (
+	"cmp"
+	"slices"
+
+	"evolve/contracts"
+	"evolve/contracts/fault"
+	"evolve/internal/state"
+	"evolve/internal/store"
+	"evolve/patterns"
+	"evolve/schemas"
+	"evolve/trials"
+)
+
+// RegisterReply answers Register.
+type RegisterReply struct {
+	Status      string           `json:"status"`
+	CandidateID string           `json:"candidate_id"`
+	Digest      contracts.Digest `json:"candidate_sha256"`
+	PatternIDs  []string         `json:"pattern_ids"`
+	// RejectedIn lists the other runs that rejected this very content.
+	RejectedIn []string `json:"rejected_in,omitempty"`
+	Shadow
+	Footer
+}
+
+// Register names the candidate in text.
+func (s Session) Register(runID string, text []byte) (RegisterReply, error) {
+	req, err := state.Register.Read("", text)
+	if err != nil {
+		return RegisterReply{}, err
+	}
+	run, err := s.Run(runID)
+	if err != nil {
+		return RegisterReply{}, err
+	}
+	req.Run = run.Run
+	r, added, err := store.Submit(s.Store, state.Register, req)
+	if err != nil {
+		return RegisterReply{}, err
+	}
+	c := r.Request
+	reply := RegisterReply{Status: "CANDIDATE_REGISTERED", CandidateID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs}
+	if reply.RejectedIn, err = s.rejectedIn(c.Digest, run.Run); err == nil {
+		reply.Footer, err = s.Footer(Target{run.Run, c.ID}, added)
+	}
+	return reply, err
+}
+
+func (s Session) rejectedIn(digest contracts.Digest, except string) (runs []string, err error) {
+	err = s.Store.Read(func(st *state.State) error {
+		runs = nil
+		for _, c := range st.CandidatesWith(digest) {
+			if d, ok := c.Decision(); ok && d.Outcome.Verdict == trials.Rejected && c.Run.Run != except {
+				runs = append(runs, c.Run.Run)
+			}
+		}
+		return nil
+	})
+	return runs, err
+}
+
+// mostCited is the most patterns that a candidate may cite.
+const mostCited = 64
+
+// Propose registers a candidate that has only a digest and a proposer; the name of
+// its skill, if any, helps to choose the run. It cites the given patterns, or else
+// the run's eligible failures, and claims what they show.
+func (s Session) Propose(runID string, c trials.Candidate) (RegisterReply, error) {
+	var run state.Run
+	var cited []patterns.Pattern
+	err := s.Store.Read(func(st *state.State) (err error) {
+		if run, err = st.PickRunOf(runID, c.Skill); err == nil {
+			cited, err = toCite(st, run, c.PatternIDs)
+		}
+		return err
+	})
+	if err != nil {
+		return RegisterReply{}, err
+	}
+	c.SchemaVersion, c.Skill, c.PatternIDs = schemas.Version, run.Contract.Skill, nil
+	c.ID, c.ExpectedBehavior = cmp.Or(c.ID, "candidate-"+c.Digest.Short()), cited[0].Signature.ExpectedBehavior
+	for _, p := range cited {
+		if p.Signature.ExpectedBehavior != c.ExpectedBehavior {
+			return RegisterReply{}, fault.Refuse("unsupported-candidate", "the patterns are about different behaviours, %s and %s", c.ExpectedBehavior, p.Signature.ExpectedBehavior).
+				WithHint("choose those about one with --pattern; `evolve compile` lists them")
+		}
+		c.PatternIDs = append(c.PatternIDs, p.ID)
+		c.ModelFamilies, c.Runtimes = append(c.ModelFamilies, p.Signature.ModelFamily), append(c.Runtimes, p.Signature.Runtime)
+	}
+	for _, list := range []*[]string{&c.PatternIDs, &c.ModelFamilies, &c.Runtimes} {
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
+	}
+	return s.Register(run.Run, schemas.Canonical(c))
+}
+
+func toCite(st *state.State, run state.Run, ids []string) (cited []patterns.Pattern, err error) {
+	known := st.Cited(run.Run, ids)
+	for i, id := range ids {
+		p, ok := known[id]
+		if !ok {
+			return nil, fault.Refuse("unsupported-candidate", "--pattern number %d was not compiled in %s", i+1, run.Run).WithHint("`evolve compile` lists the patterns")
+		}
+		cited = append(cited, p)
+	}
+	compiled, _ := st.Compiled(run.Run)
+	for _, outcome := range []patterns.Outcome{patterns.Failure, patterns.Recovered} {
+		if len(cited) == 0 {
+			cited = slices.DeleteFunc(slices.Clone(compiled.Outcome.Patterns), func(p patterns.Pattern) bool {
+				return p.Status != patterns.Eligible || p.Signature.Outcome != outcome
+			})
+			cited = cited[:min(len(cited), mostCited)]
+		}
+	}
+	switch {
+	case len(cited) > 0:
+		return cited, nil
+	case !run.Compiled:
+		return nil, fault.Refuse("unsupported-candidate", "%s has receipts that are not compiled, or none at all", run.Run).WithHint("evolve compile")
+	}
+	return nil, fault.Refuse("unsupported-candidate", "%s has no eligible pattern of failure for a change to answer", run.Run).
+		WithHint("`evolve compile` says what each pattern lacks; --pattern cites a pattern of success")
+}

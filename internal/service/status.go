@@ -1,0 +1,105 @@
+package service
+
+import (
+	"evolve/contracts"
+	"evolve/contracts/fault"
+	"evolve/internal/state"
+	"evolve/internal/store"
+	"evolve/trials"
+)
+
+// StatusReply answers Status.
+type StatusReply struct {
+	Status string      `json:"status"`
+	Runs   []RunStatus `json:"runs"`
+	Shadow
+	Footer
+}
+
+// RunStatus is one run at a glance.
+type RunStatus struct {
+	RunID      string            `json:"run_id"`
+	Skill      string            `json:"target_skill"`
+	Contract   contracts.Digest  `json:"contract_sha256"`
+	Baseline   contracts.Digest  `json:"baseline_sha256,omitzero"`
+	Open       bool              `json:"open"`
+	Receipts   int64             `json:"evidence_count"`
+	Compiled   bool              `json:"compiled"`
+	Eligible   bool              `json:"has_eligible_pattern"`
+	Candidates []CandidateStatus `json:"candidates"`
+}
+
+// CandidateStatus is one candidate at a glance.
+type CandidateStatus struct {
+	CandidateID string           `json:"candidate_id"`
+	Digest      contracts.Digest `json:"candidate_sha256"`
+	PlanID      string           `json:"plan_id,omitzero"`
+	PlanStatus  string           `json:"plan_status,omitzero"`
+	Attempt     int              `json:"attempt,omitzero"`
+	PairsOwed   int              `json:"pairs_owed"`
+	Verdict     trials.Verdict   `json:"decision,omitzero"` // the latest on record
+	Reasons     []string         `json:"reason_codes,omitempty"`
+}
+
+// Status says where every run stands, or just one, and what to do about the
+// latest work that is still open.
+func (s Session) Status(runID string) (reply StatusReply, err error) {
+	var latest Target
+	err = s.Store.Read(func(st *state.State) error {
+		runs := make([]state.Run, 1)
+		if runID == "" {
+			runs = st.Runs()
+		} else if runs[0], err = st.Run(runID); err != nil {
+			return err
+		}
+		reply, latest = StatusReply{Status: "OK"}, Target{}
+		for _, run := range runs {
+			status := RunStatus{run.Run, run.Contract.Skill, run.Digest, run.Contract.Baseline, !run.Closed, run.Receipts, run.Compiled, run.Eligible, nil}
+			if !run.Closed {
+				latest = Target{Run: run.Run}
+			}
+			for _, c := range st.Candidates(run) {
+				if status.Candidates = append(status.Candidates, candidateStatus(st, c)); !c.Final() {
+					latest = Target{run.Run, c.ID}
+				}
+			}
+			reply.Runs = append(reply.Runs, status)
+		}
+		if latest.Run == "" && len(runs) > 0 {
+			latest.Run = runs[len(runs)-1].Run
+		}
+		return nil
+	})
+	if err != nil {
+		return reply, err
+	}
+	reply.Footer, err = s.Footer(latest, true)
+	return reply, err
+}
+
+// StatusOrEmpty completes the outcome of Status: that there is no ledger yet is an
+// answer like any other, unless a run was asked for.
+func StatusOrEmpty(runID string, spell func(string) string, reply StatusReply, err error) (StatusReply, error) {
+	if runID == "" && fault.Is(err, store.ErrNoStore) {
+		reply, err = StatusReply{Status: "EMPTY"}, nil
+	}
+	if len(reply.Runs) == 0 {
+		reply.NextSteps = []string{spell("evolve init --skill DIR --by ACTOR@LINEAGE")}
+	}
+	return reply, err
+}
+
+func candidateStatus(st *state.State, c state.Candidate) CandidateStatus {
+	plan, _ := c.Plan()
+	status := CandidateStatus{CandidateID: c.ID, Digest: c.Digest, PlanID: plan.Outcome.ID, PlanStatus: plan.Outcome.Status}
+	if plan.Outcome.Ready() {
+		status.Attempt = plan.Outcome.Attempt
+	}
+	if c.Testing() {
+		status.PairsOwed = len(st.Progress(c).Owed())
+	}
+	if d, ok := c.Decision(); ok {
+		status.Verdict, status.Reasons = d.Outcome.Verdict, d.Outcome.Reasons
+	}
+	return status
+}

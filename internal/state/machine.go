@@ -1,0 +1,222 @@
+// Package state is evolve's one state machine. Given the history and a
+// request, [State.Judge] returns the entry to append or a refusal. The command
+// line, the daemon and the auditor all go through it, so an audit is simply a
+// replay: [State.Recheck] judges each stored request again and compares.
+//
+// The state is the ledger itself. An [Index] says which entries concern a topic,
+// and the rules read those entries afresh from the [Log]. Each kind of entry has
+// a file of its own and a line in [rules].
+package state
+
+import (
+	"bytes"
+	"errors"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evolve/contracts/fault"
+	"evolve/ledger"
+	"evolve/patterns"
+	"evolve/schemas"
+)
+
+// Rules is the version of the rules in this package and those that it calls.
+// Every entry names the version that admitted it. A change that could judge a
+// stored request differently needs a new version, beside this one.
+const Rules = 1
+
+// rules holds every kind of entry but receipts, which come by the million and
+// have a path of their own.
+var rules = sync.OnceValue(func() map[string]rule {
+	byName := map[string]rule{}
+	for _, r := range []rule{
+		bind(Init, judgeInit),
+		bind(Compile, judgeCompile),
+		bind(Register, judgeRegister),
+		bind(Plan, judgePlan),
+		bind(Result, judgeResult),
+		bind(Measure, judgeMeasure),
+		bind(Decide, judgeDecide),
+		bind(Lab, judgeLab),
+		bind(TrialSeal, judgeTrialSeal),
+		bind(TrialResult, judgeTrialResult),
+		bind(Outputs, judgeOutputs),
+	} {
+		byName[r.name] = r
+	}
+	return byName
+})
+
+// SchemaOf names the schema of a request for the kind of entry, if there is such a kind.
+func SchemaOf(kind string) (string, bool) {
+	r, ok := rules()[kind]
+	return r.schema, ok
+}
+
+// An Index finds entries by topic, and remembers which receipts were seen.
+type Index interface {
+	Topic(name string) (Topic, error)
+	SetTopic(name string, t Topic)
+	Lookup(Key) (content uint32, found bool, err error)
+	Insert(key Key, content uint32)
+}
+
+// A Topic is some entries, in order.
+type Topic struct {
+	Refs []ledger.Ref `json:"refs"`
+	// Count is set for a run's receipts, of which Refs has only the first and last.
+	Count int64 `json:"count,omitzero"`
+}
+
+// A Log gives back what the ledger holds, checked against its hashes.
+type Log interface {
+	Entry(ledger.Ref) (*ledger.Entry, error)
+	// Tally groups the run's receipts, which lie between first and last.
+	Tally(run string, first, last ledger.Ref) (*patterns.Tally, error)
+}
+
+// A State is the history so far. It is not safe for concurrent use.
+//
+// If the Index or the Log fails, queries go on as if the entries were absent and
+// the failure is kept; [State.Err] must be checked before any answer is believed.
+// That keeps error handling out of the rules.
+type State struct {
+	index   Index
+	log     Log
+	err     error
+	records map[int64]any // decoded entries, by sequence number
+	gate    *gate         // of the run that last took a receipt
+}
+
+// New returns the state that index and log describe.
+func New(index Index, log Log) *State {
+	return &State{index: index, log: log, records: map[int64]any{}}
+}
+
+// Err returns the first failure to read the history.
+func (s *State) Err() error { return s.err }
+
+func (s *State) ok(err error) bool {
+	if s.err == nil {
+		s.err = err
+	}
+	return err == nil
+}
+
+func (s *State) topic(name string) Topic {
+	t, err := s.index.Topic(name)
+	s.ok(err)
+	return t
+}
+
+// A Request asks for one entry. Make one with a [Kind]'s Read or New.
+type Request struct {
+	Kind, Run string
+	Body      []byte // canonical, and valid for its kind
+}
+
+// A Judgement is what a sound request comes to: the payload of a new entry, or
+// the entry that already says the same, so that retries are safe.
+type Judgement struct {
+	Payload []byte
+	Same    ledger.Ref
+}
+
+// payload is what every entry but a receipt holds: the request, which is
+// attested, and its outcome, which anyone can recompute.
+type payload[Req, Out any] struct {
+	Outcome Out `json:"outcome"`
+	Request Req `json:"request"`
+}
+
+// Judge applies the rules to a request. It changes nothing.
+func (s *State) Judge(req Request) (Judgement, error) {
+	outcome, err := rules()[req.Kind].judge(s, req)
+	if s.err != nil {
+		return Judgement{}, s.err
+	}
+	if same, ok := errors.AsType[sameAs](err); ok {
+		return Judgement{Same: same.Ref}, nil
+	} else if err != nil {
+		return Judgement{}, err
+	}
+	return Judgement{Payload: schemas.Canonical(payload[jsontext.Value, any]{outcome, req.Body})}, nil
+}
+
+// Apply adds an entry, other than a receipt, to the history.
+func (s *State) Apply(e *ledger.Entry) error {
+	if e.Kind == ledger.Genesis {
+		return nil
+	}
+	r, err := ruleOf(e)
+	if err != nil {
+		return err
+	}
+	topics, err := r.topics(s, e)
+	if err != nil {
+		return err
+	}
+	if e.Run != "" {
+		topics = append(topics, "timeline/"+e.Run)
+	}
+	for _, name := range topics {
+		s.index.SetTopic(name, Topic{Refs: append(s.topic(name).Refs, e.Ref)})
+	}
+	s.gate = nil
+	return s.err
+}
+
+// Recheck proves that the rules, given the history before it, make exactly this
+// entry of the request in it. It is for every kind but receipts.
+func (s *State) Recheck(e *ledger.Entry) error {
+	if e.Kind == ledger.Genesis {
+		return nil
+	}
+	r, err := ruleOf(e)
+	if err != nil {
+		return err
+	}
+	var stored payload[jsontext.Value, jsontext.Value]
+	if json.Unmarshal(e.Payload, &stored) != nil {
+		return breach(e, "its payload is unreadable")
+	}
+	var j Judgement
+	if err = schemas.Get(r.schema).Verify(stored.Request); err == nil {
+		j, err = s.Judge(Request{e.Kind, e.Run, stored.Request})
+	}
+	switch {
+	case s.err != nil:
+		return s.err
+	case err != nil:
+		return refusedOnReplay(e, err)
+	case j.Payload == nil:
+		return breach(e, "it repeats entry %d", j.Same.Seq)
+	case !bytes.Equal(j.Payload, e.Payload):
+		return breach(e, "the stored %s is not what the rules give for the entries before it", e.Kind)
+	}
+	return nil
+}
+
+func ruleOf(e *ledger.Entry) (rule, error) {
+	r, known := rules()[e.Kind]
+	if !known || e.Rules != Rules {
+		return r, unknownRules(e)
+	}
+	return r, nil
+}
+
+func unknownRules(e *ledger.Entry) error {
+	return breach(e, "this program has no rules for a %s of version %d", e.Kind, e.Rules).
+		WithHint("if a later release of evolve wrote this ledger, use that one; otherwise `evolve export --up-to last-good --out FILE` rescues what came before")
+}
+
+func refusedOnReplay(e *ledger.Entry, err error) error {
+	f := fault.From(err).At("", 0)
+	return breach(e, "the rules refuse this %s (%s: %v)", e.Kind, f.Code, f)
+}
+
+func breach(e *ledger.Entry, format string, args ...any) *fault.Error {
+	return ledger.Broken("state-invalid", e.Seq, e.Seq-1, format, args...)
+}

@@ -1,0 +1,199 @@
+// Package ingest streams receipts into a store: checked in parallel, committed in
+// batches, in constant memory. A refused receipt costs no other.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"sync"
+
+	"evolve/contracts/fault"
+	"evolve/internal/pipeline"
+	"evolve/internal/state"
+	"evolve/internal/store"
+)
+
+// A Source adds receipts to a batch until it is full. With its last ones, or
+// after them, it returns io.EOF.
+type Source func(*Batch) error
+
+// A Batch is receipts that are checked together and share a commit.
+type Batch struct {
+	// Enough, if set, decides in place of Full where a batch of JSON ends. It is
+	// asked after each line, and told about how much memory the input has taken.
+	Enough func(held int) (bool, error)
+
+	text      []byte
+	canonical []byte
+	items     []item
+}
+
+type item struct {
+	start, end int // in text
+	file       string
+	line       int
+	receipt    state.Receipt
+	fresh      bool
+	err        error
+}
+
+// Add copies in one receipt's JSON, and where it came from.
+func (b *Batch) Add(text []byte, file string, line int) {
+	b.items = append(b.items, item{start: len(b.text), end: len(b.text) + len(text), file: file, line: line})
+	b.text = append(b.text, text...)
+}
+
+// Len returns the number of receipts in b.
+func (b *Batch) Len() int { return len(b.items) }
+
+// Reset empties b, keeping its memory.
+func (b *Batch) Reset() { b.text, b.canonical, b.items = b.text[:0], b.canonical[:0], b.items[:0] }
+
+// size counts each item as no less than a refusal takes, which can be many times
+// the text that caused it.
+func (b *Batch) size() int { return max(len(b.text), 512*len(b.items)) }
+
+// Full reports whether b is large enough to make its fsync cheap.
+func (b *Batch) Full() bool { return b.size() >= 4<<20 }
+
+// A Text is one receipt's JSON, and where it came from.
+type Text struct {
+	JSON []byte
+	File string
+	Line int
+}
+
+// Texts returns a Source of receipts that the program has made itself.
+func Texts(all iter.Seq2[Text, error]) Source {
+	next, stop := iter.Pull2(all)
+	return func(b *Batch) error {
+		for !b.Full() {
+			text, err, ok := next()
+			if !ok {
+				return io.EOF
+			} else if err != nil {
+				stop()
+				return err
+			}
+			b.Add(text.JSON, text.File, text.Line)
+		}
+		return nil
+	}
+}
+
+// A Summary counts what became of the receipts.
+type Summary struct {
+	Ingested   int64 `json:"ingested"`
+	Duplicates int64 `json:"duplicates"` // the very same receipt was there already
+	Refused    int64 `json:"refused"`
+	// EvidenceID is that of the only receipt, if there was exactly one.
+	EvidenceID string `json:"evidence_id,omitzero"`
+}
+
+// Total returns how many receipts were read.
+func (s Summary) Total() int64 { return s.Ingested + s.Duplicates + s.Refused }
+
+// A Job puts receipts into one run.
+type Job struct {
+	Run string
+	// Do runs work with the store and commits: a [store.Queue]'s Do.
+	Do func(work func(*store.Store) error) error
+	// Refuse hears of each refused receipt, in order.
+	Refuse func(*fault.Error)
+	// Stored, if set, sees each new receipt once it is committed.
+	Stored func(canonical []byte)
+	// Summary counts only what is on disk, also after an error.
+	Summary Summary
+}
+
+var batches = sync.Pool{New: func() any { return new(Batch) }}
+
+// Drain stores all that source yields. A refusal is counted, and is no error.
+func (j *Job) Drain(ctx context.Context, source Source) error {
+	var end error
+	next := func() (*Batch, error) {
+		if end != nil {
+			return nil, end
+		}
+		b := batches.Get().(*Batch)
+		b.Reset()
+		end = source(b) // what was read before a failure is still stored
+		return b, nil
+	}
+	return pipeline.Ordered(ctx, next, j.check, func(b *Batch) error {
+		defer batches.Put(b)
+		return j.commit(b)
+	})
+}
+
+// Store is one step of Drain, on the caller's goroutine: it checks and commits a
+// batch. It is for a server, whose parallelism comes from its clients.
+func (j *Job) Store(b *Batch) error {
+	j.check(b)
+	return j.commit(b)
+}
+
+func (j *Job) check(b *Batch) {
+	if cap(b.canonical) < len(b.text) { // the canonical form is no longer
+		b.canonical = make([]byte, 0, cap(b.text))
+	}
+	for i := range b.items {
+		if it := &b.items[i]; it.err == nil {
+			b.canonical, it.err = it.receipt.Read(b.canonical, j.Run, b.text[it.start:it.end])
+		}
+	}
+}
+
+func (j *Job) commit(b *Batch) error {
+	if slices.ContainsFunc(b.items, func(it item) bool { return it.err == nil }) { // else the store need not be troubled
+		if err := j.Do(func(s *store.Store) error { return j.stage(s, b) }); err != nil {
+			return err
+		}
+	}
+	for i := range b.items {
+		j.count(&b.items[i])
+	}
+	return nil
+}
+
+func (j *Job) stage(s *store.Store, b *Batch) error {
+	for i := range b.items {
+		if it := &b.items[i]; it.err == nil {
+			if it.fresh, it.err = s.Ingest(j.Run, &it.receipt); it.err != nil && !ownFault(it.err) {
+				return it.err
+			}
+		}
+	}
+	return nil
+}
+
+// ownFault reports whether an error concerns one receipt, not the whole job.
+func ownFault(err error) bool {
+	f, ok := errors.AsType[*fault.Error](err)
+	return ok && f.Exit == fault.Refused && f.Code != "run-not-found"
+}
+
+func (j *Job) count(it *item) {
+	s := &j.Summary
+	if s.EvidenceID = ""; s.Total() == 0 && it.err == nil {
+		s.EvidenceID = string(it.receipt.EvidenceID)
+	}
+	switch {
+	case it.err != nil:
+		s.Refused++
+		f := fault.From(it.err)
+		if f.Line == 0 || it.line == 0 {
+			f.Line = 1
+		}
+		j.Refuse(f.At(it.file, it.line+f.Line-1))
+	case !it.fresh:
+		s.Duplicates++
+	default:
+		if s.Ingested++; j.Stored != nil {
+			j.Stored(it.receipt.Canonical)
+		}
+	}
+}
