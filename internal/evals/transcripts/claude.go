@@ -92,14 +92,16 @@ func (o *opening) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return err
 }
 
+// withBrackets returns the text with < and > where they were written as escapes.
+func (o opening) withBrackets() string {
+	return strings.ReplaceAll(strings.ReplaceAll(string(o), `\u003c`, "<"), `\u003e`, ">")
+}
+
+func (o opening) startsTag(name string) bool { return strings.HasPrefix(o.withBrackets(), "<"+name) }
+
 // between returns the text after the first before and up to the next after.
-// < may be written as an escape.
 func (o opening) between(before, after string) string {
-	text := string(o)
-	if strings.Contains(text, `\u003`) {
-		text = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">").Replace(text)
-	}
-	_, rest, _ := strings.Cut(text, before)
+	_, rest, _ := strings.Cut(o.withBrackets(), before)
 	inside, _, _ := strings.Cut(rest, after)
 	return inside
 }
@@ -159,19 +161,28 @@ func (r *reader) block(l *line, b *block) {
 		}
 		r.called(b.ID, c)
 	case b.Type == "tool_result":
-		byUser := bool(b.Failed) && (bool(l.Denied) ||
-			strings.Contains(string(b.Content), "The user doesn't want to") || strings.Contains(string(b.Content), "[Request interrupted by user"))
-		r.ended(r.calls[b.Call], bool(b.Failed), byUser)
+		r.ended(r.calls[b.Call], b.ending(l))
 		delete(r.calls, b.Call)
 	case l.Type != "user":
 	case strings.HasPrefix(string(b.Text), skillPreamble):
 		dir := strings.ReplaceAll(string(b.Text[len(skillPreamble):]), `\\`, "/")
 		dir, _, _ = strings.Cut(dir, `\`) // the first escape left is the end of the line
 		r.loaded(bare(strings.TrimSuffix(dir, "/")))
-	case strings.HasPrefix(string(b.Text), "<command-") || strings.HasPrefix(string(b.Text), `\u003ccommand-`):
+	case b.Text.startsTag("command-"):
 		// /clear and the like look the same, so only our own skill's name counts.
-		if typed := bare(b.Text.between("<command-name>", "</")); r.reach(typed) != nil {
+		if typed := bare(b.Text.between("<command-name>", "</")); r.ours(typed) {
 			r.loaded(typed)
 		}
 	}
+}
+
+func (b *block) ending(l *line) ending {
+	text := string(b.Content)
+	switch {
+	case !bool(b.Failed):
+		return success
+	case bool(l.Denied), strings.Contains(text, "The user doesn't want to"), strings.Contains(text, "[Request interrupted by user"):
+		return declined
+	}
+	return failure
 }

@@ -1,14 +1,10 @@
 package transcripts
 
 import (
-	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evolve/internal/files/stream"
@@ -29,6 +25,7 @@ type codexPayload struct {
 
 	Call      stream.Text `json:"call_id"`
 	Name      stream.Text `json:"name"`
+	Namespace stream.Text `json:"namespace"` // mcp__<server>, for an MCP tool
 	Arguments skillRead   `json:"arguments"`
 	Input     skillRead   `json:"input"`
 	Action    skillRead   `json:"action"`
@@ -36,65 +33,26 @@ type codexPayload struct {
 	ExitCode  stream.Text `json:"exit_code"`
 	Success   stream.Text `json:"success"`
 	Result    opening     `json:"result"`
-	Item      struct {
-		Type     stream.Text `json:"type"`
-		ID       stream.Text `json:"id"`
-		ExitCode stream.Text `json:"exit_code"`
-	} `json:"item"`
-	Info struct {
+	Item      codexItem   `json:"item"`
+	Info      struct {
 		Total *usage `json:"total_token_usage"`
 	} `json:"info"`
 }
 
-// Codex has no tool for skills: the agent reads <dir>/SKILL.md. To search for
-// such files, or to patch one, is not to use it.
-var (
-	skillFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z0-9][\w.-]*)[/\\]+SKILL\.md`) })
-	readsFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\\n|\b)(cat|sed|head|tail|less|nl|bat|awk|Get-Content|file_path)\b`)
-	})
-	exitCode = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:Process exited with code|Exit code:|exit_code\\?":) *(-?\d+)`)
-	})
-)
-
-// A skillRead is the skills whose SKILL.md a call's arguments read.
-type skillRead []string
-
-func (s *skillRead) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	value, err := d.ReadValue()
-	if bytes.Contains(value, []byte("SKILL.md")) && !bytes.Contains(value, []byte("*** Begin Patch")) && readsFile().Match(value) {
-		for _, match := range skillFile().FindAllSubmatch(value, mostNames) {
-			note((*[]string)(s), bare(string(match[1])))
-		}
-	}
-	return err
+// A codexItem is one command, edit or MCP call that has ended.
+type codexItem struct {
+	Type     stream.Text `json:"type"`
+	ID       stream.Text `json:"id"`
+	Status   stream.Text `json:"status"` // completed, failed or declined
+	ExitCode stream.Text `json:"exit_code"`
+	Command  skillRead   `json:"command"`
 }
 
-// A toolOutput is how a call ended, as far as the text of its output says.
-type toolOutput struct{ known, failed, running bool }
+var itemTools = map[stream.Text]surface{"CommandExecution": shellTool, "FileChange": editTool, "McpToolCall": mcpTool}
 
-// failures are how the output of a call starts that did not get as far as an exit code.
-var failures = []string{`"apply_patch verification failed`, `"exec_command failed`, `"Script failed`}
-
-func (o *toolOutput) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	value, err := d.ReadValue()
-	// The code stands in a header, or in metadata at the end. What lies between is the command's own.
-	frame, rest, _ := bytes.Cut(value[:min(len(value), 400)], []byte("Output:"))
-	if bytes.Contains(frame, []byte("Script completed")) && bytes.HasPrefix(rest, []byte(`\nChunk ID`)) { // a command that a script ran
-		frame, _, _ = bytes.Cut(rest, []byte("Output:"))
-	}
-	if bytes.HasPrefix(value, []byte(`"{`)) {
-		_, frame, _ = bytes.Cut(value[max(0, len(value)-200):], []byte(`metadata\"`))
-	}
-	if code := exitCode().FindSubmatch(frame); code != nil {
-		o.known, o.failed = true, string(code[1]) != "0"
-	} else if slices.ContainsFunc(failures, func(sign string) bool { return bytes.Contains(frame, []byte(sign)) }) {
-		o.known, o.failed = true, true
-	}
-	o.running = bytes.Contains(frame, []byte("Process running"))
-	return err
-}
+// A script is a call of the tool exec, whose JavaScript calls the other tools. Each
+// of those ends as an item with an id of its own, and the script's output hides how.
+type script struct{ ranItem, itemFailed bool }
 
 func (r *reader) codex(l *line) {
 	p := l.Payload
@@ -104,7 +62,7 @@ func (r *reader) codex(l *line) {
 	case "turn_context":
 		r.sawModel(string(p.Model))
 	case "response_item":
-		r.item(p)
+		r.response(p)
 	case "event_msg":
 		r.event(p)
 	default:
@@ -123,11 +81,12 @@ func (r *reader) session(p *codexPayload, start string) {
 		} `json:"thread_spawn"`
 	}
 	// Either is a plain string where it has nothing to add.
-	_ = json.Unmarshal(p.Source, &source, stream.Lenient)
-	_ = json.Unmarshal(source.Subagent, &spawned, stream.Lenient)
+	_ = stream.Unmarshal(p.Source, &source)
+	_ = stream.Unmarshal(source.Subagent, &spawned)
 	parent := string(cmp.Or(p.Parent, spawned.By.Parent, p.Forked))
 	if len(r.ids) == 0 { // a fork goes on to copy its original's line
-		r.start, r.anchor, r.Subagent = start, parent, len(source.Subagent) > 0 || p.Parent != ""
+		r.start, r.anchor = start, parent
+		r.Subagent = len(source.Subagent) > 0 || p.Parent != ""
 		if !r.Subagent {
 			r.anchor = cmp.Or(parent, string(p.ID))
 		}
@@ -136,28 +95,45 @@ func (r *reader) session(p *codexPayload, start string) {
 	note(&r.ids, parent)
 }
 
-func (r *reader) item(p *codexPayload) {
+func (r *reader) response(p *codexPayload) {
 	switch p.Type {
 	case "message":
 		for _, b := range p.Content {
-			if p.Role == "user" && (strings.HasPrefix(string(b.Text), "<skill>") || strings.HasPrefix(string(b.Text), `\u003cskill\u003e`)) {
+			if p.Role == "user" && b.Text.startsTag("skill>") {
 				r.loaded(bare(b.Text.between("<name>", "</")))
 			}
 		}
 	case "function_call", "custom_tool_call", "local_shell_call":
-		c := call{tool: surfaceOf(string(cmp.Or(p.Name, "local_shell")))}
-		for _, skill := range slices.Concat(p.Arguments, p.Input, p.Action) {
-			if c.skill == "" || r.reach(skill) != nil {
-				c.skill = skill
-			}
+		tool := surfaceOf(string(cmp.Or(p.Name, "local_shell")))
+		if surfaceOf(string(p.Namespace)) == mcpTool {
+			tool = mcpTool
 		}
 		delete(r.settled, p.Call)
-		r.called(p.Call, c)
+		r.called(p.Call, call{tool: tool, skill: r.skillAmong(slices.Concat(p.Arguments, p.Input, p.Action))})
+		r.script = script{}
 	case "function_call_output", "custom_tool_call_output":
-		c := r.calls[p.Call]
-		if p.Output.known || !p.Output.running && (c.tool != shellTool || c.skill != "") {
-			r.settle(p.Call, otherTool, p.Output.failed)
-		}
+		r.output(p.Call, p.Output)
+	}
+}
+
+// skillAmong returns our skill if a call reads it, and else the first that it reads.
+func (r *reader) skillAmong(skills []string) string {
+	if i := slices.IndexFunc(skills, r.ours); i >= 0 {
+		return skills[i]
+	}
+	return cmp.Or(skills...)
+}
+
+func (r *reader) output(id stream.Text, out toolOutput) {
+	c := r.calls[id]
+	switch {
+	case r.script.itemFailed, r.script.ranItem && !out.failed: // its items have said it all
+		delete(r.calls, id)
+	case r.script.ranItem: // the script's own error
+		r.calls[id] = call{tool: c.tool}
+		r.settle(id, otherTool, failure)
+	case out.known, !out.running && (c.tool != shellTool || c.skill != ""):
+		r.settle(id, otherTool, failureIf(out.failed))
 	}
 }
 
@@ -165,24 +141,44 @@ func (r *reader) event(p *codexPayload) {
 	switch {
 	case p.Type == "token_count" && p.Info.Total != nil: // totals so far, with the cached input in them
 		r.InputTokens, r.OutputTokens = int64(p.Info.Total.Input), int64(p.Info.Total.Output)
+	case p.Type == "item_completed":
+		r.item(&p.Item)
 	case p.Type == "exec_command_end" && p.ExitCode != "":
-		r.settle(p.Call, shellTool, p.ExitCode != "0")
-	case p.Type == "item_completed" && p.Item.Type == "CommandExecution" && p.Item.ExitCode != "":
-		r.settle(p.Item.ID, shellTool, p.Item.ExitCode != "0")
+		r.settle(p.Call, shellTool, failureIf(p.ExitCode != "0"))
 	case p.Type == "patch_apply_end":
-		r.settle(p.Call, editTool, p.Success == "false")
+		r.settle(p.Call, editTool, failureIf(p.Success == "false"))
 	case p.Type == "mcp_tool_call_end":
 		r.calls[p.Call] = call{tool: mcpTool}
-		r.settle(p.Call, mcpTool, strings.HasPrefix(strings.TrimLeft(string(p.Result), `{ "`), "Err"))
+		r.settle(p.Call, mcpTool, failureIf(strings.HasPrefix(strings.TrimLeft(string(p.Result), `{ "`), "Err")))
 	}
 }
 
+func (r *reader) item(item *codexItem) {
+	tool, isTool := itemTools[item.Type]
+	if !isTool {
+		return
+	}
+	end := failureIf(item.Status == "failed" || item.ExitCode != "" && item.ExitCode != "0")
+	if item.Status == "declined" {
+		end = declined
+	}
+	c, direct := r.calls[item.ID]
+	if !direct && !r.settled[item.ID] {
+		r.script.ranItem = true
+		r.script.itemFailed = r.script.itemFailed || end != success
+	}
+	r.calls[item.ID] = call{tool: tool, skill: cmp.Or(c.skill, r.skillAmong(item.Command))}
+	r.settle(item.ID, tool, end)
+}
+
 // settle ends a call once, though up to three lines report it.
-func (r *reader) settle(id stream.Text, tool surface, failed bool) {
+func (r *reader) settle(id stream.Text, tool surface, end ending) {
 	c := r.calls[id]
 	delete(r.calls, id)
-	if !r.settled[id] {
-		r.settled[id], c.tool = id != "", cmp.Or(c.tool, tool)
-		r.ended(c, failed, false)
+	if r.settled[id] {
+		return
 	}
+	r.settled[id] = id != ""
+	c.tool = cmp.Or(c.tool, tool)
+	r.ended(c, end)
 }

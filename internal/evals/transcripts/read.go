@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
 
@@ -59,7 +58,8 @@ func Read(ctx context.Context, paths []string, opt Options) ([]Transcript, error
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if found = slices.DeleteFunc(found, func(t Transcript) bool { return t.Agent == "" }); len(found) == 0 {
+	found = slices.DeleteFunc(found, func(t Transcript) bool { return t.Agent == "" })
+	if len(found) == 0 {
 		return nil, notTranscript(strings.Join(paths, ", "), "holds no transcript")
 	}
 	return found, nil
@@ -112,7 +112,8 @@ func readFile(ctx context.Context, file stream.File, skill string, progress func
 	left := file.Size*maxExpansion + stream.MaxValue
 	return read(stream.ReaderFunc(func(p []byte) (int, error) {
 		n, err := z.Read(p)
-		if left -= int64(n); left < 0 {
+		left -= int64(n)
+		if left < 0 {
 			return 0, fault.Refuse("input-too-large", "unpacks to more than the limit of %d times its size", maxExpansion).At(file.Path, 0)
 		}
 		if err != nil && !errors.Is(err, io.EOF) && ctx.Err() == nil {
@@ -143,13 +144,18 @@ func filling(r io.Reader) io.Reader {
 	})
 }
 
+const leaveOut = "move this file out of the folder, or name the others"
+
 // giveUpAfter is how many lines without a message show a file to be no transcript.
 const giveUpAfter = 1000
 
 // read reads one transcript. Its Agent is "" if text is none. A line that cannot
 // be read, as the last often is while the agent runs, is counted and passed over.
 func read(text io.Reader, path, skill string) (Transcript, error) {
-	r := reader{skill: skill, calls: map[stream.Text]call{}, usage: map[stream.Text]usage{}, settled: map[stream.Text]bool{}}
+	r := reader{
+		skill: skill, calls: map[stream.Text]call{},
+		usage: map[stream.Text]usage{}, settled: map[stream.Text]bool{},
+	}
 	buffer := buffers.Get().(*[256 << 10]byte)
 	defer buffers.Put(buffer)
 	lines := bufio.NewScanner(filling(text))
@@ -160,8 +166,11 @@ func read(text io.Reader, path, skill string) (Transcript, error) {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
 		}
-		r.Lines, l = r.Lines+1, line{}
-		switch err := json.Unmarshal(lines.Bytes(), &l, stream.Lenient); {
+		r.Lines++
+		l = line{}
+		switch err := stream.Unmarshal(lines.Bytes(), &l); {
+		case stream.TooWide(err):
+			return Transcript{}, stream.Misshapen(err).At(path, number).WithHint(leaveOut)
 		case stream.TooDeep(err):
 			return Transcript{}, fault.Refuse("invalid-json", "%s", stream.TooDeepMessage).At(path, number)
 		case err != nil:
@@ -174,7 +183,7 @@ func read(text io.Reader, path, skill string) (Transcript, error) {
 		r.end = max(r.end, string(l.Time))
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return Transcript{}, stream.TooLarge("line").At(path, number).WithHint("move this file out of the folder, or name the others")
+		return Transcript{}, stream.TooLarge("line").At(path, number).WithHint(leaveOut)
 	}
 	for _, c := range r.calls { // cut off before the answer
 		note(&r.Skills, c.skill)

@@ -8,10 +8,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"evolve/internal/evals"
-	"evolve/internal/files/stream"
-	"evolve/schemas"
 )
 
 // The agents whose transcripts are read.
@@ -119,89 +115,5 @@ func (u *use) toolEnded(tool surface, failed bool) {
 		u.failing = nil
 	default:
 		u.failing = slices.DeleteFunc(u.failing, func(s surface) bool { return s == tool })
-	}
-}
-
-// A reader holds what the two agents' formats have in common.
-type reader struct {
-	Transcript
-	skill string
-	model string
-	calls map[stream.Text]call // that have not ended
-
-	usage   map[stream.Text]usage // Claude Code's, by reply
-	settled map[stream.Text]bool  // Codex's calls, which end more than once
-}
-
-type call struct {
-	tool  surface
-	skill string // that the call loads
-}
-
-const mostNames = 1000
-
-func note(names *[]string, name string) {
-	if name != "" && len(*names) < mostNames && !slices.Contains(*names, name) {
-		*names = append(*names, name)
-	}
-}
-
-// bare returns a skill's name without its plugin, or "" if it is no name.
-func bare(skill string) string {
-	skill = strings.ToLower(strings.TrimSpace(skill[strings.LastIndexAny(skill, ":/")+1:]))
-	if !schemas.Plain(skill) {
-		return ""
-	}
-	return skill
-}
-
-// reach notes that the agent asks for a skill, and returns the use if it is ours.
-func (r *reader) reach(skill string) *use {
-	if skill == "" || strings.NewReplacer("_", "-", ".", "-").Replace(skill) != r.skill {
-		return nil
-	}
-	if r.use == nil {
-		r.use = &use{model: r.model}
-	}
-	return r.use
-}
-
-func (r *reader) loaded(skill string) {
-	note(&r.Skills, skill)
-	if u := r.reach(skill); u != nil {
-		u.loaded = true
-	}
-}
-
-func (r *reader) sawModel(model string) {
-	if model == "" || model == r.model {
-		return
-	}
-	r.model = model
-	note(&r.Models, evals.Slug("model", model))
-	if r.use != nil && r.use.model == "" {
-		r.use.model = model
-	}
-}
-
-func (r *reader) called(id stream.Text, c call) {
-	r.ToolCalls++
-	r.calls[id] = c
-	r.reach(c.skill)
-}
-
-// ended notes how a call ended. An error that is the user's doing is no symptom.
-func (r *reader) ended(c call, failed, byUser bool) {
-	if failed {
-		r.ToolErrors++
-	}
-	switch u := r.reach(c.skill); {
-	case !failed && c.skill != "":
-		r.loaded(c.skill)
-	case byUser || r.use == nil:
-	case u != nil && !u.loaded:
-		u.loadFailed = true
-	default:
-		r.use.toolEnded(cmp.Or(c.tool, otherTool), failed)
 	}
 }

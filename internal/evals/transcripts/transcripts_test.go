@@ -69,6 +69,19 @@ func exit(id string, code int) string {
 	return output(id, fmt.Sprintf("Wall time: 1 seconds\nProcess exited with code %d\nOutput:\nExit code: 7", code))
 }
 
+// scripted returns the lines of a script that calls one tool, as Codex 0.177 writes them.
+func scripted(command, item, status string) []string {
+	header := "Script completed"
+	if status != "completed" && item == "FileChange" {
+		header = "Script failed"
+	}
+	return []string{
+		fmt.Sprintf(`{"type":"custom_tool_call","name":"exec","call_id":%q,"input":"await tools.run('%[1]s')"}`, command),
+		fmt.Sprintf(`{"type":"item_completed","item":{"type":%q,"id":"exec-%s","command":["sh","-c","%[2]s"],"status":%q}}`, item, command, status),
+		fmt.Sprintf(`{"type":"custom_tool_call_output","call_id":%q,"output":[{"text":"%s\nOutput:\n"}]}`, command, header),
+	}
+}
+
 const mention = `{"type":"message","role":"user","content":[{"type":"input_text","text":"<skill>\n<name>triage</name>\n<path>p</path>"}]}`
 
 func readAll(t *testing.T, texts ...string) []Transcript {
@@ -133,6 +146,16 @@ func TestSignatures(t *testing.T) {
 		"codex patch": {codex(meta, mention, `{"type":"custom_tool_call","name":"apply_patch","call_id":"1"}`,
 			output("1", `{"output":"no","metadata":{"exit_code":1}}`), command("2", "ls"), output("2", "Exit code: 0\nOutput:\n")), "recovered tool-error edit"},
 		"codex item": {codex(meta, mention, `{"type":"item_completed","item":{"type":"CommandExecution","id":"1","exit_code":1}}`), "failure tool-error shell"},
+
+		"script cannot load": {codex(meta, scripted("cat skills/triage/SKILL.md", "CommandExecution", "failed")...), "failure skill-load-failed skill"},
+		"script loads":       {codex(meta, scripted("cat skills/triage/SKILL.md", "CommandExecution", "completed")...), clean},
+		"script's edit":      {codex(meta, append([]string{mention}, scripted("a", "FileChange", "failed")...)...), "failure tool-error edit"},
+		"script's MCP call":  {codex(meta, append([]string{mention}, scripted("a", "McpToolCall", "failed")...)...), "failure tool-error mcp"},
+		"script is declined": {codex(meta, append([]string{mention}, scripted("a", "FileChange", "declined")...)...), clean},
+		"an edit makes up": {codex(meta, slices.Concat([]string{mention}, scripted("a", "McpToolCall", "failed"),
+			scripted("b", "FileChange", "completed"))...), "recovered tool-error mcp"},
+		"direct MCP call": {codex(meta, mention, `{"type":"function_call","name":"find","namespace":"mcp__docs","call_id":"1"}`,
+			`{"type":"item_completed","item":{"type":"McpToolCall","id":"1","status":"failed"}}`, output("1", "Output:")), "failure tool-error mcp"},
 	} {
 		if got := spell(receipts(readAll(t, c[0]))); got != c[1] {
 			t.Errorf("%s: %q, want %q", name, got, c[1])

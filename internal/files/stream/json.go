@@ -46,9 +46,6 @@ func (j *JSON) Line() int {
 
 func (j *JSON) lineOf(unread []byte) int { return 1 + j.newlines - bytes.Count(unread, []byte{'\n'}) }
 
-// Decode reads the next value into v.
-func (j *JSON) Decode(v any) error { return json.UnmarshalDecode(j.Decoder, v) }
-
 // Values calls read, which must consume one value, until the input ends.
 func (j *JSON) Values(read func() error) error {
 	for j.PeekKind() != 0 {
@@ -120,6 +117,9 @@ func (j *JSON) Explain(err error, file string) error {
 
 // Misshapen is the refusal for valid JSON that did not fit what it was decoded into.
 func Misshapen(err error) *fault.Error {
+	if TooWide(err) {
+		return tooWide()
+	}
 	refusal := fault.Refuse("invalid-results", "holds another kind of value than the format has here")
 	if e, ok := errors.AsType[*json.SemanticError](err); ok {
 		refusal.Field = fieldPath(e.JSONPointer)
@@ -180,7 +180,8 @@ func (t *Text) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	if err != nil {
 		return err
 	}
-	if *t = Text(token.String()); token.Kind() == '0' {
+	*t = Text(token.String())
+	if token.Kind() == '0' {
 		*t = Text(strings.TrimSuffix(string(*t), ".0")) // 12.0 is 12
 	}
 	return nil

@@ -55,3 +55,17 @@ func TestLines(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestOnlyKeptValuesCountTowardsTheLimit(t *testing.T) {
+	wide := "[" + strings.Repeat("{},", MaxKept) + "{}]"
+	var v struct{ Kept []struct{} }
+	for member, refused := range map[string]bool{"Kept": true, "Skipped": false} {
+		text := `{"` + member + `":` + wide + "}"
+		if err := Unmarshal([]byte(text), &v); TooWide(err) != refused {
+			t.Errorf("Unmarshal, %s: %v", member, err)
+		}
+		if err := NewJSON(strings.NewReader(text)).Decode(&v); TooWide(err) != refused {
+			t.Errorf("Decode, %s: %v", member, err)
+		}
+	}
+}
