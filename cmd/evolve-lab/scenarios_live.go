@@ -10,7 +10,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/evals"
+	"evolve/internal/evals/formats"
 	"evolve/internal/files"
 	"evolve/internal/lab/run/proc"
 	"evolve/internal/lab/run/scenarios"
@@ -106,7 +106,7 @@ func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *skilldir.Ski
 		return err
 	}
 	if o.out != "" {
-		if err := files.CreateFile(o.out, 0o644, func(w io.Writer) error { return evals.WriteTable(w, run.Rows("")) }); err != nil {
+		if err := files.CreateFile(o.out, 0o644, func(w io.Writer) error { return formats.WriteTable(w, run.Rows("")) }); err != nil {
 			return fault.From(err).WithHint("the trials are kept: repeat the command with another --out")
 		}
 	}

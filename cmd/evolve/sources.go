@@ -11,11 +11,12 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/internal/evals"
+	"evolve/internal/evals/formats"
 )
 
 // sourceFlags say how to read results. Every command that reads them has these.
 type sourceFlags struct {
-	opt   evals.Options
+	opt   formats.Options
 	where []string
 
 	warnings []string // that load found, for commands that show them
@@ -23,7 +24,7 @@ type sourceFlags struct {
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.opt.From, "from", "", "`format` of the results, if it is not recognised: "+strings.Join(evals.Formats(), ", "))
+	flags.StringVar(&f.opt.From, "from", "", "`format` of the results, if it is not recognised: "+strings.Join(formats.Names(), ", "))
 	flags.StringArrayVar(&f.where, "where", nil, "keep the rows with `COLUMN=VALUES`, such as repeat=12..14 or case=a,b (repeatable)")
 	flags.StringVar(&f.opt.Scorer, "scorer", "", "`name` of the score to use, where a row has several")
 	flags.StringVar(&f.opt.Model, "model", "", "`name` of the model, for results that name none")
@@ -56,7 +57,7 @@ func (f *sourceFlags) read(ctx context.Context, env *cli.Env, paths []string) (*
 	bar := env.Progress("reading", size)
 	defer bar.Stop()
 	f.opt.Stdin, f.opt.Progress = env.Stdin, bar.Add
-	return evals.Load(ctx, paths, f.opt)
+	return formats.Load(ctx, paths, f.opt)
 }
 
 // thriftFor halves the peak of memory for a large input. Packed rows and long

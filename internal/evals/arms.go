@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evolve/contracts/fault"
+	"evolve/internal/evals/scalar"
 	"evolve/trials"
 )
 
@@ -22,7 +23,7 @@ const (
 
 // RoleOf returns the role of a well-known arm name, in any case and with - or _.
 func RoleOf(arm string) Role {
-	switch strings.TrimSuffix(strings.NewReplacer("-", "_", " ", "_").Replace(keyword(arm)), "s") {
+	switch strings.TrimSuffix(strings.NewReplacer("-", "_", " ", "_").Replace(scalar.Keyword(arm)), "s") {
 	case "baseline", "without_skill", "old_skill", "no_skill", "without", "control", "before", "old":
 		return Baseline
 	case "candidate", "with_skill", "new_skill", "with", "treatment", "after", "new":
@@ -43,16 +44,16 @@ type Choice struct {
 // resolve lets a Choice name, in place of an arm, one of the files or jobs in a
 // folder: most tools write one for each arm, and name the arm nowhere else.
 func (s *Set) resolve(c Choice) Choice {
-	name, isSource := keyword(c.Arm), false
+	name, isSource := scalar.Keyword(c.Arm), false
 	if name == "" {
 		return c
 	}
 	for _, sheet := range s.sheets {
-		for _, set := range sheet.settings {
-			if slices.Contains([]string{set.arm, set.armName, sheet.armName}, name) {
+		for _, set := range sheet.Settings {
+			if slices.Contains([]string{set.Arm, set.ArmName, sheet.ArmName}, name) {
 				return c
 			}
-			isSource = isSource || set.source == name || strings.TrimSuffix(set.source, filepath.Ext(set.source)) == name
+			isSource = isSource || set.Source == name || strings.TrimSuffix(set.Source, filepath.Ext(set.Source)) == name
 		}
 	}
 	if !isSource {
@@ -86,7 +87,7 @@ func (s *Set) slice(where []Filter) (*slice, error) {
 		}
 		if _, ok := at[r.Arm]; !ok {
 			at[r.Arm] = len(part.arms)
-			part.arms = append(part.arms, arm{name: r.Arm, stated: r.stated.arm, about: r.stated.about})
+			part.arms = append(part.arms, arm{name: r.Arm, stated: r.stated.Arm, about: r.stated.About})
 		}
 		part.arms[at[r.Arm]].rows++
 	}
@@ -98,7 +99,7 @@ func (s *Set) slice(where []Filter) (*slice, error) {
 // whose name implies role. It never guesses.
 func (p *slice) find(name string, role Role, flag string) (arm, error) {
 	wanted := func(a arm) bool { return len(p.arms) == 1 || RoleOf(a.name) == role }
-	if name = keyword(name); name != "" {
+	if name = scalar.Keyword(name); name != "" {
 		wanted = func(a arm) bool { return cmp.Or(a.name, Unnamed) == name }
 		if !slices.ContainsFunc(p.arms, wanted) {
 			wanted = func(a arm) bool { return a.stated == name }
@@ -124,7 +125,7 @@ func (p *slice) choose(refusal *fault.Error, flags string) error {
 		}
 		choices = append(choices, choice)
 	}
-	refusal.Message += "; the choices are " + list(choices)
+	refusal.Message += "; the choices are " + Choices(choices)
 	return refusal.At(p.set.Name, 0).WithHint("choose with %s", flags)
 }
 
@@ -143,7 +144,7 @@ func (p *slice) rows(a arm) (Rows, error) {
 			At(p.set.Name, 0).WithHint("grade the runs first, and point at the graded results")
 	}
 	if len(models) > 1 {
-		p.set.warn("the %s arm mixes models (%s); --where model=NAME keeps one", cmp.Or(a.name, Unnamed), list(models))
+		p.set.warn("the %s arm mixes models (%s); --where model=NAME keeps one", cmp.Or(a.name, Unnamed), Choices(models))
 	}
 	return rows, nil
 }
@@ -211,10 +212,10 @@ func (s *Set) needsSecond(only arm) error {
 	refusal := fault.Refuse("arm-needed", "gives one arm (%s), and a comparison needs two", cmp.Or(only.name, Unnamed)).At(s.Name, 0)
 	var sources []string
 	for _, sheet := range s.sheets {
-		sources = including(sources, sheet.settings[0].source)
+		sources = including(sources, sheet.Settings[0].Source)
 	}
 	if len(sources) > 1 {
-		return refusal.WithHint("say which of its runs is which, with --baseline-arm NAME and --candidate-arm NAME; the choices are %s", list(sources))
+		return refusal.WithHint("say which of its runs is which, with --baseline-arm NAME and --candidate-arm NAME; the choices are %s", Choices(sources))
 	}
 	return refusal.WithHint("give the other arm's results as a second path, or take two slices with --baseline-where and --candidate-where")
 }
@@ -247,7 +248,7 @@ func pairArms(left, right *slice, baseline, candidate string) (first, second arm
 
 // shared counts the rows that are on both sides.
 func shared(baseline, candidate Rows) (n int) {
-	series := func(r Row) [2]string { return [2]string{r.Run, r.stated.arm} }
+	series := func(r Row) [2]string { return [2]string{r.Run, r.stated.Arm} }
 	used := map[[2]string]bool{}
 	for r := range baseline.All() {
 		used[series(r)] = true

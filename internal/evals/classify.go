@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"evolve/internal/evals/scalar"
 	"evolve/trials"
 )
 
@@ -50,11 +51,32 @@ var ownFault = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b(assert|expected\b|command failed|request too large|(type|key|name|attribute|import|syntax|reference|filenotfound|modulenotfound)error)`)
 })
 
+// Trouble is what a tool reports of a run that went wrong. Give every field that
+// the tool has: the structured ones outrank the message.
+type Trouble struct {
+	Kind    string // the error's type or code, such as "ApiRateLimitError" or "max_output_tokens"
+	Status  int    // the HTTP status with which the model's API, or the judge's, answered
+	Stop    string // why the model stopped, such as "refusal" or "content_filter"
+	Message string
+
+	Judge      bool // it was the grader that failed, and not the agent
+	NotStarted bool // the tool's own record shows that the agent never began
+	Cancelled  bool // the tool cancelled or withdrew the run
+}
+
+// Class returns the class of the trouble, or "" for none.
+func (t Trouble) Class() trials.ErrorClass {
+	if class := Classify(t.Kind); class != "" && class != trials.Crash || t.Message == "" {
+		return class
+	}
+	return Classify(t.Message)
+}
+
 // Classify returns the class of an error's name or message, or "" for none.
 func Classify(message string) trials.ErrorClass {
 	// Only the headline counts: a stack trace names all manner of things.
 	headline, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	headline = keyword(headline[:min(len(headline), 300)])
+	headline = scalar.Keyword(headline[:min(len(headline), 300)])
 	if named := trials.ErrorClass(headline); slices.Contains(classes, named) {
 		return named
 	}

@@ -13,38 +13,38 @@ import (
 	"evolve/contracts/fault"
 )
 
-// finish turns what an importer added into rows: it makes every name safe to
+// Finish turns what a reader added into rows: it makes every name safe to
 // store, numbers the repeats and identifies the run.
-func (s *sheet) finish() error {
+func (s *Sheet) Finish() error {
 	if len(s.records) == 0 {
-		return fault.Refuse("no-results", "holds no rows of results (read as %s)", s.format).At(s.path, 0).
+		return fault.Refuse("no-results", "holds no rows of results (read as %s)", s.Format).At(s.Path, 0).
 			WithHint("check that the eval ran at least one case")
 	}
-	s.subjectAt, s.settingAt, s.done = nil, nil, nil
-	for i := range s.settings {
-		set := &s.settings[i]
-		set.model = Slug("model", cmp.Or(set.model, s.model))
-		set.runtime = Slug("runtime", cmp.Or(set.runtime, s.runtime))
-		set.symptom = Slug("symptom", set.symptom)
-		set.run = cmp.Or(set.run, s.run)
+	s.subjectAt, s.settingAt, s.checkListAt, s.Done = nil, nil, nil, nil
+	for i := range s.Settings {
+		set := &s.Settings[i]
+		set.Model = Slug("model", cmp.Or(set.Model, s.Model))
+		set.Runtime = Slug("runtime", cmp.Or(set.Runtime, s.Runtime))
+		set.Symptom = Slug("symptom", set.Symptom)
+		set.Run = cmp.Or(set.Run, s.Run)
 	}
 	if err := s.number(); err != nil {
 		return err
 	}
 	content := ""
-	for i := range s.settings {
-		set := &s.settings[i]
-		if set.anonymous = set.run == ""; set.anonymous && content == "" {
+	for i := range s.Settings {
+		set := &s.Settings[i]
+		if set.anonymous = set.Run == ""; set.anonymous && content == "" {
 			content = "rows:" + s.digest(true)
 		}
-		set.run = string(contracts.Sum([]byte("evolve/run/v1\n" + s.format + "\n" + cmp.Or(set.run, content))))
+		set.Run = string(contracts.Sum([]byte("evolve/run/v1\n" + s.Format + "\n" + cmp.Or(set.Run, content))))
 	}
 	return nil
 }
 
 // number gives each row a repeat that no other row of its case and setting
 // has, and leaves the records grouped by case, in repeat order.
-func (s *sheet) number() error {
+func (s *Sheet) number() error {
 	slices.SortFunc(s.records, func(a, b record) int {
 		if a.subject != b.subject {
 			return cmp.Compare(a.subject, b.subject)
@@ -64,7 +64,7 @@ func (s *sheet) number() error {
 	return nil
 }
 
-func (s *sheet) numberCase(records []record) error {
+func (s *Sheet) numberCase(records []record) error {
 	type series struct{ arm, run, model, runtime, phase string }
 	type slot struct {
 		series
@@ -74,45 +74,45 @@ func (s *sheet) numberCase(records []record) error {
 	last, twins, lines := map[series]int32{}, map[slot]int32{}, map[slot]int32{}
 	for i := range records {
 		r := &records[i]
-		set := &s.settings[r.setting]
-		of := series{set.arm, set.run, set.model, set.runtime, set.phase}
+		set := &s.Settings[r.setting]
+		of := series{set.Arm, set.Run, set.Model, set.Runtime, set.Phase}
 		if r.repeat == unnumbered {
 			last[of]++
 			r.repeat = last[of]
 			continue
 		}
-		if line, taken := lines[slot{of, r.repeat, set.columns}]; taken && r.line == 0 {
-			return fault.Refuse("duplicate-row", "has the same case, arm and repeat as another run").At(cmp.Or(set.file, s.path), 0).
+		if line, taken := lines[slot{of, r.repeat, set.Columns}]; taken && r.line == 0 {
+			return fault.Refuse("duplicate-row", "has the same case, arm and repeat as another run").At(cmp.Or(set.File, s.Path), 0).
 				WithHint("give each case an id of its own and each run of it a number, or move one of the two away")
 		} else if taken {
-			return fault.Refuse("duplicate-row", "has the same case, arm and repeat as line %d", line).At(cmp.Or(set.file, s.path), int(r.line)).
+			return fault.Refuse("duplicate-row", "has the same case, arm and repeat as line %d", line).At(cmp.Or(set.File, s.Path), int(r.line)).
 				WithHint("give each run of a case its own repeat or run, or keep one of them with --where COLUMN=VALUE")
 		}
-		lines[slot{of, r.repeat, set.columns}], last[of] = r.line, r.repeat
+		lines[slot{of, r.repeat, set.Columns}], last[of] = r.line, r.repeat
 		r.twin = twins[slot{of, r.repeat, ""}]
 		twins[slot{of, r.repeat, ""}]++
 	}
 	// Both arms get the same order, so that like is paired with like.
 	slices.SortStableFunc(records, func(a, b record) int {
-		x, y := &s.settings[a.setting], &s.settings[b.setting]
-		return cmp.Or(cmp.Compare(a.repeat, b.repeat), strings.Compare(x.model, y.model), strings.Compare(x.runtime, y.runtime))
+		x, y := &s.Settings[a.setting], &s.Settings[b.setting]
+		return cmp.Or(cmp.Compare(a.repeat, b.repeat), strings.Compare(x.Model, y.Model), strings.Compare(x.Runtime, y.Runtime))
 	})
 	return nil
 }
 
-// identifyByTime lets the time and the scores stand for the id of a run that has none.
-func (s *sheet) identifyByTime() {
-	if s.when.micros != 0 {
-		s.run = fmt.Sprint(s.when.micros, " ", s.digest(false))
+// IdentifyByTime lets the time and the scores stand for the id of a run that has none.
+func (s *Sheet) IdentifyByTime() {
+	if s.When.Micros != 0 {
+		s.Run = fmt.Sprint(s.When.Micros, " ", s.digest(false))
 	}
 }
 
 // digest identifies the rows by what they say, in whatever order and spelling:
 // it is the sum of their hashes. Without detail only the scores count.
-func (s *sheet) digest(detail bool) string {
-	settings := make([]string, len(s.settings))
-	for i, set := range s.settings {
-		settings[i] = fmt.Sprintf("%q", []string{set.arm, set.model, set.runtime, set.phase, set.symptom, set.skill})
+func (s *Sheet) digest(detail bool) string {
+	settings := make([]string, len(s.Settings))
+	for i, set := range s.Settings {
+		settings[i] = fmt.Sprintf("%q", []string{set.Arm, set.Model, set.Runtime, set.Phase, set.Symptom, set.Skill})
 	}
 	var sum [sha256.Size / 8]uint64
 	var text []byte
@@ -125,7 +125,7 @@ func (s *sheet) digest(detail bool) string {
 		case r.whole == 0:
 			continue
 		default:
-			text, values = append(text, s.settings[r.setting].arm...), values[:1]
+			text, values = append(text, s.Settings[r.setting].Arm...), values[:1]
 		}
 		for _, v := range values {
 			if math.IsNaN(v) {

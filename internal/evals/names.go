@@ -2,25 +2,20 @@ package evals
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/binary"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/unicode/norm"
-
 	"evolve/contracts"
-	"evolve/internal/files/stream"
+	"evolve/internal/evals/scalar"
 	"evolve/schemas"
 )
 
 // CaseID returns the name under which a case is stored: the name itself if it
 // is a plain identifier, else "case-" and a digest. It is idempotent.
 func CaseID(name string) string {
-	if name = tidy(name); schemas.Plain(name) {
+	if name = scalar.Tidy(name); schemas.Plain(name) {
 		return name
 	}
 	return digested("case", name)
@@ -32,22 +27,11 @@ func digested(kind, name string) string {
 
 const digestDigits = 24
 
-// tidy gives one spelling to text that looks the same.
-func tidy(text string) string {
-	if schemas.Plain(text) {
-		return text
-	}
-	return strings.Join(strings.Fields(norm.NFC.String(text)), " ")
-}
-
-// keyword is tidy for the words that we look for: arms, columns, classes.
-func keyword(text string) string { return strings.ToLower(tidy(norm.NFKC.String(text))) }
-
 // Slug returns a model's, runtime's or symptom's name as a lower-case id where
 // that gives nothing away ("openai:gpt-4o" is "openai-gpt-4o"), and otherwise
 // kind and a digest: a phrase, path, address or credential is never stored.
 func Slug(kind, name string) string {
-	if name = keyword(name); name == "" {
+	if name = scalar.Keyword(name); name == "" {
 		return ""
 	}
 	slug := strings.NewReplacer(":", "-", "/", "-", "@", "-", "[", "-", "]", "").Replace(name)
@@ -106,45 +90,4 @@ func family(kind, name string, prefixes []string) string {
 		return name
 	}
 	return cmp.Or(slug, "unknown")
-}
-
-// shorten cuts text for display, and lets go of the rest of it.
-func shorten(text string) string {
-	const most = 80
-	if len(text) <= most {
-		return tidy(text)
-	}
-	return tidy(strings.ToValidUTF8(text[:most-3], "")) + "..."
-}
-
-// agentIn returns the well-known agent that a provider's or solver's name mentions.
-func agentIn(name string) string {
-	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
-	for _, agent := range [][2]string{{"claude-code", "claude-code"}, {"claude-agent-sdk", "claude-code"}, {"codex-sdk", "codex"}, {"codex-cli", "codex"}, {"gemini-cli", "gemini-cli"}} {
-		if strings.Contains(name, agent[0]) {
-			return agent[1]
-		}
-	}
-	return ""
-}
-
-// canonical returns one spelling of a JSON value, and nothing for an empty one.
-func canonical(value jsontext.Value) string {
-	if len(value) > len("[]") {
-		value = value.Clone()
-		_ = value.Canonicalize(stream.Lenient) // the decoder has checked it
-	}
-	if text := string(value); text != "null" && text != "{}" && text != "[]" {
-		return norm.NFC.String(text)
-	}
-	return ""
-}
-
-// contentOf returns the digest of the parts that make a case what it is.
-func contentOf(parts ...string) [sha256.Size]byte {
-	text := make([]byte, 0, 512)
-	for _, part := range parts {
-		text = append(binary.AppendUvarint(text, uint64(len(part))), part...)
-	}
-	return sha256.Sum256(text)
 }

@@ -1,8 +1,9 @@
-// Package evals reads what eval tools write, and gives the same rows for all
-// of them. Prompts, outputs, messages and paths are dropped at the door.
+// Package evals says what counts as evidence: the rows of eval results, their
+// arms, and how two arms are paired. Prompts, replies and messages are dropped
+// at the door.
 //
-// Start at Load, then take one arm with Set.One or two with Pair. Each format
-// has a file of its own and a line in formats.go.
+// A reader in package formats adds an Entry to a Sheet for each run. Sheets make
+// a Set, from which Set.One takes one arm and Pair two.
 package evals
 
 import (
@@ -11,11 +12,12 @@ import (
 	"time"
 
 	"evolve/contracts"
+	"evolve/internal/evals/scalar"
 	"evolve/trials"
 	"evolve/trials/stats"
 )
 
-// A Row is one run of one case. Label, Arm and File are the user's own text,
+// A Row is one run of one case. Label, Arm, File and the names of Checks are the user's own text,
 // for display only. Every other field is safe to store.
 type Row struct {
 	Case       string           // as CaseID gives it; the same in every file, arm and repeat
@@ -27,7 +29,8 @@ type Row struct {
 
 	Score   stats.Ratio // from 0 to 1
 	Scored  bool
-	Checks  int               // how many checks the score is a share of; 0 if unknown
+	OutOf   int               // how many checks the score is a share of; 0 if unknown
+	Checks  []Check           // where the source lists them; rows share these, so do not change them
 	Verdict Verdict           // the tool's own, if it gives one beside the score
 	Error   trials.ErrorClass // set on every unscored row; a scored row may have one too
 	Symptom string
@@ -37,6 +40,7 @@ type Row struct {
 	Anonymous      bool   // it is the latter
 	Time           time.Time
 	Cached         bool
+	Reply          Reply
 	Skill          contracts.Digest
 
 	Tokens, Cost, Seconds *float64 // nil if unknown
@@ -44,7 +48,7 @@ type Row struct {
 	File string
 	Line int
 
-	stated *setting // nil in a row that was not read from a source
+	stated *Setting // nil in a row that was not read from a source
 	twin   int      // tells apart rows that differ only in columns we do not know
 }
 
@@ -53,13 +57,13 @@ type Row struct {
 func (r Row) ID() contracts.Digest {
 	s := r.stated
 	if s == nil {
-		s = &setting{arm: r.Arm, model: r.Model, runtime: r.Runtime, phase: r.Phase}
+		s = &Setting{Arm: r.Arm, Model: r.Model, Runtime: r.Runtime, Phase: r.Phase}
 	}
-	if s.trial != "" {
-		return contracts.Sum(fmt.Appendf(nil, "evolve/trial-row/v1\n%s\n%s\n%s", r.Run, r.Case, s.trial))
+	if s.Trial != "" {
+		return contracts.Sum(fmt.Appendf(nil, "evolve/trial-row/v1\n%s\n%s\n%s", r.Run, r.Case, s.Trial))
 	}
 	return contracts.Sum(fmt.Appendf(nil, "evolve/row/v1\n%s\n%q\n%s\n%d.%d\n%q\n%q\n%s",
-		r.Run, s.arm, r.Case, r.Repeat, r.twin, s.model, s.runtime, s.phase))
+		r.Run, s.Arm, r.Case, r.Repeat, r.twin, s.Model, s.Runtime, s.Phase))
 }
 
 // Result returns the row as the decision rule pairs it.
@@ -81,7 +85,8 @@ const (
 	Fail
 )
 
-func verdictOf(passed bool) Verdict {
+// VerdictOf returns Pass or Fail.
+func VerdictOf(passed bool) Verdict {
 	if passed {
 		return Pass
 	}
@@ -110,11 +115,11 @@ func (r Row) Passes(mark PassMark) bool {
 
 // Set reads a mark such as 0.8, 4/5 or 80%.
 func (m *PassMark) Set(text string) error {
-	score, ok := parseScore(text)
-	if !ok || !score.known() {
+	score, ok := scalar.ParseScore(text)
+	if !ok || !score.Known() {
 		return errors.New("a score from 0 to 1 is needed, such as 0.8")
 	}
-	m.at = new(score.ratio())
+	m.at = new(score.Ratio())
 	return nil
 }
 
@@ -128,17 +133,5 @@ func (m *PassMark) String() string {
 // Type names the flag's value in help.
 func (m *PassMark) Type() string { return "score" }
 
-// A share is a score as a source gives it: part out of whole. A plain number
-// has a whole of 1, and no score has a whole of 0.
-type share struct {
-	part  float64
-	whole int32
-}
-
-func scoreOf(value float64) share { return share{value, 1} }
-
-func (s share) known() bool { return s.whole > 0 }
-
-func (s share) valid() bool { return s.part >= 0 && s.part <= float64(s.whole) }
-
-func (s share) ratio() stats.Ratio { return stats.FromFloat(s.part).Scale(1, int(s.whole)) }
+// Score returns 1 for a pass, and else 0.
+func (v Verdict) Score() scalar.Share { return scalar.PassOrFail(v == Pass) }

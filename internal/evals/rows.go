@@ -2,13 +2,13 @@ package evals
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/hex"
 	"iter"
 	"math"
 	"slices"
 
 	"evolve/contracts"
+	"evolve/internal/evals/scalar"
 	"evolve/trials/stats"
 )
 
@@ -84,43 +84,44 @@ func (s *Set) placed(from, to int) iter.Seq2[place, Row] {
 // rows come together, and the few scores that most sources have.
 type unpacker struct {
 	set         *Set
-	last        *subject
+	last        *Subject
 	id, content string
-	ratios      map[share]stats.Ratio
+	ratios      map[scalar.Share]stats.Ratio
 }
 
 func (u *unpacker) unpack(at place) Row {
 	s := u.set.sheets[at.sheet]
 	r := &s.records[at.record]
-	c, set, opt := &s.subjects[r.subject], &s.settings[r.setting], &u.set.opt
+	c, set, given := &s.subjects[r.subject], &s.Settings[r.setting], &u.set.given
 	if c != u.last {
 		u.last, u.id, u.content = c, c.id(), ""
-		if c.content != [sha256.Size]byte{} {
-			u.content = hex.EncodeToString(c.content[:])
+		if c.Content != (Fingerprint{}) {
+			u.content = hex.EncodeToString(c.Content[:])
 		}
 	}
 	row := Row{
-		Case: u.id, Label: cmp.Or(c.label, u.id), CaseDigest: contracts.Digest(cmp.Or(set.caseDigest, u.content)),
-		Arm: cmp.Or(set.armName, set.arm, s.armName), Repeat: int(r.repeat), Phase: set.phase,
-		Score: u.ratio(share{r.part, r.whole}), Scored: r.whole > 0, Verdict: r.verdict, Error: classes[r.class], Symptom: set.symptom,
-		Model: cmp.Or(set.model, opt.Model), Runtime: cmp.Or(set.runtime, opt.Runtime), Run: set.run, Anonymous: set.anonymous,
-		Time: cmp.Or(moment{r.micros, r.local}, s.when).time(), Cached: r.cached, Skill: contracts.Digest(set.skill),
+		Case: u.id, Label: cmp.Or(c.Label, u.id), CaseDigest: contracts.Digest(cmp.Or(set.CaseDigest, u.content)),
+		Arm: cmp.Or(set.ArmName, set.Arm, s.ArmName), Repeat: int(r.repeat), Phase: set.Phase,
+		Score: u.ratio(scalar.Share{Part: r.part, Whole: r.whole}), Scored: r.whole > 0, Verdict: r.verdict, Error: classes[r.class], Symptom: set.Symptom,
+		Model: cmp.Or(set.Model, given.Model), Runtime: cmp.Or(set.Runtime, given.Runtime), Run: set.Run, Anonymous: set.anonymous,
+		Time: cmp.Or(scalar.Moment{Micros: r.micros, Local: r.local}, s.When).Time(), Cached: r.cached, Skill: contracts.Digest(set.Skill),
 		Tokens: optional(&r.tokens), Cost: optional(&r.cost), Seconds: optional(&r.seconds),
-		File: cmp.Or(set.file, s.path), Line: int(r.line), stated: set, twin: int(r.twin),
+		Checks: s.checkLists[r.checks], Reply: r.reply,
+		File: cmp.Or(set.File, s.Path), Line: int(r.line), stated: set, twin: int(r.twin),
 	}
 	if r.counted {
-		row.Checks = int(r.whole)
+		row.OutOf = int(r.whole)
 	}
 	return row
 }
 
-func (u *unpacker) ratio(score share) stats.Ratio {
+func (u *unpacker) ratio(score scalar.Share) stats.Ratio {
 	ratio, ok := u.ratios[score]
-	if !ok && score.known() {
+	if !ok && score.Known() {
 		if u.ratios == nil || len(u.ratios) == 4096 {
-			u.ratios = map[share]stats.Ratio{}
+			u.ratios = map[scalar.Share]stats.Ratio{}
 		}
-		ratio = score.ratio()
+		ratio = score.Ratio()
 		u.ratios[score] = ratio
 	}
 	return ratio

@@ -1,70 +1,30 @@
 package evals
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"maps"
+	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"evolve/contracts/fault"
+	"evolve/internal/evals/scalar"
 	"evolve/trials"
 )
 
 // MaxRows is the most rows that one file may hold.
 const MaxRows = 10_000_000
 
-// An entry is a row as an importer finds it, in the source's own words.
-type entry struct {
-	subject
-	setting
-	repeat   int32
-	numbered bool  // the source states the repeat
-	order    int64 // puts unnumbered repeats in order; ties keep the order of reading
-	line     int
-
-	score   share
-	counted bool // the score is a number of checks passed
-	verdict Verdict
-	class   trials.ErrorClass
-	cached  bool
-	when    moment
-
-	tokens, cost, seconds amount
-}
-
-// A subject is a case.
-type subject struct {
-	name    string            // "" if the case is known only by its content
-	label   string            // "" if the name serves
-	content [sha256.Size]byte // zero if unknown
-}
-
-// A setting is all that many rows have in common.
-type setting struct {
-	arm     string // as the source states it
-	armName string // what to call the arm, if not that
-	about   string // helps the user tell the arms apart
-
-	run, model, runtime, phase, symptom, skill string
-
-	anonymous bool // the source names no run
-
-	caseDigest string // a plain table's, which may differ between its arms
-
-	trial   string // the tool's own id for the row, where its repeat has no fixed number
-	source  string // the file or folder, inside the one named, that holds the row
-	file    string // if not the sheet's
-	columns string // the values of Options.Columns, each ended by a NUL
-}
-
-// A record is an entry without pointers, so that a million of them take 80 MB
+// A record is an Entry without pointers, so that a million of them take 90 MB
 // and give the garbage collector nothing to do.
 type record struct {
 	part, tokens, cost, seconds float64 // the last three are NaN if unknown
 	order, micros               int64
-	subject, setting            int32
+	reply                       Reply
+	subject, setting, checks    int32
 	repeat, whole, line, twin   int32
 	class                       uint8
 	verdict                     Verdict
@@ -73,74 +33,123 @@ type record struct {
 
 const unnumbered = math.MaxInt32
 
-// A sheet holds the rows of one source: a file, or a folder that a tool wrote.
-type sheet struct {
-	format string
-	path   string
+// A Sheet holds the rows of one source: a file, or a folder that a tool wrote.
+// A reader calls Add for each run, and then Finish.
+type Sheet struct {
+	Format string
+	Path   string
 
-	// What an importer may learn at any point, for rows that do not say.
-	run, model, runtime string
-	when                moment
+	// What a reader may learn at any point, for rows that do not say.
+	Run, Model, Runtime string
+	When                scalar.Moment
+	ArmName             string // if its path names an arm
 
-	// How the source stands to others in its folder.
-	armName    string // if its path names an arm
-	attemptAt  string // the same in a run and its retries
-	unfinished bool
+	Scale Scale          // what Entry.Raw is read on
+	Done  func() float64 // the share of the file read so far; nil if its size is unknown
 
-	done func() float64 // the share of the file read so far; nil if its size is unknown
+	Warnings []string
+	Columns  []string  // a plain table's own
+	Settings []Setting // one of each that was added; a reader may amend them until Finish
 
-	scoreChosen bool // Options.Scorer named one of its scores
-	warnings    []string
-	columns     []string // a plain table's own
-	records     []record
-	subjects    []subject
-	settings    []setting
+	records    []record
+	subjects   []Subject
+	checkLists [][]Check // the first is empty
 
-	subjectAt map[[16]byte]int32
-	settingAt map[setting]int32
+	subjectAt   map[[16]byte]int32
+	settingAt   map[Setting]int32
+	checkListAt map[[16]byte]int32
 }
 
-func newSheet(format, path string) *sheet {
-	return &sheet{format: format, path: path, subjectAt: map[[16]byte]int32{}, settingAt: map[setting]int32{}}
-}
-
-func (s *sheet) warn(format string, args ...any) {
-	s.warnings = append(s.warnings, s.path+": "+fmt.Sprintf(format, args...))
-}
-
-// refuse returns the refusal for a source that is not what its format promises.
-func (s *sheet) refuse(line int, format string, args ...any) *fault.Error {
-	return fault.Refuse("invalid-results", format, args...).At(s.path, line)
-}
-
-// expect warns if our count of something differs from the source's own.
-func (s *sheet) expect(what string, stated amount, counted int) {
-	if stated.known && stated.value != float64(counted) {
-		s.warn("its own summary says %g %s, but it holds %d", stated.value, what, counted)
+// NewSheet returns an empty Sheet.
+func NewSheet(format, path string) *Sheet {
+	return &Sheet{
+		Format: format, Path: path, checkLists: [][]Check{nil},
+		subjectAt: map[[16]byte]int32{}, settingAt: map[Setting]int32{}, checkListAt: map[[16]byte]int32{},
 	}
 }
 
-// add takes one row.
-func (s *sheet) add(e *entry) error {
+// Len returns the number of runs added.
+func (s *Sheet) Len() int { return len(s.records) }
+
+// Cases returns the number of cases that they are runs of.
+func (s *Sheet) Cases() int { return len(s.subjects) }
+
+// CaseID returns the id of the i-th of those cases.
+func (s *Sheet) CaseID(i int) string { return s.subjects[i].id() }
+
+// Scores yields the arm and score of each run, for a reader to hold against the source's own summary.
+func (s *Sheet) Scores() iter.Seq2[string, scalar.Share] {
+	return func(yield func(string, scalar.Share) bool) {
+		for _, r := range s.records {
+			if !yield(s.Settings[r.setting].Arm, scalar.Share{Part: r.part, Whole: r.whole}) {
+				return
+			}
+		}
+	}
+}
+
+// Warn notes something about the source that its user should know.
+func (s *Sheet) Warn(format string, args ...any) {
+	s.Warnings = append(s.Warnings, s.Path+": "+fmt.Sprintf(format, args...))
+}
+
+// Refuse returns the refusal for a source that is not what its format promises.
+func (s *Sheet) Refuse(line int, format string, args ...any) *fault.Error {
+	return fault.Refuse("invalid-results", format, args...).At(s.Path, line)
+}
+
+// Add takes one run.
+func (s *Sheet) Add(e *Entry) error {
+	if e.Raw.Known {
+		e.Score = s.Scale.Score(e.Raw.Value)
+	}
 	switch {
 	case len(s.records) == MaxRows:
-		return fault.Refuse("input-too-large", "more than the limit of %d rows", MaxRows).At(s.path, e.line)
-	case !e.score.valid():
-		return s.refuse(e.line, "a score lies outside 0 to 1").WithHint("choose a score that runs from 0 to 1 with --scorer, or write a plain table")
-	case !e.score.known() && e.class == "":
-		e.class = trials.Ungraded
+		return fault.Refuse("input-too-large", "more than the limit of %d rows", MaxRows).At(s.Path, e.Line)
+	case !e.Score.Valid():
+		return s.Scale.refusal(e).At(cmp.Or(e.File, s.Path), e.Line)
+	case !e.Score.Known() && e.Class == "":
+		e.Class = trials.Ungraded
 	}
-	if !e.numbered {
-		e.repeat = unnumbered
+	if !e.Numbered {
+		e.Repeat = unnumbered
 	}
-	s.records = append(withRoom(s.records, s.done), record{
-		subject: s.subjectIndex(e.subject), setting: s.settingIndex(e.setting),
-		repeat: e.repeat, order: e.order, line: int32(min(e.line, math.MaxInt32)),
-		part: e.score.part, whole: e.score.whole, counted: e.counted, verdict: e.verdict,
-		class: uint8(slices.Index(classes, e.class)), cached: e.cached, micros: e.when.micros, local: e.when.local,
-		tokens: e.tokens.orNaN(), cost: e.cost.orNaN(), seconds: e.seconds.orNaN(),
+	s.records = append(withRoom(s.records, s.Done), record{
+		subject: s.subjectIndex(e.Subject), setting: s.settingIndex(e.Setting), checks: s.checkListIndex(e.Checks),
+		repeat: e.Repeat, order: e.Order, line: int32(min(e.Line, math.MaxInt32)),
+		part: e.Score.Part, whole: e.Score.Whole, counted: e.Counted, verdict: e.Verdict, reply: e.Reply,
+		class: uint8(slices.Index(classes, e.Class)), cached: e.Cached, micros: e.When.Micros, local: e.When.Local,
+		tokens: orNaN(e.Tokens), cost: orNaN(e.Cost), seconds: orNaN(e.Seconds),
 	})
 	return nil
+}
+
+func orNaN(a scalar.Amount) float64 {
+	if !a.Known || a.Value < 0 || math.IsInf(a.Value, 0) {
+		return math.NaN()
+	}
+	return a.Value
+}
+
+func (s *Sheet) subjectIndex(c Subject) int32 {
+	key := [16]byte(c.Content[:])
+	if c.Name != "" {
+		c.Label, c.Name = cmp.Or(c.Label, c.Name), CaseID(c.Name)
+		key = keyOf(c.Name)
+	}
+	at, ok := s.subjectAt[key]
+	if !ok {
+		at = int32(len(s.subjects))
+		s.subjectAt[key] = at
+		// A source shows only part of a named case, which many may share ("B", as a
+		// target). A plan takes cases with one digest for one case, so the name is in it.
+		if c.Name != "" && c.Content != (Fingerprint{}) {
+			c.Content = FingerprintOf(c.Name, string(c.Content[:]))
+		}
+		c.Label = strings.Clone(scalar.Tidy(c.Label))
+		s.subjects = append(withRoom(s.subjects, s.Done), c)
+	}
+	return at
 }
 
 // withRoom grows a long list that is full to the size that the rest of the file
@@ -153,80 +162,26 @@ func withRoom[T any](list []T, done func() float64) []T {
 	return slices.Grow(list, int(min(max(more, 1), MaxRows)))
 }
 
-func (a amount) orNaN() float64 {
-	if !a.known || a.value < 0 || math.IsInf(a.value, 0) {
-		return math.NaN()
-	}
-	return a.value
-}
-
-func (s *sheet) subjectIndex(c subject) int32 {
-	key := [16]byte(c.content[:])
-	if c.name != "" {
-		c.label, c.name = firstOf(c.label, c.name), CaseID(c.name)
-		key = keyOf(c.name)
-	}
-	at, ok := s.subjectAt[key]
-	if !ok {
-		at = int32(len(s.subjects))
-		s.subjectAt[key] = at
-		// A source shows only part of a named case, which many may share ("B", as a
-		// target). A plan takes cases with one digest for one case, so the name is in it.
-		if c.name != "" && c.content != [sha256.Size]byte{} {
-			c.content = contentOf(c.name, string(c.content[:]))
-		}
-		c.label = shorten(c.label)
-		s.subjects = append(withRoom(s.subjects, s.done), c)
-	}
-	return at
-}
-
 // keyOf stands for an id in a map that is to hold no pointers.
 func keyOf(id string) [16]byte {
 	sum := sha256.Sum256([]byte(id))
 	return [16]byte(sum[:])
 }
 
-func (s *sheet) settingIndex(set setting) int32 {
+func (s *Sheet) settingIndex(set Setting) int32 {
 	at, ok := s.settingAt[set]
 	if !ok {
-		at = int32(len(s.settings))
+		at = int32(len(s.Settings))
 		s.settingAt[set] = at
-		s.settings = append(s.settings, set)
+		s.Settings = append(s.Settings, set)
 	}
 	return at
 }
 
-// id returns the subject's CaseID. add has already made its name one.
-func (c *subject) id() string {
-	if c.name != "" {
-		return c.name
+// id returns the subject's CaseID. Add has already made its name one.
+func (c *Subject) id() string {
+	if c.Name != "" {
+		return c.Name
 	}
-	return "case-" + hex.EncodeToString(c.content[:digestDigits/2])
-}
-
-// firstOf returns the first of texts that is not empty.
-func firstOf[T ~string](texts ...T) string {
-	for _, text := range texts {
-		if text != "" {
-			return string(text)
-		}
-	}
-	return ""
-}
-
-// chooseScore returns the name of the score to use: the one asked for, else the only one.
-func (s *sheet) chooseScore(asked string, have map[string]bool) (string, error) {
-	names := slices.Sorted(maps.Keys(have))
-	switch {
-	case have[asked]:
-		s.scoreChosen = true
-		return asked, nil
-	case asked == "" && len(names) <= 1:
-		return firstOf(names...), nil
-	case len(names) == 0:
-		return "", fault.Refuse("scorer-needed", "has no named scores").At(s.path, 0).WithHint("leave out --scorer")
-	}
-	return "", fault.Refuse("scorer-needed", "one of its scores must be chosen; the choices are %s", list(names)).At(s.path, 0).
-		WithHint("choose with --scorer NAME")
+	return "case-" + hex.EncodeToString(c.Content[:digestDigits/2])
 }

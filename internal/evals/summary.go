@@ -70,7 +70,7 @@ func (s *Set) Summary(c Choice, mark PassMark) (Summary, error) {
 		}
 		name := cmp.Or(r.Arm, Unnamed)
 		if sum.Arms[name] == nil {
-			sum.Arms[name] = &ArmCounts{Role: RoleOf(name), About: r.stated.about}
+			sum.Arms[name] = &ArmCounts{Role: RoleOf(name), About: r.stated.About}
 		}
 		score, passed := r.Score.Float(), r.Passes(mark)
 		sum.count(&r, score, passed, len(s.sheets) > 1)
@@ -110,7 +110,7 @@ func (c *Counts) count(r *Row, score float64, passed, severalSources bool) {
 	if r.Cached {
 		c.Cached++
 	}
-	c.Checks, c.ChecksPassed = c.Checks+r.Checks, c.ChecksPassed+int(math.Round(score*float64(r.Checks)))
+	c.Checks, c.ChecksPassed = c.Checks+r.OutOf, c.ChecksPassed+int(math.Round(score*float64(r.OutOf)))
 	c.Models, c.Runtimes = including(c.Models, r.Model), including(c.Runtimes, r.Runtime)
 }
 

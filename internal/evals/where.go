@@ -1,12 +1,14 @@
 package evals
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"evolve/contracts/fault"
+	"evolve/internal/evals/scalar"
 )
 
 // A Filter keeps the rows whose column has one of some values.
@@ -22,19 +24,22 @@ type Filter struct {
 func ParseFilter(text string) (Filter, error) {
 	column, values, ok := strings.Cut(text, "=")
 	column, except := strings.CutSuffix(column, "!")
-	f := Filter{Column: columnName(column), text: text, except: except}
+	f := Filter{Column: ColumnName(column), text: text, except: except}
 	if !ok || f.Column == "" || strings.ContainsAny(column, "<>") {
 		return f, fault.Refuse("usage", "a slice is COLUMN=VALUES or COLUMN!=VALUES").
 			WithHint("for example repeat=12..14, repeat=3.., case=a,b or model!=gpt-5")
 	}
 	for value := range strings.SplitSeq(values, ",") {
-		f.values = append(f.values, keyword(value))
+		f.values = append(f.values, scalar.Keyword(value))
 	}
 	return f, nil
 }
 
 // everyFormat lists the columns that rows of any format have.
 var everyFormat = []string{"case", "arm", "repeat", "model", "runtime", "error", "cached"}
+
+// CommonColumn reports whether rows of any format have the column.
+func CommonColumn(name string) bool { return slices.Contains(everyFormat, name) }
 
 // sourceColumn is for a Choice that names a source. No Filter that is parsed can have it.
 const sourceColumn = "=source"
@@ -45,7 +50,7 @@ func (s *Set) spellings(r *Row, column string) []string {
 	case "case":
 		return []string{r.Label, r.Case}
 	case "arm":
-		return []string{r.Arm, r.stated.arm}
+		return []string{r.Arm, r.stated.Arm}
 	case "repeat":
 		return []string{strconv.Itoa(r.Repeat)}
 	case "model":
@@ -55,12 +60,12 @@ func (s *Set) spellings(r *Row, column string) []string {
 	case "error":
 		return []string{string(r.Error)}
 	case sourceColumn:
-		return []string{r.stated.source, strings.TrimSuffix(r.stated.source, filepath.Ext(r.stated.source))}
+		return []string{r.stated.Source, strings.TrimSuffix(r.stated.Source, filepath.Ext(r.stated.Source))}
 	case "cached":
 		return []string{strconv.FormatBool(r.Cached)}
 	}
-	cells := strings.Split(r.stated.columns, "\x00")
-	if at := slices.Index(s.opt.Columns, column); at >= 0 && at < len(cells) {
+	cells := strings.Split(r.stated.Columns, "\x00")
+	if at := slices.Index(s.given.Columns, column); at >= 0 && at < len(cells) {
 		return cells[at : at+1]
 	}
 	return []string{""}
@@ -94,15 +99,15 @@ func (m matcher) keeps(r *Row) bool {
 }
 
 func (f Filter) matches(have string) bool {
-	have = keyword(have)
+	have = scalar.Keyword(have)
 	return slices.ContainsFunc(f.values, func(want string) bool {
 		if want == have || (f.Column == "model" || f.Column == "runtime") && Slug(f.Column, want) == have {
 			return true
 		}
 		low, high, isRange := strings.Cut(want, "..")
 		if !isRange {
-			a, okA := parseNumber(want)
-			b, okB := parseNumber(have)
+			a, okA := scalar.ParseNumber(want)
+			b, okB := scalar.ParseNumber(have)
 			return okA && okB && a == b
 		}
 		return have != "" && (low == "" || within(have, low, 1)) && (high == "" || within(have, high, -1))
@@ -113,8 +118,8 @@ func (f Filter) matches(have string) bool {
 // compare as numbers, and text as far as the bound goes, so that a range of
 // dates takes in all of its last day.
 func within(have, bound string, side int) bool {
-	if limit, ok := parseNumber(bound); ok {
-		value, ok := parseNumber(have)
+	if limit, ok := scalar.ParseNumber(bound); ok {
+		value, ok := scalar.ParseNumber(have)
 		return ok && (value-limit)*float64(side) >= 0
 	}
 	return strings.Compare(have[:min(len(have), len(bound))], bound)*side >= 0
@@ -130,11 +135,11 @@ func (s *Set) keeper(filters []Filter) (func(*Row) bool, error) {
 	for _, f := range filters {
 		if columns := s.columns(); f.Column != sourceColumn && !slices.Contains(columns, f.Column) {
 			return nil, fault.Refuse("unknown-column", "has no column %q to slice by", f.Column).At(s.Name, 0).
-				WithHint("it has %s", list(columns))
+				WithHint("it has %s", Choices(columns))
 		}
 		next := matcher{f, s, map[string]bool{}}
 		if choices, ok := s.anyKept(keep, next); !ok {
-			return nil, fault.Refuse("no-results", "no row has %s", f.text).At(s.Name, 0).WithHint("%s is %s", f.Column, list(choices))
+			return nil, fault.Refuse("no-results", "no row has %s", f.text).At(s.Name, 0).WithHint("%s is %s", f.Column, Choices(choices))
 		}
 		matchers = append(matchers, next)
 	}
@@ -149,7 +154,7 @@ func (s *Set) anyKept(keep func(*Row) bool, next matcher) (choices []string, ok 
 		if next.keeps(&r) {
 			return nil, true
 		}
-		choices = including(choices, firstOf(s.spellings(&r, next.Column)[0], "empty"))
+		choices = including(choices, cmp.Or(s.spellings(&r, next.Column)[0], "empty"))
 	}
 	return choices, false
 }
@@ -157,7 +162,7 @@ func (s *Set) anyKept(keep func(*Row) bool, next matcher) (choices []string, ok 
 func (s *Set) columns() []string {
 	columns := slices.Clone(everyFormat)
 	for _, sheet := range s.sheets {
-		for _, column := range sheet.columns {
+		for _, column := range sheet.Columns {
 			if column != "" && !slices.Contains(columns, column) {
 				columns = append(columns, column)
 			}
@@ -168,10 +173,15 @@ func (s *Set) columns() []string {
 
 const mostListed = 24
 
-// list spells choices for a message.
-func list(items []string) string {
+// Choices spells choices for a message.
+func Choices(items []string) string {
 	if len(items) > mostListed {
 		return strings.Join(items[:mostListed], ", ") + ", ..."
 	}
 	return strings.Join(items, ", ")
+}
+
+// ColumnName gives one spelling to the name of a column.
+func ColumnName(header string) string {
+	return strings.NewReplacer(" ", "_", "-", "_").Replace(scalar.Keyword(header))
 }

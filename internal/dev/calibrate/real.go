@@ -8,6 +8,7 @@ import (
 
 	"evolve/internal/evals"
 	"evolve/internal/evals/compare"
+	"evolve/internal/evals/formats"
 	"evolve/trials"
 )
 
@@ -20,7 +21,7 @@ const (
 // Real returns two worlds from a file in which both arms ran the same cases many
 // times: the baseline against itself, and the candidate against the baseline.
 func Real(ctx context.Context, path string) (same, better World, err error) {
-	set, err := evals.Load(ctx, []string{path}, evals.Options{})
+	set, err := formats.Load(ctx, []string{path}, formats.Options{})
 	if err != nil {
 		return same, better, err
 	}

@@ -12,6 +12,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/evals"
+	"evolve/internal/evals/formats"
 	"evolve/trials"
 	"evolve/trials/stats"
 )
@@ -123,7 +124,7 @@ func TestLargeVotesStayAccurate(t *testing.T) {
 }
 
 func TestRealReruns(t *testing.T) {
-	set, err := evals.Load(t.Context(), []string{testenv.Shared(t, "samples/reruns/gke.tsv")}, evals.Options{})
+	set, err := formats.Load(t.Context(), []string{testenv.Shared(t, "samples/reruns/gke.tsv")}, formats.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,85 @@
+package formats
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"evolve/contracts"
+	"evolve/internal/evals"
+	"evolve/internal/evals/scalar"
+	"evolve/schemas"
+)
+
+// A promptfooColumn is one prompt on one provider: an arm.
+type promptfooColumn struct{ prompt, provider, model, runtime string }
+
+func (p *promptfoo) column(r *promptfooRow) evals.Setting {
+	prompt, provider, arm := firstOf(r.Prompt.Label, r.Prompt.Display), string(r.Provider.ID), string(r.PromptIdx)
+	if arm == "" { // before version 3
+		arm = string(contracts.Sum([]byte(prompt + "\n" + provider + "\n" + string(r.Provider.Label))))
+	}
+	c, ok := p.columns[arm]
+	if !ok {
+		c = promptfooColumn{shorten(prompt), shorten(firstOf(string(r.Provider.Label), provider)), modelOf(provider), agentIn(provider)}
+		p.columns[arm] = c
+	}
+	return evals.Setting{Arm: arm, Model: c.model, Runtime: c.runtime}
+}
+
+// modelOf returns a provider's id unless it is a script or an address. Those
+// name no model, and often differ between arms that use the same one.
+func modelOf(provider string) string {
+	scheme, _, _ := strings.Cut(provider, ":")
+	if slices.Contains([]string{"exec", "file", "python", "golang", "ruby", "package", "http", "https", "ws", "wss", "webhook"}, scheme) {
+		return ""
+	}
+	return provider
+}
+
+// armNames calls each column by its prompt's or provider's label if those are
+// all distinct identifiers, else by its number.
+func (p *promptfoo) armNames() map[string]string {
+	arms := slices.SortedFunc(maps.Keys(p.columns), func(a, b string) int {
+		x, y := p.columns[a], p.columns[b]
+		return cmp.Or(strings.Compare(x.prompt, y.prompt), strings.Compare(x.provider, y.provider), strings.Compare(a, b))
+	})
+	for _, label := range []func(promptfooColumn) string{
+		func(c promptfooColumn) string { return c.prompt },
+		func(c promptfooColumn) string { return c.provider },
+	} {
+		names, taken := map[string]string{}, map[string]bool{}
+		for _, arm := range arms {
+			if name := scalar.Keyword(label(p.columns[arm])); evals.RoleOf(name) != "" || len(arms) > 1 && schemas.Plain(name) {
+				names[arm], taken[name] = name, true
+			}
+		}
+		if len(taken) == len(arms) {
+			return names
+		}
+	}
+	names := map[string]string{}
+	for i, arm := range arms {
+		if len(arms) > 1 && len(arm) == sha256.Size*2 {
+			names[arm] = strconv.Itoa(i)
+		}
+	}
+	return names
+}
+
+func (p *promptfoo) nameArms() {
+	names := p.armNames()
+	for i := range p.Settings {
+		set := &p.Settings[i]
+		c := p.columns[set.Arm]
+		if set.ArmName = names[set.Arm]; len(p.columns) > 1 {
+			set.About = strings.TrimSuffix(fmt.Sprintf("%q on %s", c.prompt, c.provider), " on ")
+		} else if set.ArmName == "" {
+			set.Arm = ""
+		}
+	}
+}
