@@ -1,6 +1,6 @@
 GO      ?= go
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-BUILD    = -trimpath -ldflags '-s -w -X evolve/internal/cli.version=$(VERSION)'
+BUILD    = -trimpath -ldflags '-s -w -X evolve/internal/cli/version.version=$(VERSION)'
 PROGRAMS = ./cmd/evolve ./cmd/evolve-lab
 TARGETS  = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 SOURCE_DATE_EPOCH ?= $(shell git log -1 --format=%ct 2>/dev/null || date +%s)

@@ -13,6 +13,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/files"
 	"evolve/internal/lab/check"
 	"evolve/internal/lab/check/checkreport"
 	"evolve/internal/lab/check/rules"
@@ -162,7 +163,7 @@ func (f *checkFlags) print(env *cli.Env, paths []string, results []*check.Result
 	case f.scorecard == toStdout:
 		checkreport.Scorecard(out, results)
 	case f.format == "json":
-		return cli.WriteJSON(out, results)
+		return files.WriteJSON(out, results)
 	case f.format == "sarif":
 		return checkreport.SARIF(out, results)
 	case f.format == "markdown":

@@ -18,6 +18,7 @@ import (
 	"evolve/internal/lab/outputs"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 )
 
 type outputsEvalOptions struct {
@@ -150,7 +151,7 @@ func (o outputsEvalOptions) print(env *cli.Env, e outputs.Evaluation, paths []st
 		envelope.Output.Files = paths
 		return env.PrintJSON(envelope)
 	}
-	colours := map[string]cli.Colour{outputs.Pass: cli.Green, outputs.Fail: cli.Red, outputs.Error: cli.Yellow}
+	colours := map[string]terminal.Colour{outputs.Pass: terminal.Green, outputs.Fail: terminal.Red, outputs.Error: terminal.Yellow}
 	for _, r := range e.Results {
 		env.Printf("%s %s: %s\n", env.Paint(colours[r.Verdict], fmt.Sprintf("%-5s", strings.ToUpper(r.Verdict))), r.Skill, plain.Safe(r.Headline()))
 		if printOutputFindings(env, r.Told()); r.Omitted > 0 {

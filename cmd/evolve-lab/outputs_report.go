@@ -15,6 +15,7 @@ import (
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 	"evolve/ledger"
 )
 
@@ -88,7 +89,7 @@ func runOutputsReport(ctx context.Context, env *cli.Env, o outputsReportOptions)
 		env.Next(env.Command("evolve-lab outputs eval --all --update-baseline"))
 	default:
 		for _, name := range slices.Sorted(maps.Keys(history)) {
-			env.Printf("%s\n", env.Paint(cli.Bold, name))
+			env.Printf("%s\n", env.Paint(terminal.Bold, name))
 			plain.Table(env.Stdout, "  ", history.Table(name))
 		}
 	}

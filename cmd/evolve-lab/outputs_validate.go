@@ -7,6 +7,7 @@ import (
 	"evolve/internal/files"
 	"evolve/internal/lab/outputs"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 )
 
 func outputsValidateCommand(env *cli.Env) *cobra.Command {
@@ -53,9 +54,9 @@ func runOutputsValidate(env *cli.Env, args []string, schema string) (err error) 
 			return err
 		}
 	case v.Valid:
-		env.Printf("%s  %s meets the skill-output contract 1.0.0\n", env.Paint(cli.Green, "VALID"), plain.Safe(name))
+		env.Printf("%s  %s meets the skill-output contract 1.0.0\n", env.Paint(terminal.Green, "VALID"), plain.Safe(name))
 	default:
-		env.Printf("%s  %s has %s\n", env.Paint(cli.Red, "INVALID"), plain.Safe(name), plain.Count(len(v.Violations), "violation"))
+		env.Printf("%s  %s has %s\n", env.Paint(terminal.Red, "INVALID"), plain.Safe(name), plain.Count(len(v.Violations), "violation"))
 		printOutputFindings(env, v.Violations)
 	}
 	return cli.Silent(v.Exit())

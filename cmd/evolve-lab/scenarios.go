@@ -11,6 +11,7 @@ import (
 	"evolve/internal/lab/run/scenarios"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 )
 
 type scenariosOptions struct {
@@ -133,7 +134,7 @@ func printCoverage(env *cli.Env, c scenarios.Coverage) {
 
 func paintVerdict(env *cli.Env, verdict string, good bool) string {
 	if good {
-		return env.Paint(cli.Green, verdict)
+		return env.Paint(terminal.Green, verdict)
 	}
-	return env.Paint(cli.Red, verdict)
+	return env.Paint(terminal.Red, verdict)
 }

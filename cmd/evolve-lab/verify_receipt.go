@@ -7,6 +7,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/lab/check"
 	"evolve/internal/text/plain"
@@ -40,10 +41,10 @@ type receiptCheck struct {
 	detail string
 }
 
-func verifyReceipts(env *cli.Env, files []string, skill string) (err error) {
+func verifyReceipts(env *cli.Env, files []string, dir string) (err error) {
 	var tree contracts.Digest
-	if skill != "" {
-		if tree, err = contracts.TreeDigest(skill); err != nil {
+	if dir != "" {
+		if tree, err = skill.TreeDigest(dir); err != nil {
 			return err
 		}
 	}
@@ -56,7 +57,7 @@ func verifyReceipts(env *cli.Env, files []string, skill string) (err error) {
 		}
 		c := receiptCheck{File: file, Status: "ALTERED", detail: "its content no longer matches its digest"}
 		if intact && tree != "" && tree != r.Result.TreeDigest {
-			c = receiptCheck{file, "OTHER_CONTENT", r.Digest, "it is of tree " + r.Result.TreeDigest.Short() + ", and " + skill + " is now " + tree.Short()}
+			c = receiptCheck{file, "OTHER_CONTENT", r.Digest, "it is of tree " + r.Result.TreeDigest.Short() + ", and " + dir + " is now " + tree.Short()}
 		} else if intact {
 			c = receiptCheck{file, "INTACT", r.Digest, r.Result.Name + " was " + string(r.Result.Verdict) + " at " + r.Timestamp.Format(time.RFC3339)}
 		}

@@ -9,6 +9,7 @@ import (
 	"evolve/internal/report"
 	"evolve/internal/service/audit"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 	"evolve/trials"
 )
 
@@ -18,7 +19,7 @@ func printAudit(env *cli.Env, r *audit.Report) {
 		printAudited(env, d)
 	}
 	if len(r.Decisions) > 0 {
-		env.Printf("%s\n\n", env.Paint(cli.Dim, "What is attested was recorded and has not changed since. The ledger cannot show that it is\n"+
+		env.Printf("%s\n\n", env.Paint(terminal.Dim, "What is attested was recorded and has not changed since. The ledger cannot show that it is\n"+
 			"true, or who an actor really is. Verdicts, plans and patterns were recomputed from it."))
 	}
 	printProof(env, r.Proof)
@@ -30,10 +31,10 @@ func printAudit(env *cli.Env, r *audit.Report) {
 }
 
 func printAudited(env *cli.Env, d audit.Decision) {
-	env.Printf("%s\n", env.Paint(cli.Bold, fmt.Sprintf("── entry %d, %s: %s in %s", d.Entry, d.Time.Format(time.RFC3339), d.Skill, d.RunID)))
+	env.Printf("%s\n", env.Paint(terminal.Bold, fmt.Sprintf("── entry %d, %s: %s in %s", d.Entry, d.Time.Format(time.RFC3339), d.Skill, d.RunID)))
 	report.Decision(env, d.Assessment)
 	for _, veto := range d.LateVetoes {
-		env.Printf("%s since this decision, a veto was recorded against the same content: %s.\n", env.Paint(cli.Red, "But"), vetoNames(veto))
+		env.Printf("%s since this decision, a veto was recorded against the same content: %s.\n", env.Paint(terminal.Red, "But"), vetoNames(veto))
 	}
 	var rows [][]string
 	for _, p := range d.Recomputed.Patterns {
@@ -62,9 +63,9 @@ func vetoNames(vetoes ...trials.Veto) string {
 }
 
 func printStanding(env *cli.Env, s *audit.Standing) {
-	colour := cli.Red
+	colour := terminal.Red
 	if s.Accepted {
-		colour = cli.Green
+		colour = terminal.Green
 	}
 	env.Printf("\n%s: this exact folder, with the digest %s, ", env.Paint(colour, s.Answer), s.Digest.Short())
 	where := fmt.Sprintf("%s in %s, entry %d", s.CandidateID, s.RunID, s.Entry)
@@ -79,7 +80,7 @@ func printStanding(env *cli.Env, s *audit.Standing) {
 		env.Printf("was not accepted (%s).\n", where)
 	}
 	for _, o := range s.Against {
-		switch but := env.Paint(cli.Red, "But"); {
+		switch but := env.Paint(terminal.Red, "But"); {
 		case o.Entry > 0:
 			env.Printf("%s the same content was later REJECTED in %s, entry %d: %s.\n", but, o.RunID, o.Entry, strings.Join(o.Reasons, ", "))
 		case len(o.Vetoes) > 0:

@@ -5,6 +5,7 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/internal/service"
+	"evolve/internal/service/signing"
 	"evolve/internal/text/plain"
 )
 
@@ -32,7 +33,7 @@ git for example. ` + "`evolve validate --checkpoint FILE`" + ` then exposes any 
 			if bar.stop(); err != nil {
 				return err
 			}
-			return show(env, service.Checkpointed(signed), service.Footer{}, func() {
+			return show(env, signing.Checkpointed(signed), service.Footer{}, func() {
 				if out == "" {
 					env.Printf("%s", signed.Note)
 					return

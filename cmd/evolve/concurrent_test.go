@@ -12,6 +12,7 @@ import (
 
 	"evolve/internal/dev/testenv"
 	"evolve/internal/service"
+	"evolve/internal/service/audit"
 )
 
 // Each process sends receipts of its own, and some that every other sends too.
@@ -55,7 +56,7 @@ func TestTwentyProcessesLoseNothingAndForkNothing(t *testing.T) {
 	for _, n := range ingested {
 		acknowledged += n
 	}
-	var valid service.ValidateReply
+	var valid audit.ValidateReply
 	evolve("", &valid, "validate")
 	if want := int64(rounds * (processes*own + shared)); acknowledged != want || valid.Kinds["receipt"] != want || valid.Kinds["contract"] != 1 {
 		t.Errorf("%d receipts were acknowledged and the ledger holds %v; want %d, in one run", acknowledged, valid.Kinds, want)

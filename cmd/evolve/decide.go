@@ -7,6 +7,7 @@ import (
 	"evolve/internal/report"
 	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/terminal"
 	"evolve/trials"
 )
 
@@ -42,7 +43,7 @@ asking early locks nothing. No decision permits a release.`,
 func printDecision(env *cli.Env, reply service.DecideReply) {
 	report.Decision(env, reply.Assessment)
 	for _, veto := range reply.LateVetoes {
-		env.Printf("%s since this decision, a veto was recorded against the same content: %s (%s).\n", env.Paint(cli.Red, "But"), veto.Reason, veto.Subject)
+		env.Printf("%s since this decision, a veto was recorded against the same content: %s (%s).\n", env.Paint(terminal.Red, "But"), veto.Reason, veto.Subject)
 	}
 	printRejectedIn(env, reply.RejectedIn)
 }

@@ -17,6 +17,7 @@ import (
 	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 	"evolve/trials"
 )
 
@@ -62,10 +63,10 @@ func runDemo(ctx context.Context, env *cli.Env, out string) (err error) {
 	reply := demoReply{Status: "VALID", Synthetic: true, Decisions: map[string]trials.Verdict{}}
 	p.say("All the data here is synthetic. The commands are real.\n")
 	for i, story := range demo.Stories {
-		p.say("\n%s\n\n", env.Paint(cli.Bold, fmt.Sprintf("%d. %s", i+1, story.Title)))
+		p.say("\n%s\n\n", env.Paint(terminal.Bold, fmt.Sprintf("%d. %s", i+1, story.Title)))
 		reply.Decisions[story.Skill] = p.tell(story)
 	}
-	p.say("\n%s\n\n", env.Paint(cli.Bold, "Anyone can replay all of it"))
+	p.say("\n%s\n\n", env.Paint(terminal.Bold, "Anyone can replay all of it"))
 	p.show("validate")
 	if p.err != nil {
 		return p.err
@@ -145,7 +146,7 @@ func (p *player) say(format string, args ...any) {
 // run shows a command, and the first line of what it prints.
 func (p *player) run(line string, more ...string) {
 	first, _, _ := strings.Cut(p.exec(line, more), "\n")
-	p.say("  %s\n", p.env.Paint(cli.Dim, first))
+	p.say("  %s\n", p.env.Paint(terminal.Dim, first))
 }
 
 // show shows a command, and all that it prints but what to run next.

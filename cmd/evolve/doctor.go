@@ -8,11 +8,14 @@ import (
 
 	"evolve/contracts"
 	"evolve/internal/cli"
+	"evolve/internal/cli/version"
 	"evolve/internal/daemon"
 	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 	"evolve/ledger"
 )
 
@@ -39,13 +42,13 @@ func doctorCommand(env *cli.Env) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) (err error) {
 			r := doctorReply{
-				Status: "READY", Version: cli.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
+				Status: "READY", Version: version.String(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
 				Format: ledger.FormatVersion, Rules: state.Rules, Mode: contracts.ShadowOnly,
 			}
 			if r.StateRoot, err = store.Root(env.StateRoot); err != nil {
 				return err
 			}
-			if r.Entries, err = service.CountEntries(c.Context(), r.StateRoot); err != nil {
+			if r.Entries, err = audit.CountEntries(c.Context(), r.StateRoot); err != nil {
 				return err
 			}
 			serving := "not running; evolve serve would listen on "
@@ -57,7 +60,7 @@ func doctorCommand(env *cli.Env) *cobra.Command {
 				st, next = plain.Count(r.Entries, "entry")+"; the latest match the head", "evolve status"
 			}
 			return show(env, r, service.Footer{NextSteps: []string{env.Command(next)}}, func() {
-				env.Printf("%s\n", env.Paint(cli.Green, r.Status))
+				env.Printf("%s\n", env.Paint(terminal.Green, r.Status))
 				plain.Table(env.Stdout, "  ", [][]string{
 					{"version", fmt.Sprintf("%s on %s; ledger format %d, rules %d", r.Version, r.Platform, r.Format, r.Rules)},
 					{"mode", r.Mode + ", release_authority=false"}, {"state root", r.StateRoot}, {"ledger", st}, {"daemon", serving + r.Socket},

@@ -9,9 +9,10 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/internal/service"
-	"evolve/internal/service/audit"
+	"evolve/internal/service/signing"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 )
 
 type exportOptions struct {
@@ -59,7 +60,7 @@ type upToFlag int64
 func (f *upToFlag) Set(word string) error {
 	n, err := strconv.ParseInt(word, 10, 64)
 	if word == "last-good" {
-		n = audit.LastGood
+		n = signing.LastGood
 	} else if err != nil || n < 1 {
 		return errors.New("it takes an entry's number, or last-good")
 	}
@@ -99,11 +100,11 @@ func exportBundle(ctx context.Context, env *cli.Env, o exportOptions) error {
 	}
 	return show(env, struct {
 		exported
-		audit.Export
+		signing.Export
 	}{exported{Status: "EXPORTED", File: o.out}, result}, service.Footer{NextSteps: []string{next}}, func() {
 		env.Printf("Wrote %s to %s, up to the head %s.\n", plain.Count(result.Entries, "entry"), plain.Safe(o.out), result.Head)
 		if result.Damage != "" {
-			env.Printf("%s: %s.\nWhatever came later, a veto or a decision too, is not in the bundle.\n", env.Paint(cli.Yellow, "The store is damaged"), plain.Safe(result.Damage))
+			env.Printf("%s: %s.\nWhatever came later, a veto or a decision too, is not in the bundle.\n", env.Paint(terminal.Yellow, "The store is damaged"), plain.Safe(result.Damage))
 		}
 	})
 }
@@ -116,7 +117,7 @@ func exportReceipts(ctx context.Context, env *cli.Env, o exportOptions) error {
 	if err != nil {
 		return err
 	}
-	receipts, err := audit.FindReceipts(ctx, root, o.runID)
+	receipts, err := service.FindReceipts(ctx, root, o.runID)
 	if err != nil {
 		return err
 	} else if o.out == "" {
@@ -127,7 +128,7 @@ func exportReceipts(ctx context.Context, env *cli.Env, o exportOptions) error {
 	}
 	return show(env, struct {
 		exported
-		audit.Receipts
+		service.Receipts
 	}{exported{Status: "EXPORTED", File: o.out}, receipts}, service.Footer{NextSteps: []string{"evolve ingest " + plain.Quote(o.out)}}, func() {
 		env.Printf("Wrote %s of %s to %s, for another store to take in.\n", plain.Count(receipts.Count, "receipt"), receipts.RunID, plain.Safe(o.out))
 	})

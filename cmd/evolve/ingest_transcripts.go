@@ -13,6 +13,7 @@ import (
 	"evolve/internal/state"
 	"evolve/internal/store/ingest"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 )
 
 func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths []string) (feed, error) {
@@ -58,7 +59,7 @@ func noteTranscripts(env *cli.Env, all []transcripts.Transcript, runs, orphans i
 
 // readTranscripts reads transcripts behind a progress bar, following skill if it is not "".
 func readTranscripts(ctx context.Context, env *cli.Env, paths []string, skill string) ([]transcripts.Transcript, error) {
-	var bar *cli.Progress
+	var bar *terminal.Progress
 	all, err := transcripts.Read(ctx, paths, transcripts.Options{Skill: skill, Progress: func(total int64) func(int64) {
 		bar = env.Progress("reading", total)
 		return bar.Add
@@ -104,7 +105,7 @@ func showTranscripts(ctx context.Context, env *cli.Env, paths []string) error {
 	if out.Runs = len(runs); env.JSON {
 		return env.PrintJSON(out)
 	}
-	env.Printf("%s: %s of %s\n\n", env.Paint(cli.Bold, out.Format), plain.Count(len(all), "transcript"), plain.Count(len(runs), "independent run"))
+	env.Printf("%s: %s of %s\n\n", env.Paint(terminal.Bold, out.Format), plain.Count(len(all), "transcript"), plain.Count(len(runs), "independent run"))
 	plain.Table(env.Stdout, "  ", [][]string{
 		{"lines", fmt.Sprintf("%d (%d unreadable)", out.Lines, out.Unreadable)},
 		{"tool calls", fmt.Sprintf("%d (%d failed)", out.ToolCalls, out.ToolErrors)},

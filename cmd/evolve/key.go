@@ -7,7 +7,7 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/internal/service"
-	"evolve/internal/service/audit"
+	"evolve/internal/service/signing"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
 	"evolve/ledger"
@@ -36,7 +36,7 @@ apart from the ledger, or share one among stores, make it with --new and sign wi
 			secret, err := key.read()
 			if c.Flags().Changed("new") {
 				if err = checkOutsideSkill(newFile); err == nil {
-					secret, err = audit.NewSigningKey(newFile)
+					secret, err = signing.NewSigningKey(newFile)
 				}
 			} else if secret == nil && err == nil {
 				secret, err = ownKey(c.Context(), env)
@@ -59,5 +59,5 @@ func ownKey(ctx context.Context, env *cli.Env) (*ledger.SigningKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return audit.StoreKey(ctx, opts)
+	return signing.StoreKey(ctx, opts)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/internal/cli"
-	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
@@ -40,7 +40,7 @@ receipts takes one line. With --json, every entry is printed whole.`,
 			}
 			defer log.Close()
 			if env.JSON {
-				return service.WriteLog(c.Context(), env.Stdout, log, runID)
+				return audit.WriteLog(c.Context(), env.Stdout, log, runID)
 			}
 			return printLog(c.Context(), env, log, runID, receipts)
 		},
@@ -64,7 +64,7 @@ func printLog(ctx context.Context, env *cli.Env, log *ledger.Reader, run string,
 		}
 		stretch = 0
 	}
-	err := service.EachEntry(ctx, log, run, func(e *ledger.Entry) error {
+	err := audit.EachEntry(ctx, log, run, func(e *ledger.Entry) error {
 		collapse := e.Kind == state.ReceiptKind && !eachReceipt
 		if !collapse || e.Run != last.Run {
 			endStretch()

@@ -126,7 +126,7 @@ func (f *outputFlags) show(env *cli.Env, doc report.Document, value func() any, 
 		draw := doc.Text
 		switch f.format {
 		case asJSON:
-			return cli.WriteJSON(w, value())
+			return files.WriteJSON(w, value())
 		case asMarkdown:
 			draw = doc.Markdown
 		case asHTML:

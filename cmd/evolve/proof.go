@@ -10,8 +10,10 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/internal/service/audit"
+	"evolve/internal/service/signing"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 	"evolve/ledger"
 )
 
@@ -49,8 +51,8 @@ func (f signerFlag) read() (*ledger.SigningKey, error) {
 	return audit.ReadSigningKey(f.path)
 }
 
-func (f signerFlag) signer(env *cli.Env, bar *passes) (s *audit.Signer, err error) {
-	s = &audit.Signer{Progress: bar.start}
+func (f signerFlag) signer(env *cli.Env, bar *passes) (s *signing.Signer, err error) {
+	s = &signing.Signer{Progress: bar.start}
 	if s.Store, err = storeOptions(env, store.Write); err == nil {
 		s.Key, err = f.read()
 	}
@@ -70,7 +72,7 @@ func settleOut(path *string) error {
 type passes struct {
 	env   *cli.Env
 	label string
-	bar   *cli.Progress
+	bar   *terminal.Progress
 }
 
 func (p *passes) start(size int64) io.Writer {
@@ -88,7 +90,7 @@ func (p *passes) stop() {
 
 // printChain says what was verified. kinds is nil if the rules were not replayed.
 func printChain(env *cli.Env, entries int64, head ledger.Hash, kinds map[string]int64, extends []audit.Extension) {
-	env.Printf("%s: %s chain to the head %s.\n", env.Paint(cli.Green, "VALID"), plain.Count(entries, "entry"), head)
+	env.Printf("%s: %s chain to the head %s.\n", env.Paint(terminal.Green, "VALID"), plain.Count(entries, "entry"), head)
 	var counts []string
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 		if kind != ledger.Genesis {
@@ -116,5 +118,5 @@ func printProof(env *cli.Env, p audit.Proof) {
 		return
 	}
 	env.Printf("%s: anyone can sign a bundle. Pin the key that its owner gives you, with --key.\nThis one is signed by %s\n",
-		env.Paint(cli.Yellow, "The signer is unchecked"), plain.Safe(p.Signer))
+		env.Paint(terminal.Yellow, "The signer is unchecked"), plain.Safe(p.Signer))
 }

@@ -15,6 +15,7 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/evals"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 	"evolve/trials"
 	"evolve/trials/stats"
 )
@@ -96,7 +97,7 @@ func lacks(s evals.Summary) (lacking []string) {
 }
 
 func (o resultsOutput) print(env *cli.Env) {
-	env.Printf("%s: %s of %s: %d passed, %d failed, %d unscored\n\n", env.Paint(cli.Bold, o.Format),
+	env.Printf("%s: %s of %s: %d passed, %d failed, %d unscored\n\n", env.Paint(terminal.Bold, o.Format),
 		plain.Count(o.Rows, "row"), plain.Count(o.Cases, "case"), o.Passed, o.Failed, o.Unscored)
 	rows := [][]string{{"arm", "cases", "rows", "passed", "failed", "unscored", "mean", ""}}
 	for _, name := range slices.Sorted(maps.Keys(o.Arms)) {

@@ -9,6 +9,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/service"
@@ -22,31 +23,31 @@ type skillFolder struct {
 }
 
 // readSkill reads the folder that holds SKILL.md, given it or that file.
-func readSkill(env *cli.Env, dir string) (skill skillFolder, err error) {
+func readSkill(env *cli.Env, dir string) (folder skillFolder, err error) {
 	const definition = "SKILL.md"
 	if filepath.Base(dir) == definition {
 		dir = filepath.Dir(dir)
 	}
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		return skill, fault.New(fault.System, "input-not-found", "there is no such folder").At(dir, 0)
+		return folder, fault.New(fault.System, "input-not-found", "there is no such folder").At(dir, 0)
 	} else if err != nil {
-		return skill, err
+		return folder, err
 	}
 	text, err := files.ReadFile(filepath.Join(dir, definition), maxRecordFile)
 	if err != nil {
-		return skill, fault.Refuse("not-a-skill", "holds no readable %s", definition).At(dir, 0).WithHint("point --skill at the skill's own folder")
+		return folder, fault.Refuse("not-a-skill", "holds no readable %s", definition).At(dir, 0).WithHint("point --skill at the skill's own folder")
 	}
 	resolved, _ := store.Resolve(dir)
 	if root, err := store.Root(env.StateRoot); err == nil && strings.HasPrefix(root+string(filepath.Separator), resolved+string(filepath.Separator)) {
-		return skill, fault.Refuse("unsafe-state-root", "the state root is inside the skill, where evolve never writes").WithHint("keep it anywhere else")
+		return folder, fault.Refuse("unsafe-state-root", "the state root is inside the skill, where evolve never writes").WithHint("keep it anywhere else")
 	}
 	for _, name := range []string{declaredName(string(text)), filepath.Base(resolved)} {
-		if slug, ok := service.Slug(name); ok && skill.name == "" {
-			skill.name = slug
+		if slug, ok := service.Slug(name); ok && folder.name == "" {
+			folder.name = slug
 		}
 	}
-	skill.digest, err = contracts.TreeDigest(dir)
-	return skill, err
+	folder.digest, err = skill.TreeDigest(dir)
+	return folder, err
 }
 
 // declaredName finds the frontmatter's name line. It comes before the folder's

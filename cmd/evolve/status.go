@@ -10,6 +10,7 @@ import (
 	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 	"evolve/trials"
 )
 
@@ -46,7 +47,7 @@ func printStatus(env *cli.Env, reply service.StatusReply) {
 		} else if run.Compiled {
 			evidence = "with no eligible pattern"
 		}
-		env.Printf("%s  skill %s, %s; %s, %s\n", env.Paint(cli.Bold, run.RunID), run.Skill, state, plain.Count(run.Receipts, "receipt"), evidence)
+		env.Printf("%s  skill %s, %s; %s, %s\n", env.Paint(terminal.Bold, run.RunID), run.Skill, state, plain.Count(run.Receipts, "receipt"), evidence)
 		var rows [][]string
 		for _, c := range run.Candidates {
 			rows = append(rows, []string{c.CandidateID, standing(c)})

@@ -8,12 +8,13 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/report"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 	"evolve/trials"
 	"evolve/trials/blind"
 )
 
 func printTrialResult(env *cli.Env, r *blind.Result) {
-	colour := map[trials.Verdict]cli.Colour{trials.ShadowAccepted: cli.Green, trials.Rejected: cli.Red, trials.NeedsEvidence: cli.Yellow}
+	colour := map[trials.Verdict]terminal.Colour{trials.ShadowAccepted: terminal.Green, trials.Rejected: terminal.Red, trials.NeedsEvidence: terminal.Yellow}
 	env.Printf("%s  %s of %s, reviewed by %s\n", env.Paint(colour[r.Decision], string(r.Decision)), r.TrialID, r.Skill, r.Evaluator)
 	env.Printf("%s (%s)\n\n", trialReason(r), r.Reasons[0])
 	switch {

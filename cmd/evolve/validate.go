@@ -5,12 +5,13 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
 )
 
 func validateCommand(env *cli.Env) *cobra.Command {
-	var v service.Validation
+	var v audit.Validation
 	var pins pinFlags
 	cmd := &cobra.Command{
 		Use:   "validate",
@@ -35,7 +36,7 @@ that: it proves that today's ledger extends one that you signed and kept elsewhe
 			}
 			bar := passes{env: env, label: "validating"}
 			v.Progress = bar.start
-			reply, err := service.Validate(c.Context(), v)
+			reply, err := audit.Validate(c.Context(), v)
 			if bar.stop(); err != nil {
 				return err
 			}
@@ -49,7 +50,7 @@ that: it proves that today's ledger extends one that you signed and kept elsewhe
 	return cmd
 }
 
-func printValid(env *cli.Env, reply service.ValidateReply) {
+func printValid(env *cli.Env, reply audit.ValidateReply) {
 	printChain(env, reply.Entries, reply.Head, reply.Kinds, reply.Checkpoints)
 	if reply.Unacknowledged > 0 {
 		env.Printf("Past the head are %s of a write that is under way or never finished; the next writer deals with them.\n", plain.Count(reply.Unacknowledged, "byte"))

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"evolve/contracts/fault"
+	"evolve/internal/files"
 	"evolve/internal/text/plain"
 	"evolve/schemas"
 )
@@ -34,7 +35,7 @@ func (e *Env) PrintError(program string, f *fault.Error) {
 	w := f.Wire()
 	w.Message, w.Hint, w.File = redact(w.Message), redact(w.Hint), redact(w.File)
 	if e.JSON {
-		_ = WriteJSON(e.Stderr, struct { // there is nowhere left to report a failure
+		_ = files.WriteJSON(e.Stderr, struct { // there is nowhere left to report a failure
 			fault.Wire
 			Notes []string `json:"notes,omitempty"`
 		}{w, e.held.take()})

@@ -1,5 +1,5 @@
 // Package cli is what evolve and evolve-lab share as command-line programs:
-// streams, --json, errors and exit statuses, colour, tables and progress.
+// streams, flags, --json, errors and exit statuses.
 package cli
 
 import (
@@ -9,15 +9,14 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"evolve/contracts/fault"
+	"evolve/internal/cli/version"
+	"evolve/internal/files"
 )
 
 // Env is a command's view of the world. Results go to Stdout, diagnostics to Stderr.
@@ -52,7 +51,7 @@ func Run(ctx context.Context, program func(*Env) *cobra.Command, env *Env, args 
 	out := &stickyWriter{Writer: env.Stdout}
 	env.Stdout, env.held = out, new(heldNotes)
 	root := program(env)
-	root.Version = Version()
+	root.Version = version.String()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&env.JSON, "json", false, "print one JSON value; errors go to stderr as JSON")
 	root.PersistentFlags().StringVar(&env.StateRoot, "state-root", "", "`folder` of the ledger (default $EVOLVE_STATE_ROOT, else your state directory)")
@@ -101,31 +100,7 @@ func markStart(cmd *cobra.Command, started *bool) {
 }
 
 // PrintJSON writes v to Stdout as one line of JSON.
-func (e *Env) PrintJSON(v any) error { return WriteJSON(e.Stdout, v) }
-
-// WriteJSON writes v as one line of JSON.
-func WriteJSON(w io.Writer, v any) error {
-	line, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(append(line, '\n'))
-	return err
-}
-
-// version is set by the linker in release builds.
-var version string
-
-// Version names this build.
-func Version() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
-}
+func (e *Env) PrintJSON(v any) error { return files.WriteJSON(e.Stdout, v) }
 
 // stickyWriter remembers a failed write, so that commands can print freely and
 // output lost to a full disk still fails the command.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"evolve/internal/text/terminal"
 )
 
 // stdin is standard input whose reads end when the command is interrupted. A
@@ -35,5 +37,5 @@ func (s stdin) Read(p []byte) (int, error) { return s.reader().Read(p) }
 // Interactive reports whether Stdin is a person at a terminal.
 func (e *Env) Interactive() bool {
 	in, ok := e.Stdin.(stdin)
-	return ok && IsTerminal(in.file)
+	return ok && terminal.Is(in.file)
 }

@@ -2,12 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"os"
 
 	"evolve/internal/text/plain"
-
-	"golang.org/x/term"
+	"evolve/internal/text/terminal"
 )
 
 // Printf writes to Stdout. Pass users' text through plain.Safe first.
@@ -33,31 +30,16 @@ func (e *Env) Command(words string) string {
 	return words
 }
 
-// Colour is an ANSI text style.
-type Colour string
-
-// The styles in use.
-const (
-	Bold   Colour = "1"
-	Dim    Colour = "2"
-	Red    Colour = "1;31"
-	Green  Colour = "1;32"
-	Yellow Colour = "1;33"
-)
-
-// Paint styles text if Stdout is a terminal and NO_COLOR is unset.
-func (e *Env) Paint(c Colour, text string) string {
-	if os.Getenv("NO_COLOR") != "" || !IsTerminal(e.Stdout) {
-		return text
+// Paint styles text if Stdout is a terminal that wants colour.
+func (e *Env) Paint(c terminal.Colour, text string) string {
+	out := e.Stdout
+	if sticky, ok := out.(*stickyWriter); ok {
+		out = sticky.Writer
 	}
-	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+	return terminal.Paint(out, c, text)
 }
 
-// IsTerminal reports whether w is a terminal that can be drawn on.
-func IsTerminal(w io.Writer) bool {
-	if sticky, ok := w.(*stickyWriter); ok {
-		w = sticky.Writer
-	}
-	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
+// Progress starts a bar on Stderr for total units of work; 0 means unknown. Call Stop.
+func (e *Env) Progress(label string, total int64) *terminal.Progress {
+	return terminal.StartProgress(e.Stderr, label, total)
 }

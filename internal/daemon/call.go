@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"evolve/contracts/fault"
-	"evolve/internal/cli"
+	"evolve/internal/files"
 	"evolve/internal/service"
 	"evolve/internal/store"
 )
@@ -139,7 +139,7 @@ func (c *call) send(reply []byte) error {
 func (c *call) json(reply any, err error) error {
 	text := buffer{call: c}
 	if err == nil {
-		err = cli.WriteJSON(&text, reply)
+		err = files.WriteJSON(&text, reply)
 	}
 	if err != nil {
 		return err
@@ -170,7 +170,7 @@ func (c *call) run(handle func(*call) error) {
 		panic(http.ErrAbortHandler) // drops the connection, so that a part cannot pass for the whole
 	}
 	c.w.Header().Set("Content-Type", jsonType)
-	_ = cli.WriteJSON(c, c.failure.Wire())
+	_ = files.WriteJSON(c, c.failure.Wire())
 }
 
 // log names the route and the outcome, and nothing that the client chose. Only

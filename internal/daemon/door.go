@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"evolve/internal/cli"
+	"evolve/internal/files"
 )
 
 // A door is a listener that lets in only so many connections at once.
@@ -53,7 +53,7 @@ func turnAway(conn net.Conn) {
 	defer conn.Close()
 	var body bytes.Buffer
 	refusal := errBusy("connections")
-	_ = cli.WriteJSON(&body, refusal.Wire()) // it is only strings
+	_ = files.WriteJSON(&body, refusal.Wire()) // it is only strings
 	reply := http.Response{ProtoMajor: 1, ProtoMinor: 1, Header: http.Header{"Content-Type": {jsonType}}, Close: true}
 	reply.StatusCode, reply.ContentLength, reply.Body = statusOf(refusal, reply.Header), int64(body.Len()), io.NopCloser(&body)
 	if conn.SetDeadline(time.Now().Add(10*time.Millisecond)) == nil && reply.Write(conn) == nil {

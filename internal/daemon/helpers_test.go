@@ -17,7 +17,7 @@ import (
 
 	"evolve/internal/daemon/load"
 	"evolve/internal/dev/testenv"
-	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/store"
 )
 
@@ -169,7 +169,7 @@ func (s *served) post(path string, body []byte) answer {
 // stored validates the ledger, and returns how many receipts it has.
 func (s *served) stored() int {
 	s.t.Helper()
-	reply, err := service.Validate(context.Background(), service.Validation{Root: s.root})
+	reply, err := audit.Validate(context.Background(), audit.Validation{Root: s.root})
 	if err != nil {
 		s.t.Fatal(err)
 	}

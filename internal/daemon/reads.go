@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"strconv"
 
-	"evolve/internal/cli"
+	"evolve/contracts/fault"
+	"evolve/internal/cli/version"
 	"evolve/internal/report"
 	"evolve/internal/service"
 	"evolve/internal/service/audit"
+	"evolve/internal/service/signing"
 	"evolve/internal/store"
 	"evolve/ledger"
 )
@@ -23,8 +25,8 @@ type healthReply struct {
 
 // health takes no lock, so it answers however long the queue is.
 func health(c *call) (err error) {
-	reply := healthReply{Status: "READY", Version: cli.Version(), StateRoot: c.opts.Store.Root, Connections: c.door.open.Load()}
-	reply.Entries, err = service.CountEntries(c.working, reply.StateRoot)
+	reply := healthReply{Status: "READY", Version: version.String(), StateRoot: c.opts.Store.Root, Connections: c.door.open.Load()}
+	reply.Entries, err = audit.CountEntries(c.working, reply.StateRoot)
 	return c.json(reply, err)
 }
 
@@ -41,16 +43,16 @@ func log(c *call) error {
 			return err
 		}
 		defer log.Close()
-		return service.WriteLog(c.r.Context(), c, log, c.target().Run)
+		return audit.WriteLog(c.r.Context(), c, log, c.target().Run)
 	})
 }
 
 func validate(c *call) error {
 	chainOnly, err := strconv.ParseBool(cmp.Or(c.r.URL.Query().Get("chain_only"), "false"))
 	if err != nil {
-		return cli.Usage("chain_only takes true or false")
+		return fault.Refuse("usage", "chain_only takes true or false")
 	}
-	return c.replay(service.Validation{Run: c.target().Run, ChainOnly: chainOnly})
+	return c.replay(audit.Validation{Run: c.target().Run, ChainOnly: chainOnly})
 }
 
 // validateAgainst proves that the ledger extends the checkpoint in the body.
@@ -63,19 +65,19 @@ func validateAgainst(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.replay(service.Validation{Pins: pins})
+	return c.replay(audit.Validation{Pins: pins})
 }
 
-func (c *call) replay(v service.Validation) error {
+func (c *call) replay(v audit.Validation) error {
 	v.Root = c.opts.Store.Root
-	return c.scan(func() error { return c.json(service.Validate(c.r.Context(), v)) })
+	return c.scan(func() error { return c.json(audit.Validate(c.r.Context(), v)) })
 }
 
 func checkpoint(c *call) error {
 	return c.scan(func() error {
-		signer := audit.Signer{Store: c.opts.Store, Key: c.opts.SigningKey}
+		signer := signing.Signer{Store: c.opts.Store, Key: c.opts.SigningKey}
 		signed, err := signer.Checkpoint(c.r.Context(), "")
-		return c.json(service.Checkpointed(signed), err)
+		return c.json(signing.Checkpointed(signed), err)
 	})
 }
 
@@ -95,7 +97,7 @@ func explain(c *call) error {
 		draw func() string
 	}{"text": {"text/plain", doc.Text}, "markdown": {"text/markdown", doc.Markdown}, "html": {"text/html", doc.HTML}}[format]
 	if !ok {
-		return cli.Usage("format takes json, text, markdown or html")
+		return fault.Refuse("usage", "format takes json, text, markdown or html")
 	}
 	c.w.Header().Set("Content-Type", medium.mime+"; charset=utf-8")
 	return c.send([]byte(medium.draw()))

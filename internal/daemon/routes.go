@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"evolve/contracts/fault"
-	"evolve/internal/cli"
 	"evolve/internal/service"
 	"evolve/internal/state"
 )
@@ -75,11 +74,11 @@ func (r route) admit(c *call) error {
 	}
 	query, err := url.ParseQuery(c.r.URL.RawQuery)
 	if err != nil {
-		return cli.Usage("the query is malformed")
+		return fault.Refuse("usage", "the query is malformed")
 	}
 	for name := range query {
 		if !slices.Contains(r.parameters, name) {
-			return cli.Usage("the query has a parameter that this route does not take").WithHint("the route is %s", r)
+			return fault.Refuse("usage", "the query has a parameter that this route does not take").WithHint("the route is %s", r)
 		}
 	}
 	return r.handle(c)

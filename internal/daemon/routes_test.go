@@ -14,6 +14,7 @@ import (
 	"evolve/internal/daemon/load"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/service"
+	"evolve/internal/service/signing"
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/ledger"
@@ -225,7 +226,7 @@ func TestLongBodyKeepsItsGoodLines(t *testing.T) {
 
 func TestCheckpointExposesAnotherLedger(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
-	note := []byte(decode[service.CheckpointReply](s.post("/v1/checkpoint", nil)).Note)
+	note := []byte(decode[signing.CheckpointReply](s.post("/v1/checkpoint", nil)).Note)
 	s.post(toReceipts, evidence()).has()
 	s.post("/v1/checkpoint/validate", note).has(`"VALID"`, `"entries":2,"signer"`)
 	s.post("/v1/checkpoint/validate", nil).want(http.StatusUnprocessableEntity, "checkpoint-invalid")

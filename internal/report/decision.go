@@ -3,14 +3,14 @@ package report
 import (
 	"slices"
 
-	"evolve/internal/cli"
+	"evolve/internal/text/terminal"
 	"evolve/trials"
 	"evolve/trials/stats"
 )
 
 // Decision prints a decision in plain words: the verdict, its reasons, and what
 // is still to run.
-func Decision(env *cli.Env, a trials.Assessment) {
+func Decision(env terminal.Printer, a trials.Assessment) {
 	env.Printf("%s", drawText(env.Paint, []block{verdictBanner(a), reasons(a), decisionFacts(a)}))
 }
 

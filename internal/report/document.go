@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"evolve/internal/cli"
+	"evolve/internal/text/terminal"
 )
 
 // Mark is in the first MarkWithin bytes of every report that is saved to a file.
@@ -25,14 +25,14 @@ type Document struct {
 func (d Document) Text() string { return "# " + Mark + "\n\n" + d.text(unpainted) }
 
 // Print writes the document to Stdout, in colour if that is a terminal.
-func (d Document) Print(env *cli.Env) { env.Printf("%s", d.text(env.Paint)) }
+func (d Document) Print(env terminal.Printer) { env.Printf("%s", d.text(env.Paint)) }
 
 func (d Document) text(paint painter) string {
 	return drawText(paint, d.body) + "\n" + drawText(paint, d.footer)
 }
 
 // PrintVerdicts writes only the document's verdicts to Stdout.
-func (d Document) PrintVerdicts(env *cli.Env) {
+func (d Document) PrintVerdicts(env terminal.Printer) {
 	verdicts := slices.DeleteFunc(slices.Clone(d.body), func(b block) bool {
 		_, ok := b.(banner)
 		return !ok

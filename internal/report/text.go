@@ -7,8 +7,8 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"evolve/internal/cli"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 )
 
 // What fits a terminal.
@@ -19,12 +19,12 @@ const (
 )
 
 // A painter styles text, or leaves it as it is.
-type painter func(cli.Colour, string) string
+type painter func(terminal.Colour, string) string
 
-func unpainted(_ cli.Colour, text string) string { return text }
+func unpainted(_ terminal.Colour, text string) string { return text }
 
 func (p painter) tone(t tone, text string) string {
-	return p(map[tone]cli.Colour{good: cli.Green, bad: cli.Red, unclear: cli.Yellow, neutral: cli.Dim}[t], text)
+	return p(map[tone]terminal.Colour{good: terminal.Green, bad: terminal.Red, unclear: terminal.Yellow, neutral: terminal.Dim}[t], text)
 }
 
 type textPage struct {
@@ -49,7 +49,7 @@ func (p *textPage) draw(b block) {
 	case banner:
 		fmt.Fprintf(p, "%s  %s\n%s\n", p.paint.tone(b.tone, b.verdict), b.subject, b.summary)
 	case aside:
-		fmt.Fprintln(p, p.paint(cli.Dim, line(b).String()))
+		fmt.Fprintln(p, p.paint(terminal.Dim, line(b).String()))
 	case list:
 		items, more := first(b, textRows)
 		for _, it := range items {
@@ -67,7 +67,7 @@ func (p *textPage) draw(b block) {
 	case chart:
 		p.chart(b)
 	case section:
-		fmt.Fprintf(p, "%s\n%s", p.paint(cli.Bold, b.title), drawText(p.paint, b.blocks))
+		fmt.Fprintf(p, "%s\n%s", p.paint(terminal.Bold, b.title), drawText(p.paint, b.blocks))
 	}
 }
 
@@ -100,7 +100,7 @@ func (p *textPage) chart(c chart) {
 			width = max(width, runewidth.StringWidth(label(pt)))
 		}
 	}
-	fmt.Fprintln(p, p.paint(cli.Dim, fmt.Sprintf("  %*s  0%*s  ○ baseline  ● candidate", width, "", textTrack, "1")))
+	fmt.Fprintln(p, p.paint(terminal.Dim, fmt.Sprintf("  %*s  0%*s  ○ baseline  ● candidate", width, "", textTrack, "1")))
 	for _, s := range c {
 		fmt.Fprintln(p, s.title)
 		shown, more := first(s.points, s.glance)
@@ -118,7 +118,7 @@ func (p *textPage) chart(c chart) {
 
 // track draws a case on the scale from 0 to 1: "····○───────●········".
 func track(paint painter, pt point) string {
-	dots := func(n int) string { return paint(cli.Dim, strings.Repeat("·", n)) }
+	dots := func(n int) string { return paint(terminal.Dim, strings.Repeat("·", n)) }
 	if len(pt.pairs) == 0 {
 		return dots(textTrack + 1)
 	}

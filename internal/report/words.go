@@ -51,7 +51,7 @@ func number(n int) string {
 	return digits
 }
 
-// count is cli.Count with grouped digits.
+// count is plain.Count with grouped digits.
 func count(n int, noun string) string {
 	return number(n) + strings.TrimPrefix(plain.Count(n, noun), strconv.Itoa(n))
 }

@@ -10,6 +10,7 @@ import (
 
 	"evolve/internal/service"
 	"evolve/internal/service/audit"
+	"evolve/internal/service/signing"
 	"evolve/internal/state"
 	"evolve/internal/state/replay"
 	"evolve/internal/store"
@@ -18,8 +19,8 @@ import (
 	"evolve/trials"
 )
 
-func (w world) signer() *audit.Signer {
-	return &audit.Signer{Store: store.Options{Root: w.root, FS: w.files}}
+func (w world) signer() *signing.Signer {
+	return &signing.Signer{Store: store.Options{Root: w.root, FS: w.files}}
 }
 
 func (w world) export() []byte {
@@ -56,8 +57,8 @@ func TestOnlyAnExtensionPassesAnEarlierCheckpoint(t *testing.T) {
 	}
 	check := func(w world, pins audit.Pins) []error {
 		return []error{
-			second(service.Validate(w.Context(), service.Validation{Root: w.root, Pins: pins})),
-			second(service.Validate(w.Context(), service.Validation{Root: w.root, Pins: pins, ChainOnly: true})),
+			second(audit.Validate(w.Context(), audit.Validation{Root: w.root, Pins: pins})),
+			second(audit.Validate(w.Context(), audit.Validation{Root: w.root, Pins: pins, ChainOnly: true})),
 			second(w.audit(w.export(), audit.Request{Pins: pins})),
 		}
 	}
@@ -74,7 +75,7 @@ func TestOnlyAnExtensionPassesAnEarlierCheckpoint(t *testing.T) {
 
 func TestARuleBreakingDecisionFailsThoughChainedAndSigned(t *testing.T) {
 	w := decided(t)
-	key, err := audit.StoreKey(w.Context(), w.signer().Store)
+	key, err := signing.StoreKey(w.Context(), w.signer().Store)
 	w.must(err)
 	forged := w.forge(func(e *ledger.Entry) []string {
 		return []string{strings.Replace(string(e.Payload), `"REJECTED"`, `"SHADOW_ACCEPTED"`, 1)}
@@ -170,7 +171,7 @@ func TestARescueTakesOnlyWhatIsUnchanged(t *testing.T) {
 			at := max(0, bytes.Index(line, []byte(after))) + len(after)
 			line[at], log[i] = map[bool]byte{true: '1', false: '0'}[line[at] == '0'], line
 			damaged.write(ledger.LogFile, slices.Concat(log...))
-			rescued, err := damaged.signer().Export(w.Context(), filepath.Join(damaged.root, "bundle"), audit.LastGood)
+			rescued, err := damaged.signer().Export(w.Context(), filepath.Join(damaged.root, "bundle"), signing.LastGood)
 			if i == 1 && err != nil { // a wrong prev casts doubt on the first entry
 				w.broken(err, "line 2 changed")
 				continue

@@ -11,6 +11,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/store"
 	"evolve/ledger"
 	"evolve/patterns"
@@ -88,7 +89,7 @@ func (w world) forge(edit func(e *ledger.Entry) []string) world {
 		return nil
 	}))
 	w.must(out.Commit())
-	w.must(second(service.Validate(w.Context(), service.Validation{Root: forged.root, ChainOnly: true})))
+	w.must(second(audit.Validate(w.Context(), audit.Validation{Root: forged.root, ChainOnly: true})))
 	return forged
 }
 

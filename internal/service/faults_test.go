@@ -84,14 +84,14 @@ func (w world) clone() (world, *ledgertest.Disk) {
 // history returns the lines that a reader sees, once they have passed a full replay.
 func (w world) history() []byte {
 	w.Helper()
-	v := service.Validation{Root: w.root}
+	v := audit.Validation{Root: w.root}
 	if key, err := os.ReadFile(filepath.Join(w.root, "published.key")); err == nil {
 		v.Pins, err = audit.ReadPins([]string{string(key)}, []string{filepath.Join(w.root, "published.checkpoint")})
 		if w.must(err); audit.OwnKey(w.root) == nil || audit.OwnKey(w.root).String() != string(key) {
 			w.Fatal("the key that signed is lost")
 		}
 	}
-	reply, err := service.Validate(w.Context(), v)
+	reply, err := audit.Validate(w.Context(), v)
 	if fault.Is(err, store.ErrNoStore) {
 		return nil
 	}

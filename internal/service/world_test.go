@@ -10,6 +10,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/service"
+	"evolve/internal/service/audit"
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/ledger"
@@ -65,7 +66,7 @@ func (w world) write(name string, data []byte) {
 }
 
 func (w world) validate() error {
-	_, err := service.Validate(w.Context(), service.Validation{Root: w.root})
+	_, err := audit.Validate(w.Context(), audit.Validation{Root: w.root})
 	return err
 }
 

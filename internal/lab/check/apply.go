@@ -54,7 +54,7 @@ func takeSnapshot(p *skilldir.Package, names []string, parent string) (string, e
 	for _, name := range names {
 		saved := filepath.Join(dir, filepath.FromSlash(name)+snapshotSuffix)
 		if err = os.MkdirAll(filepath.Dir(saved), 0o700); err == nil {
-			err = files.CreateFile(saved, 0o600, files.Bytes([]byte(p.File(name).Content().Raw)))
+			err = files.ReplaceInSkill(saved, 0o600, files.Bytes([]byte(p.File(name).Content().Raw)))
 		}
 		if err != nil {
 			return "", errors.Join(err, os.RemoveAll(dir))
@@ -68,5 +68,5 @@ func replace(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return files.ReplaceFile(name, info.Mode().Perm(), files.Bytes(data))
+	return files.ReplaceInSkill(name, info.Mode().Perm(), files.Bytes(data))
 }

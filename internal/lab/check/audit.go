@@ -17,6 +17,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	skills "evolve/contracts/skill"
 	"evolve/internal/lab/check/evaluators"
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
@@ -112,7 +113,7 @@ func (t *Target) audit(ctx context.Context, o Options) (*Result, error) {
 		return nil, err
 	}
 	after.InputDigest = digest
-	after.TreeDigest, err = contracts.TreeDigest(t.Dir)
+	after.TreeDigest, err = skills.TreeDigest(t.Dir)
 	return a.conclude(after, plan, true), err
 }
 
@@ -130,7 +131,7 @@ func (t *Target) opener(o Options, listed *lister) func() opened {
 	return sync.OnceValue(func() (s opened) {
 		readDir := listed.readDir
 		if (o.Digest || o.Apply) && !t.broken {
-			s.digest, s.err = contracts.TreeDigest(t.Dir)
+			s.digest, s.err = skills.TreeDigest(t.Dir)
 			readDir = os.ReadDir
 		}
 		if s.Package, s.unlisted = skilldir.OpenListed(t.Dir, readDir); s.Package == nil {
@@ -142,7 +143,7 @@ func (t *Target) opener(o Options, listed *lister) func() opened {
 
 // unchanged refuses a tree that is no longer the one that was evaluated.
 func unchanged(dir string, digest contracts.Digest) error {
-	now, err := contracts.TreeDigest(dir)
+	now, err := skills.TreeDigest(dir)
 	if err == nil && now != digest {
 		return treeChanged(dir)
 	}

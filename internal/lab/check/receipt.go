@@ -12,7 +12,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
-	"evolve/internal/cli"
+	"evolve/internal/cli/version"
 	"evolve/internal/files"
 	"evolve/schemas"
 )
@@ -46,7 +46,7 @@ type Configuration struct {
 // WriteReceipt seals r in a new file under dir, and notes that file in r.
 func WriteReceipt(dir string, r *Result, o Options) error {
 	receipt := Receipt{
-		SchemaVersion: schemas.Version, Kind: receiptKind, RunID: ulid.Make().String(), ToolVersion: cli.Version(),
+		SchemaVersion: schemas.Version, Kind: receiptKind, RunID: ulid.Make().String(), ToolVersion: version.String(),
 		Timestamp: time.Now().UTC().Truncate(time.Second), Configuration: Configuration{o.MaxIterations, o.Publish, o.Apply}, Result: r,
 	}
 	receipt.Digest = contracts.DigestOf(receipt)

@@ -8,13 +8,14 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	skills "evolve/contracts/skill"
 	"evolve/internal/lab/check/loader"
 	"evolve/internal/lab/skilldir"
 )
 
 func digest(t testing.TB, dir string) contracts.Digest {
 	t.Helper()
-	d, err := contracts.TreeDigest(dir)
+	d, err := skills.TreeDigest(dir)
 	must(t, err)
 	return d
 }

@@ -14,6 +14,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/lab/run/proc"
@@ -94,7 +95,7 @@ func Prepare(s Skill) *Sample {
 func (x *Sample) load() (err error) {
 	s := x.Skill
 	if s.Path != "" {
-		if x.Digest, err = contracts.TreeDigest(s.Path); err != nil {
+		if x.Digest, err = skill.TreeDigest(s.Path); err != nil {
 			return err
 		}
 	}

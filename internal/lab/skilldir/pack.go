@@ -14,9 +14,9 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/unicode/norm"
+	"evolve/contracts/skill"
 
-	"evolve/contracts"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Limits of what is inspected. Past them a result is partial, and says so.
@@ -53,7 +53,7 @@ func OpenListed(dir string, readDir func(string) ([]fs.DirEntry, error)) (*Packa
 }
 
 // Skipped reports whether a folder or file is a tool's and not an author's.
-func Skipped(name string) bool { return contracts.Litter(name) || name == "node_modules" }
+func Skipped(name string) bool { return skill.Litter(name) || name == "node_modules" }
 
 func (p *Package) list(dir string, readDir func(string) ([]fs.DirEntry, error)) error {
 	entries, err := readDir(p.Path(dir))

@@ -1,8 +1,6 @@
-// Package audit takes a history out of its store, and proves it elsewhere.
-//
-// A [Signer] makes checkpoints and bundles, and signs only what is durable and
-// has just passed a full replay. [Audit] and [Restore] take a bundle through the
-// same replay, and hold it against the verifier's own [Pins].
+// Package audit checks a history, and takes no lock to do it. [Validate] replays a
+// store. [Audit] and [Restore] take a bundle through the same replay. Each holds
+// the history against the verifier's own [Pins].
 package audit
 
 import (

@@ -11,8 +11,8 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
-	"evolve/internal/service"
 	"evolve/internal/service/audit"
+	"evolve/internal/service/signing"
 	"evolve/internal/state"
 	"evolve/internal/state/replay"
 	"evolve/internal/store"
@@ -58,7 +58,7 @@ func TestFirstUsesAtOnceShareOneKey(t *testing.T) {
 	notes := make([]string, 8)
 	var signers sync.WaitGroup
 	for i := range notes {
-		signers.Go(func() { notes[i] = must((&audit.Signer{Store: opts}).Checkpoint(t.Context(), "")).Note })
+		signers.Go(func() { notes[i] = must((&signing.Signer{Store: opts}).Checkpoint(t.Context(), "")).Note })
 	}
 	if signers.Wait(); len(slices.Compact(notes)) != 1 {
 		t.Errorf("the same history was signed in several ways: %q", notes)
@@ -79,9 +79,9 @@ func TestOnlyWhatIsDurableIsSigned(t *testing.T) {
 		if must(0, s.Close()); !disk.Heal() {
 			t.Fatalf("call %d: %v", n, err)
 		}
-		signed := must((&audit.Signer{Store: opts}).Checkpoint(t.Context(), ""))
+		signed := must((&signing.Signer{Store: opts}).Checkpoint(t.Context(), ""))
 		must(0, disk.PowerCut(nil))
-		if after := must(service.Validate(t.Context(), service.Validation{Root: opts.Root})); after.Head != signed.Head {
+		if after := must(audit.Validate(t.Context(), audit.Validation{Root: opts.Root})); after.Head != signed.Head {
 			t.Errorf("call %d: %d entries were signed, and %d are left", n, signed.Entries, after.Entries)
 		}
 	}

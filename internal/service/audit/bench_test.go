@@ -10,6 +10,7 @@ import (
 	"evolve/internal/dev/testenv"
 	"evolve/internal/service"
 	"evolve/internal/service/audit"
+	"evolve/internal/service/signing"
 	"evolve/internal/state"
 	"evolve/internal/store"
 )
@@ -51,12 +52,12 @@ func BenchmarkHistory(b *testing.B) {
 			b.ReportMetric(receipts*float64(b.N)/b.Elapsed().Seconds(), "entries/s")
 		})
 	}
-	export := func() { must((&audit.Signer{Store: opts}).Export(b.Context(), path, 0)) }
+	export := func() { must((&signing.Signer{Store: opts}).Export(b.Context(), path, 0)) }
 	export()
 	measure("export", export)
 	for _, chainOnly := range []bool{false, true} {
 		measure(fmt.Sprint("validate/chain-only=", chainOnly), func() {
-			must(service.Validate(b.Context(), service.Validation{Root: opts.Root, ChainOnly: chainOnly}))
+			must(audit.Validate(b.Context(), audit.Validation{Root: opts.Root, ChainOnly: chainOnly}))
 		})
 		measure(fmt.Sprint("audit/chain-only=", chainOnly), func() {
 			file := must(os.Open(path))

@@ -1,17 +1,12 @@
 package audit
 
 import (
-	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"evolve/contracts/fault"
-	"evolve/internal/files"
-	"evolve/internal/store"
 	"evolve/ledger"
 )
 
@@ -27,65 +22,10 @@ func ReadSigningKey(path string) (*ledger.SigningKey, error) {
 	return key, err
 }
 
-// NewSigningKey makes a secret key in a new file, for use with any ledger.
-func NewSigningKey(path string) (*ledger.SigningKey, error) {
-	if err := files.CreateFile(path, 0o600, func(w io.Writer) error { return ledger.GenerateKey(w, "evolve") }); err != nil {
-		return nil, err
-	}
-	if err := ledger.Dir(filepath.Dir(path)).Sync(); err != nil {
-		return nil, err
-	}
-	return ReadSigningKey(path)
-}
-
 // OwnKey returns the public half of a store's key, or nil if it has none to read.
 func OwnKey(root string) *ledger.Key {
 	if key, err := ReadSigningKey(filepath.Join(root, ledger.KeyFile)); err == nil {
 		return key.Public
 	}
 	return nil
-}
-
-// StoreKey returns a store's own key, and makes it on first use.
-func StoreKey(ctx context.Context, opts store.Options) (*ledger.SigningKey, error) {
-	if _, err := filesOf(opts).Stat(ledger.KeyFile); errors.Is(err, fs.ErrNotExist) {
-		id, err := ledgerID(ctx, opts.Root)
-		if err != nil {
-			return nil, err
-		}
-		if err := createKey(ctx, opts, id); err != nil {
-			return nil, fault.New(fault.System, "system", "making a signing key: %w", err).
-				WithHint("keep one elsewhere: `evolve key --new FILE`, then --signing-key FILE")
-		}
-	}
-	// Whoever made the key may have died before its name was durable. EINVAL is
-	// from a read-only medium.
-	if err := filesOf(opts).Sync(); err != nil && !errors.Is(err, syscall.EINVAL) {
-		return nil, err
-	}
-	return ReadSigningKey(filepath.Join(opts.Root, ledger.KeyFile))
-}
-
-func ledgerID(ctx context.Context, root string) (string, error) {
-	log, err := openAsFarAsPossible(ctx, root)
-	if err != nil {
-		return "", err
-	}
-	defer log.Close()
-	return log.ID(ctx)
-}
-
-// createKey takes the lock, so that two first uses end up with one key.
-func createKey(ctx context.Context, opts store.Options, ledgerID string) error {
-	lock, err := ledger.Acquire(ctx, ledger.Dir(opts.Root))
-	if err != nil {
-		return err
-	}
-	dir := filesOf(opts)
-	if _, err = dir.Stat(ledger.KeyFile); errors.Is(err, fs.ErrNotExist) {
-		if err = ledger.CreateKey(dir, ledgerID); err == nil && opts.Notify != nil {
-			opts.Notify("made the signing key %s; `evolve key` prints the half that auditors pin", filepath.Join(opts.Root, ledger.KeyFile))
-		}
-	}
-	return errors.Join(err, lock.Release())
 }

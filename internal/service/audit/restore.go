@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -18,7 +19,7 @@ import (
 // Restore rebuilds a store from a bundle, in an empty root. It reads the file
 // twice, so that it writes nothing at all until the whole bundle has verified.
 func Restore(ctx context.Context, file io.ReaderAt, req Request, opts store.Options) (proof Proof, err error) {
-	dir := filesOf(opts)
+	dir := cmp.Or[ledger.FS](opts.FS, ledger.Dir(opts.Root))
 	if err := checkEmpty(opts.Root, dir); err != nil {
 		return proof, err
 	}

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"evolve/internal/cli"
+	"evolve/internal/cli/version"
+	"evolve/internal/files"
 	"evolve/internal/lab/check"
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
@@ -103,7 +104,7 @@ type (
 // SARIF writes one SARIF 2.1.0 log with every rule and every finding.
 func SARIF(w io.Writer, results []*check.Result) error {
 	var run sarifRun
-	run.Tool.Driver = sarifDriver{Name: "evolve-lab", Version: cli.Version()}
+	run.Tool.Driver = sarifDriver{Name: "evolve-lab", Version: version.String()}
 	run.Properties.Disabled = turnedOff(results)
 	all := rules.All()
 	for _, r := range all {
@@ -118,7 +119,7 @@ func SARIF(w io.Writer, results []*check.Result) error {
 		index := slices.IndexFunc(all, func(r rules.Rule) bool { return r.ID == f.RuleID })
 		run.Results = append(run.Results, sarifResult{f.RuleID, index, level(f.Severity), sarifText{noLinks.Replace(f.Message + ". " + f.Remedy)}, []sarifLocation{at}})
 	}
-	return cli.WriteJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return files.WriteJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
 func uri(name string) string {

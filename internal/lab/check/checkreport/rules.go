@@ -10,11 +10,12 @@ import (
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/text/mdtext"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 )
 
 // Explain prints one rule in full.
 func Explain(env *cli.Env, r rules.Rule) {
-	env.Printf("%s  %s\n\n%s\n\n", env.Paint(cli.Bold, string(r.ID)), r.Title, r.Why)
+	env.Printf("%s  %s\n\n%s\n\n", env.Paint(terminal.Bold, string(r.ID)), r.Title, r.Why)
 	plain.Table(env.Stdout, "", [][]string{
 		{"remedy", r.Remedy},
 		{"severity", level(r.Severity)},

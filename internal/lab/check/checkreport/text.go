@@ -18,6 +18,7 @@ import (
 	"evolve/internal/lab/check/loader"
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/text/plain"
+	"evolve/internal/text/terminal"
 )
 
 // Text prints each result that has something to say, then a summary. Notes
@@ -40,13 +41,13 @@ func Text(env *cli.Env, results []*check.Result, verbose bool) {
 }
 
 func textResult(env *cli.Env, r *check.Result, findings []rules.Finding) {
-	colour := map[check.Verdict]cli.Colour{check.Accept: cli.Green, check.Revise: cli.Yellow, check.Escalate: cli.Red}[r.Verdict]
-	env.Printf("%s  %s  score %d  %s\n", env.Paint(cli.Bold, plain.Safe(r.Path)), env.Paint(colour, string(r.Verdict)), r.Score, loads(r))
+	colour := map[check.Verdict]terminal.Colour{check.Accept: terminal.Green, check.Revise: terminal.Yellow, check.Escalate: terminal.Red}[r.Verdict]
+	env.Printf("%s  %s  score %d  %s\n", env.Paint(terminal.Bold, plain.Safe(r.Path)), env.Paint(colour, string(r.Verdict)), r.Score, loads(r))
 	for i, f := range findings {
-		colour := map[rules.Severity]cli.Colour{rules.Error: cli.Red, rules.Warning: cli.Yellow, rules.Info: cli.Dim}[f.Severity]
+		colour := map[rules.Severity]terminal.Colour{rules.Error: terminal.Red, rules.Warning: terminal.Yellow, rules.Info: terminal.Dim}[f.Severity]
 		env.Printf("  %s:%d: %s %s: %s\n", plain.Safe(location(r, f)), f.Line, env.Paint(colour, level(f.Severity)), f.RuleID, plain.Safe(f.Message))
 		if i+1 == len(findings) || findings[i+1].Remedy != f.Remedy {
-			env.Printf("      %s\n", env.Paint(cli.Dim, plain.Safe(f.Remedy)))
+			env.Printf("      %s\n", env.Paint(terminal.Dim, plain.Safe(f.Remedy)))
 		}
 	}
 	if failed := failedGates(r); failed != "" {

@@ -11,6 +11,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/lab/skilldir"
 )
 
@@ -31,7 +32,7 @@ type Arm struct {
 
 // NewArm returns the arm that holds the skill in dir.
 func NewArm(name, dir string) (Arm, error) {
-	digest, err := contracts.TreeDigest(dir)
+	digest, err := skill.TreeDigest(dir)
 	return Arm{name, dir, digest}, err
 }
 
@@ -42,7 +43,7 @@ func (a Arm) freeze(to string, keys []string) error {
 	if err := copySkill(a.Dir, to); err != nil {
 		return err
 	}
-	if digest, err := contracts.TreeDigest(to); err != nil || digest != a.Digest {
+	if digest, err := skill.TreeDigest(to); err != nil || digest != a.Digest {
 		return errors.Join(err, fault.Refuse("skill-changed", "changed while it was being read").At(a.Dir, 0))
 	}
 	frozen, err := os.OpenRoot(to)
@@ -86,7 +87,7 @@ func copySkill(from, to string) error {
 	tree := os.DirFS(from)
 	return fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		target := filepath.Join(to, filepath.FromSlash(name))
-		switch litter := name != "." && contracts.Litter(path.Base(name)); {
+		switch litter := name != "." && skill.Litter(path.Base(name)); {
 		case err != nil:
 			return err
 		case litter && entry.IsDir():

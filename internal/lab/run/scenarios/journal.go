@@ -12,7 +12,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
-	"evolve/internal/cli"
+	"evolve/internal/files"
 )
 
 // A journal keeps each finished trial on disk, a line apiece, until the run's
@@ -69,7 +69,7 @@ func (j *journal) recover(fresh bool) (done []Outcome, err error) {
 }
 
 func (j *journal) add(o Outcome) error {
-	if err := cli.WriteJSON(j.file, o); err != nil {
+	if err := files.WriteJSON(j.file, o); err != nil {
 		return err
 	}
 	return j.file.Sync()

@@ -1,4 +1,6 @@
-package contracts
+// Package skill says what identifies a skill on disk: its digest, its name, and
+// which paths lie inside it.
+package skill
 
 import (
 	"crypto/sha256"
@@ -13,6 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"evolve/contracts"
 	"evolve/contracts/fault"
 )
 
@@ -40,7 +43,7 @@ func Litter(name string) bool {
 // joined by newlines and ordered by path components. Paths are in NFC. A link
 // is not followed: its line ends in ":link-" and the SHA-256 of its target's
 // name. [Litter] is left out.
-func TreeDigest(dir string) (Digest, error) {
+func TreeDigest(dir string) (contracts.Digest, error) {
 	if info, err := os.Stat(dir); err != nil {
 		return "", err
 	} else if !info.IsDir() {
@@ -62,7 +65,7 @@ func TreeDigest(dir string) (Digest, error) {
 		}
 		fmt.Fprintf(h, "%s:%s", strings.Join(file.parts, "/"), sum)
 	}
-	return Digest(hex.EncodeToString(h.Sum(nil))), nil
+	return contracts.Digest(hex.EncodeToString(h.Sum(nil))), nil
 }
 
 type treeFile struct {
@@ -101,15 +104,15 @@ func listTree(tree fs.FS) (files []treeFile, err error) {
 	return files, err
 }
 
-func (f treeFile) digest(tree fs.FS) (Digest, error) {
+func (f treeFile) digest(tree fs.FS) (contracts.Digest, error) {
 	if f.link {
 		target, err := fs.ReadLink(tree, f.name)
-		return "link-" + Sum([]byte(filepath.ToSlash(target))), err
+		return "link-" + contracts.Sum([]byte(filepath.ToSlash(target))), err
 	}
 	file, err := tree.Open(f.name)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	return SumReader(file)
+	return contracts.SumReader(file)
 }

@@ -1,11 +1,10 @@
-package service
+package audit
 
 import (
 	"context"
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
-	"evolve/internal/service/audit"
 	"evolve/internal/state"
 	"evolve/internal/state/replay"
 	"evolve/internal/store"
@@ -17,25 +16,26 @@ type Validation struct {
 	Root      string
 	Run       string // the run to describe; empty for the only one, if there is just one
 	ChainOnly bool   // check hashes, and skip the rules
-	Pins      audit.Pins
-	Progress  audit.Watch
+	Pins      Pins
+	Progress  Watch
 }
 
 // ValidateReply answers Validate.
 type ValidateReply struct {
-	Status      string            `json:"status"`
-	RunID       string            `json:"run_id,omitzero"`
-	Contract    contracts.Digest  `json:"contract_sha256,omitzero"`
-	Events      int64             `json:"event_count"` // of the run if there is one, else of the ledger
-	Entries     int64             `json:"entries"`
-	Head        ledger.Hash       `json:"head"`
-	Replayed    bool              `json:"rules_replayed"`
-	Kinds       map[string]int64  `json:"kinds,omitempty"`
-	Checkpoints []audit.Extension `json:"checkpoints,omitempty"`
+	Status      string           `json:"status"`
+	RunID       string           `json:"run_id,omitzero"`
+	Contract    contracts.Digest `json:"contract_sha256,omitzero"`
+	Events      int64            `json:"event_count"` // of the run if there is one, else of the ledger
+	Entries     int64            `json:"entries"`
+	Head        ledger.Hash      `json:"head"`
+	Replayed    bool             `json:"rules_replayed"`
+	Kinds       map[string]int64 `json:"kinds,omitempty"`
+	Checkpoints []Extension      `json:"checkpoints,omitempty"`
 	// Unacknowledged counts bytes past the head, which are no part of the history.
 	Unacknowledged int64 `json:"unacknowledged_bytes,omitzero"`
 	Writes         int   `json:"writes_performed"`
-	Shadow
+
+	ReleaseAuthority contracts.NoAuthority `json:"release_authority"`
 }
 
 // Validate replays a store from its first entry. It takes no lock, uses no cache
@@ -58,7 +58,7 @@ func Validate(ctx context.Context, v Validation) (ValidateReply, error) {
 	tree := v.Pins.Tree()
 	history, err := replay.Verify(ctx, v.Progress.Tee(log.From(ledger.Head{}), head.Size), head, replay.Options{ChainOnly: v.ChainOnly, Tree: tree})
 	if err == nil && tree != nil {
-		reply.Checkpoints, err = v.Pins.Check(history, tree, audit.OwnKey(v.Root))
+		reply.Checkpoints, err = v.Pins.Check(history, tree, OwnKey(v.Root))
 	}
 	if err != nil {
 		return reply, err
@@ -69,16 +69,4 @@ func Validate(ctx context.Context, v Validation) (ValidateReply, error) {
 	run, err := history.State.PickRun(v.Run)
 	reply.RunID, reply.Contract, reply.Events = run.Run, run.Digest, history.Runs[run.Run]
 	return reply, err
-}
-
-// CheckpointReply carries a signed checkpoint.
-type CheckpointReply struct {
-	Status string `json:"status"`
-	audit.Signed
-	Shadow
-}
-
-// Checkpointed returns the reply for a history that was signed.
-func Checkpointed(signed audit.Signed) CheckpointReply {
-	return CheckpointReply{Status: "CHECKPOINT", Signed: signed}
 }

@@ -1,13 +1,18 @@
-package audit
+// Package signing vouches for a store's history, in checkpoints and bundles. It signs
+// only what is durable and has just passed a full replay.
+package signing
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"syscall"
 
+	"evolve/contracts"
 	"evolve/internal/files"
+	"evolve/internal/service/audit"
 	"evolve/internal/state"
 	"evolve/internal/state/replay"
 	"evolve/internal/store"
@@ -18,7 +23,7 @@ import (
 type Signer struct {
 	Store    store.Options
 	Key      *ledger.SigningKey // nil for the store's own, which is made on first use
-	Progress Watch
+	Progress audit.Watch
 }
 
 // filesOf returns the home of a store's durable files.
@@ -53,7 +58,7 @@ func (s *Signer) open(ctx context.Context) (*ledger.Reader, ledger.Head, error) 
 }
 
 // verify replays the log up to head, and returns the checkpoint to sign.
-func (s *Signer) verify(ctx context.Context, log *ledger.Reader, head ledger.Head, pins Pins, visit func(*ledger.Entry, *state.State) error) (ledger.Checkpoint, error) {
+func (s *Signer) verify(ctx context.Context, log *ledger.Reader, head ledger.Head, pins audit.Pins, visit func(*ledger.Entry, *state.State) error) (ledger.Checkpoint, error) {
 	tree := pins.Tree(head.Seq)
 	h, err := replay.Verify(ctx, s.Progress.Tee(log.From(ledger.Head{}), head.Size), head, replay.Options{Tree: tree, Visit: visit})
 	if err == nil {
@@ -87,12 +92,9 @@ func (s *Signer) signed(c ledger.Checkpoint, head ledger.Head) (Signed, error) {
 // Checkpoint signs the store's history. If out is set the checkpoint is also saved
 // there, where it may replace only a checkpoint that the history extends.
 func (s *Signer) Checkpoint(ctx context.Context, out string) (Signed, error) {
-	var earlier Pins
-	if taken(out) {
-		var err error
-		if earlier, err = ReadPins(nil, []string{out}); err != nil {
-			return Signed{}, occupied(out, "an earlier checkpoint")
-		}
+	earlier, err := checkpointAt(out)
+	if err != nil {
+		return Signed{}, err
 	}
 	log, head, err := s.open(ctx)
 	if err != nil {
@@ -105,7 +107,31 @@ func (s *Signer) Checkpoint(ctx context.Context, out string) (Signed, error) {
 	}
 	signed, err := s.signed(c, head)
 	if err == nil && out != "" {
-		err = save(out, 0o644, files.Bytes([]byte(signed.Note)))
+		err = files.ReplaceFile(out, 0o644, files.Bytes([]byte(signed.Note)))
 	}
 	return signed, err
+}
+
+// checkpointAt pins the checkpoint that path holds, if it holds anything.
+func checkpointAt(path string) (pins audit.Pins, err error) {
+	if path == "" {
+		return pins, nil
+	}
+	err = files.CheckReplaceable(path, "an earlier checkpoint", func(io.Reader) bool {
+		pins, err = audit.ReadPins(nil, []string{path})
+		return err == nil
+	})
+	return pins, err
+}
+
+// CheckpointReply carries a signed checkpoint.
+type CheckpointReply struct {
+	Status string `json:"status"`
+	Signed
+	ReleaseAuthority contracts.NoAuthority `json:"release_authority"`
+}
+
+// Checkpointed returns the reply for a history that was signed.
+func Checkpointed(signed Signed) CheckpointReply {
+	return CheckpointReply{Status: "CHECKPOINT", Signed: signed}
 }

@@ -1,4 +1,4 @@
-package cli
+package terminal
 
 import (
 	"io"
@@ -15,7 +15,7 @@ import (
 // quietFor is how long work may take before it is worth a progress bar.
 const quietFor = 400 * time.Millisecond
 
-// Progress is a bar on Stderr. It appears only on a terminal, and only once the
+// Progress is a bar. It appears only on a terminal, and only once the
 // work has proved slow. Its methods are safe for concurrent use.
 type Progress struct {
 	done  atomic.Int64
@@ -23,11 +23,11 @@ type Progress struct {
 	drawn sync.WaitGroup
 }
 
-// Progress starts a bar for total units of work; 0 means unknown. Call Stop.
-func (e *Env) Progress(label string, total int64) *Progress {
+// StartProgress starts a bar on w for total units of work; 0 means unknown. Call Stop.
+func StartProgress(w io.Writer, label string, total int64) *Progress {
 	p := &Progress{stop: make(chan struct{})}
-	if IsTerminal(e.Stderr) {
-		p.drawn.Go(func() { p.draw(e.Stderr, plain.Safe(label), total) })
+	if Is(w) {
+		p.drawn.Go(func() { p.draw(w, plain.Safe(label), total) })
 	}
 	return p
 }

@@ -1,4 +1,5 @@
-// Package files reads users' files as text and writes files whole.
+// Package files reads users' files as text and writes files whole, and never
+// inside a skill.
 package files
 
 import (
@@ -7,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -68,51 +68,4 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	return readAll(f, path, limit, info.Size())
-}
-
-// CreateFile makes a new file from what write produces, and syncs it. It
-// refuses to replace anything, and leaves nothing behind if it fails.
-func CreateFile(path string, perm fs.FileMode, write func(io.Writer) error) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	if errors.Is(err, fs.ErrExist) {
-		return fault.Refuse("output-exists", "already exists and is left as it is").At(path, 0).
-			WithHint("choose another name, or move the old file away")
-	}
-	if err != nil {
-		return err
-	}
-	return fill(f, write)
-}
-
-// ReplaceFile writes a file so that readers see the old content or the new,
-// never a part of either.
-func ReplaceFile(path string, perm fs.FileMode, write func(io.Writer) error) error {
-	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	if err := errors.Join(fill(f, write), os.Chmod(f.Name(), perm)); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
-}
-
-// Bytes adapts data to CreateFile and ReplaceFile.
-func Bytes(data []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	}
-}
-
-func fill(f *os.File, write func(io.Writer) error) error {
-	err := write(f)
-	if err == nil {
-		err = f.Sync()
-	}
-	if err = errors.Join(err, f.Close()); err != nil {
-		_ = os.Remove(f.Name()) // the first error is the one to report
-	}
-	return err
 }

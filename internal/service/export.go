@@ -1,0 +1,68 @@
+package service
+
+import (
+	"bufio"
+	"context"
+	"io"
+
+	"evolve/internal/files"
+	"evolve/internal/state"
+	"evolve/internal/store"
+	"evolve/ledger"
+)
+
+// Receipts is one run's receipts, for another store to ingest.
+type Receipts struct {
+	RunID       string `json:"run_id"`
+	Count       int64  `json:"evidence_count"`
+	root        string
+	first, last ledger.Ref
+}
+
+// FindReceipts finds the receipts of a run, or of the one that fits if runID is empty.
+func FindReceipts(ctx context.Context, root, runID string) (r Receipts, err error) {
+	err = store.View(ctx, root, func(st *state.State, _ ledger.Head) error {
+		run, err := st.PickRun(runID)
+		r = Receipts{RunID: run.Run, Count: run.Receipts, root: root}
+		r.first, r.last, _ = st.ReceiptSpan(run.Run)
+		return err
+	})
+	return r, err
+}
+
+// Save writes the receipts to a new file, as JSON Lines.
+func (r Receipts) Save(ctx context.Context, path string) error {
+	if err := files.CheckReplaceable(path, "empty", nil); err != nil {
+		return err
+	}
+	return files.ReplaceFile(path, 0o600, func(w io.Writer) error { return r.write(ctx, w) })
+}
+
+// Print writes the receipts as JSON Lines. What is printed cannot be taken back,
+// so it checks them all first.
+func (r Receipts) Print(ctx context.Context, w io.Writer) error {
+	if err := r.write(ctx, io.Discard); err != nil {
+		return err
+	}
+	return r.write(ctx, w)
+}
+
+func (r Receipts) write(ctx context.Context, w io.Writer) error {
+	if r.Count == 0 {
+		return nil
+	}
+	log, err := store.OpenLog(ctx, r.root)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	out := bufio.NewWriterSize(w, 256<<10)
+	err = store.EachReceipt(ctx, log, r.RunID, r.first, r.last, func(receipt *state.Receipt) error {
+		_, _ = out.Write(receipt.Canonical) // WriteByte reports a failure
+		return out.WriteByte('\n')
+	})
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
