@@ -90,6 +90,22 @@ func (r Ratio) Scale(num, den int) Ratio {
 	return fromBig(new(big.Rat).Mul(r.big(), big.NewRat(n, d)))
 }
 
+// Mul returns r * s.
+func (r Ratio) Mul(s Ratio) Ratio {
+	if s.large == nil {
+		return r.Scale(int(s.num), int(max(s.den, 1)))
+	}
+	return fromBig(new(big.Rat).Mul(r.big(), s.big()))
+}
+
+// Inverse returns 1/r. r must not be 0.
+func (r Ratio) Inverse() Ratio {
+	if r.large == nil && r.num > 0 {
+		return Ratio{num: r.den, den: r.num}
+	}
+	return fromBig(new(big.Rat).Inv(r.big()))
+}
+
 // Cmp returns -1, 0 or +1 as r is below, equal to or above s.
 func (r Ratio) Cmp(s Ratio) int { return r.Sub(s).Sign() }
 
