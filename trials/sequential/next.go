@@ -1,0 +1,133 @@
+package sequential
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// Why a pair is owed.
+const (
+	WhyPlanned   = "planned"
+	WhyRerun     = "rerun"     // the case has shown too little so far, as when its runs were lost
+	WhySuspected = "suspected" // to see whether the change broke the case
+)
+
+// An Owed is one pair that the test wants next.
+type Owed struct {
+	Case   string
+	Repeat int // the round that it belongs to, from 1
+	Why    string
+}
+
+// A Budget bounds what Next asks for. The zero Budget is the plan's own.
+type Budget struct {
+	MaxRuns int  // all the runs of the test, reruns included; 0 is Terms.Budget, with reruns on top
+	Width   int  // ask for this many pairs at least, to keep parallel jobs busy
+	Resume  bool // go on after NO_GAIN
+}
+
+// Budget returns the runs that the plan allows itself, besides reruns: 240 or
+// three rounds, and more on later attempts, whose bar takes longer to reach.
+func (t Terms) Budget() int {
+	k := t.attempt()
+	quarters := 2 + bits.Len(uint(k*(k+1)))
+	return 2 * (max(120, 3*len(t.Cases)) * quarters / 4)
+}
+
+// Next returns the next batch. It is empty at a finding, at the budget, and when
+// all that is left is a case that many reruns have not settled.
+func (t *Test) Next(b Budget) []Owed {
+	if t.finding.Final() || t.finding == NoGain && !b.Resume || len(t.cases) == 0 {
+		return nil
+	}
+	convinced := t.convinced()
+	next := batch{asked: map[string]int{}}
+	if t.rounds() > 0 {
+		t.askReruns(&next, convinced, b.Width)
+	}
+	if !convinced {
+		t.askPlanned(&next, b)
+	}
+	if b.MaxRuns > 0 {
+		return next.owed[:min(len(next.owed), max(0, b.MaxRuns/2-t.pairs))]
+	}
+	return next.owed
+}
+
+type batch struct {
+	owed  []Owed
+	asked map[string]int // by case
+}
+
+// rows returns how many pairs the case will have once the batch is run.
+func (b *batch) rows(c *column) int { return len(c.pairs) + b.asked[c.ID] }
+
+func (b *batch) ask(c *column, why string) {
+	b.asked[c.ID]++
+	b.owed = append(b.owed, Owed{c.ID, b.rows(c), why})
+}
+
+// askReruns asks for pairs of the cases in doubt. One that has fallen twice goes
+// first and alone, since a single broken case ends the test. The others wait until
+// nothing else stands in the way of a good finding.
+func (t *Test) askReruns(next *batch, convinced bool, width int) {
+	var doubtful []*column
+	for i := range t.cases {
+		c := &t.cases[i]
+		if t.doubtful[c.ID] && t.ahead(c) < mostReruns && (convinced || c.netFalls >= 2 && !c.unscored()) {
+			doubtful = append(doubtful, c)
+		}
+	}
+	slices.SortStableFunc(doubtful, func(a, b *column) int { return cmp.Compare(b.netFalls, a.netFalls) })
+	for _, c := range doubtful {
+		for range t.rerunsOf(c, width/len(doubtful)) {
+			next.ask(c, c.doubt(t.terms.attempt()))
+		}
+		if c.netFalls >= 2 && len(next.owed) >= width {
+			return
+		}
+	}
+}
+
+// ahead returns how many pairs of the case lie beyond the complete rounds.
+func (t *Test) ahead(c *column) int { return len(c.pairs) - t.read/len(t.cases) }
+
+// rerunsOf returns how many pairs to ask of a case in doubt: half of the fewest
+// that could settle it either way, or all of them if jobs would stand idle.
+func (t *Test) rerunsOf(c *column, idleJobs int) int {
+	toClear, breakBar := c.toClear(t.terms.attempt()), t.terms.breakBar()
+	fewest := 0
+	for falls := c.falls; fewest < toClear && !falls.reaches(breakBar); fewest++ {
+		falls.add(one)
+	}
+	return max(1, min(fewest, max(fewest/2, idleJobs), mostReruns-t.ahead(c)))
+}
+
+// askPlanned fills the batch with the table's next empty cells.
+func (t *Test) askPlanned(next *batch, b Budget) {
+	size, end := max(b.Width, t.batchSize()), t.terms.Budget()/2+len(t.void)*len(t.cases)
+	if len(next.owed) > 0 {
+		size = b.Width
+	}
+	if b.MaxRuns > 0 {
+		end = b.MaxRuns / 2
+	} else if b.Resume && t.finding == NoGain {
+		end = max(end, t.read+size)
+	}
+	for n := t.read; n < end && len(next.owed) < size; n++ {
+		if c, row := t.cell(n); row >= next.rows(c) {
+			next.ask(c, WhyPlanned)
+		}
+	}
+}
+
+// batchSize weighs few batches against runs that the finding turns out not to need.
+func (t *Test) batchSize() int {
+	cases := len(t.cases)
+	if t.rounds() == 0 {
+		return cases - t.read%cases
+	}
+	most := max(4, cases/2)
+	return min(most, max(2, t.pairsToGo(4*most)/4))
+}

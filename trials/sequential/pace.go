@@ -1,0 +1,45 @@
+package sequential
+
+import (
+	"math"
+	"slices"
+)
+
+// pairsToGo estimates how many more pairs the nearest finding takes, if the
+// evidence keeps its pace. It returns at most limit.
+func (t *Test) pairsToGo(limit int) int {
+	read, r := float64(t.read), t.reading
+	bar := t.terms.Bar().Float()
+	good := r.strict.withinMargin.toRise(bar, read)
+	nearest := r.harm.toRise(t.terms.HarmBar().Float(), read)
+	if t.terms.Goal != GoalNoWorse {
+		good = max(good, r.strict.wins.toRise(bar, read), r.strict.mean.toRise(meanBar.Float(), read))
+		nearest = min(nearest, r.hope.toSink(hopeless.Float(), read))
+	}
+	return int(math.Ceil(min(good, nearest, float64(limit))))
+}
+
+// toRise estimates how many more outcomes take the bet up to level, at the pace
+// of its best bettor over the outcomes so far.
+func (b bet) toRise(level, outcomes float64) float64 {
+	if b.evidence() >= level {
+		return 0
+	}
+	logs := b.logs()
+	return outcomesTo(level, slices.Max(logs[:]), outcomes, 1)
+}
+
+// toSink is toRise for a level below. The best bettor is the last to get there.
+func (b bet) toSink(level, outcomes float64) float64 {
+	logs := b.logs()
+	return outcomesTo(level, slices.Max(logs[:]), outcomes, -1)
+}
+
+// outcomesTo extends a bettor's log money in a straight line, until it alone puts
+// the evidence at level. It is infinite if the line goes in the other direction.
+func outcomesTo(level, logMoney, outcomes, direction float64) float64 {
+	if logMoney*direction <= 0 {
+		return math.Inf(1)
+	}
+	return max(0, outcomes*(math.Log(float64(len(stakes))*level)/logMoney-1))
+}

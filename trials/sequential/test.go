@@ -1,0 +1,114 @@
+package sequential
+
+import (
+	"cmp"
+
+	"evolve/trials/stats"
+)
+
+// hopeless is the evidence of wins at which more runs are unlikely to pay.
+var hopeless = stats.NewRatio(1, 5)
+
+// A Test is its terms and the pairs so far. The zero Test has no cases, and stays open.
+type Test struct {
+	terms Terms
+	cases []column
+	byID  map[string]*column
+
+	pairs    int             // all that were taken
+	doubtful map[string]bool // the cases that hold up a good finding
+	broken   bool            // some case is
+	finding  Finding
+
+	read    int // cells of the table, in order
+	reading reading
+	round   round
+	void    []int // the rows that an outage made void
+	drift   drift
+	trace   []Step // one for each cell read
+}
+
+// New starts a test with no runs.
+func New(terms Terms) *Test {
+	t := &Test{
+		terms:    terms,
+		cases:    make([]column, len(terms.Cases)),
+		byID:     make(map[string]*column, len(terms.Cases)),
+		doubtful: map[string]bool{},
+	}
+	for i, c := range terms.Cases {
+		t.cases[i].Case = c
+		t.byID[c.ID] = &t.cases[i]
+	}
+	return t
+}
+
+// Has reports whether the case is one of the test's.
+func (t *Test) Has(caseID string) bool { return t.byID[caseID] != nil }
+
+// Finding returns what the latest look found.
+func (t *Test) Finding() Finding { return cmp.Or(t.finding, Open) }
+
+// Add takes a batch of pairs, each case's in the order of their repeats, and then
+// looks. So a finding rests on the whole batch, never on a lucky start of it.
+// Pairs of other cases are ignored, and so is any batch after a final finding.
+// The time taken is in proportion to the batch.
+func (t *Test) Add(batch []Pair) {
+	if t.finding.Final() || len(t.cases) == 0 {
+		return
+	}
+	var touched []*column
+	for _, p := range batch {
+		if c := t.byID[p.Case]; c != nil {
+			c.add(p)
+			touched = append(touched, c)
+		}
+	}
+	t.pairs += len(touched)
+	breakBar := t.terms.breakBar()
+	for _, c := range touched {
+		c.broken = c.falls.reaches(breakBar)
+		t.broken = t.broken || c.broken
+		if c.doubt(t.terms.attempt()) == "" {
+			delete(t.doubtful, c.ID)
+		} else {
+			t.doubtful[c.ID] = true
+		}
+	}
+	t.readOn()
+	t.finding = t.look()
+}
+
+// look is the rule. The first match wins.
+func (t *Test) look() Finding {
+	switch {
+	case t.broken:
+		return Worse
+	case t.rounds() == 0:
+		return Open
+	case t.reading.harm.reaches(t.terms.HarmBar()):
+		return Worse
+	case len(t.doubtful) == 0 && t.convinced():
+		if t.terms.Goal == GoalNoWorse {
+			return NoWorse
+		}
+		return Better
+	case t.terms.Goal != GoalNoWorse && t.reading.hope.cmp(hopeless) <= 0:
+		return NoGain
+	}
+	return Open
+}
+
+// convinced reports whether the suite as a whole meets the goal, both before and
+// after the open round's excuses are charged. Single cases may still be in doubt.
+func (t *Test) convinced() bool {
+	return t.rounds() > 0 && allHold(t.conditions(t.reading.strict)) && allHold(t.conditions(t.strictSoFar()))
+}
+
+func (t *Test) conditions(strict tally) []Condition {
+	conditions := strict.conditions(t.terms.Goal, t.terms.Bar())
+	if t.drift.seen() {
+		conditions = append(conditions, t.drift.rounds.condition(RoundsAgree, roundsBar))
+	}
+	return conditions
+}
