@@ -61,6 +61,7 @@ func Run(ctx context.Context, program func(*Env) *cobra.Command, env *Env, args 
 	root.SetErr(env.Stderr)
 	started := false
 	markStart(root, &started)
+	refuseRepeats(root)
 
 	cmd, err := root.ExecuteContextC(ctx)
 	status, silent := errors.AsType[Silent](err)

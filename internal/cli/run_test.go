@@ -52,3 +52,23 @@ func TestInterruptEndsAWaitForInput(t *testing.T) {
 		t.Errorf("the read ended with %v", err)
 	}
 }
+
+func TestWhatMayBeRepeated(t *testing.T) {
+	for line, want := range map[string]string{
+		"--json --json":                    "ran",
+		"--out a":                          "ran",
+		"--out a --out a":                  "--out is given more than once",
+		"-o a --out b":                     "--out is given more than once",
+		"__complete --out a --state-root ": ":0",
+	} {
+		var output strings.Builder
+		Run(t.Context(), func(env *Env) *cobra.Command {
+			cmd := &cobra.Command{Use: "test", RunE: func(*cobra.Command, []string) error { return env.PrintJSON("ran") }}
+			cmd.Flags().StringP("out", "o", "", "")
+			return cmd
+		}, &Env{Stdout: &output, Stderr: &output}, strings.Split(line, " "))
+		if !strings.Contains(output.String(), want) {
+			t.Errorf("%s: got %q, want %q", line, output.String(), want)
+		}
+	}
+}
