@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/files"
 )
 
@@ -139,6 +140,9 @@ func place(root, path string) (_ string, err error) {
 	if err != nil {
 		return "", err
 	}
+	if err := skill.CheckOutside(path); err != nil {
+		return "", err
+	}
 	if len(path) > mostPath {
 		return "", fault.Refuse("unsafe-socket", "the path %s has %d bytes, and a socket's may have %d", path, len(path), mostPath).
 			WithHint("choose a shorter one, or leave out --socket")
@@ -155,6 +159,9 @@ func place(root, path string) (_ string, err error) {
 // makePrivate makes a folder in a shared place, and refuses one that someone else
 // has put there: its owner could swap the socket for their own.
 func makePrivate(dir string) error {
+	if err := skill.CheckOutside(dir); err != nil {
+		return err
+	}
 	if err := os.Mkdir(dir, 0o700); !errors.Is(err, fs.ErrExist) {
 		return err
 	}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,7 +9,7 @@ import (
 	"strings"
 
 	"evolve/contracts/fault"
-	"evolve/ledger"
+	"evolve/contracts/skill"
 )
 
 // RootVariable names the state root when no flag does.
@@ -27,57 +26,61 @@ func Root(flag string) (string, error) {
 		if err != nil {
 			return "", fault.Refuse("unsafe-state-root", "there is no state directory: %w", err).WithHint("set --state-root or %s", RootVariable)
 		}
-		root, _ = Resolve(filepath.Join(dir, "evolve"))
+		root = skill.Resolve(filepath.Join(dir, "evolve"))
 	}
 	if rest, ok := strings.CutPrefix(root, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
 		home, err := os.UserHomeDir()
 		if err != nil {
 			return "", err
 		}
-		home, _ = Resolve(home)
-		root = home + rest
-	}
-	unsafe := func(why string) *fault.Error {
-		return fault.Refuse("unsafe-state-root", "the state root %s %s", root, why)
+		root = skill.Resolve(home) + rest
 	}
 	const local = "use a folder of its own on a local disk; `evolve export` moves a ledger between machines"
 	if strings.HasPrefix(root, "//") || strings.HasPrefix(root, `\\`) {
-		return "", unsafe("is a network path").WithHint(local)
+		return "", errUnsafe(root, "is a network path").WithHint(local)
 	}
-	resolved, existing := Resolve(root)
+	resolved, existing := skill.Resolve(root), existingPart(filepath.Clean(root))
 	info, err := os.Stat(existing)
 	switch {
 	case !filepath.IsAbs(root):
-		return "", unsafe("is relative").WithHint("use %s", resolved)
+		return "", errUnsafe(root, "is relative").WithHint("use %s", resolved)
 	case filepath.Dir(resolved) == resolved:
-		return "", unsafe("is a whole file system").WithHint(local)
+		return "", errUnsafe(root, "is a whole file system").WithHint(local)
 	case throughLink(filepath.Clean(root)) && err == nil:
-		return "", unsafe("goes through a link").WithHint("use %s", resolved)
+		return "", errUnsafe(root, "goes through a link").WithHint("use %s", resolved)
 	case err != nil:
-		return "", unsafe("goes through a link that leads nowhere").WithHint(local)
+		return "", errUnsafe(root, "goes through a link that leads nowhere").WithHint(local)
 	case !info.IsDir():
-		return "", unsafe("is not a folder").WithHint(local)
+		return "", errUnsafe(root, "is not a folder").WithHint(local)
 	case remote(existing):
-		return "", unsafe("is on a network file system, where locks cannot be trusted").WithHint(local)
+		return "", errUnsafe(root, "is on a network file system, where locks cannot be trusted").WithHint(local)
 	}
 	return resolved, nil
 }
 
-// Resolve makes path absolute and follows the links in the part of it that
-// exists, which it also returns.
-func Resolve(path string) (resolved, existing string) {
-	existing, _ = filepath.Abs(path)
-	var rest string
-	for {
-		if _, err := os.Lstat(existing); err == nil || filepath.Dir(existing) == existing {
+// WritableRoot is Root for a command that will write only after slow work, and so
+// wants to hear now what [Prepare] would refuse.
+func WritableRoot(flag string) (string, error) {
+	root, err := Root(flag)
+	if err != nil {
+		return "", err
+	}
+	return root, CheckWritable(root)
+}
+
+func errUnsafe(root, why string) *fault.Error {
+	return fault.Refuse("unsafe-state-root", "the state root %s %s", root, why)
+}
+
+// existingPart returns the longest start of an absolute path that exists.
+func existingPart(path string) string {
+	for filepath.Dir(path) != path {
+		if _, err := os.Lstat(path); err == nil {
 			break
 		}
-		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
+		path = filepath.Dir(path)
 	}
-	if real, err := filepath.EvalSymlinks(existing); err == nil {
-		existing = real
-	}
-	return filepath.Join(existing, rest), existing
+	return path
 }
 
 // throughLink looks for symbolic links and, on Windows, other reparse points.
@@ -102,26 +105,4 @@ func stateDir() (string, error) {
 	}
 	home, err := os.UserHomeDir()
 	return filepath.Join(home, ".local", "state"), err
-}
-
-// Prepare makes root exist, durably, and belong to its owner alone.
-func Prepare(root string) error {
-	info, err := os.Stat(root)
-	if errors.Is(err, fs.ErrNotExist) {
-		_, existing := Resolve(root)
-		err = os.MkdirAll(root, 0o700)
-		for dir := root; err == nil && len(dir) > len(existing); {
-			dir = filepath.Dir(dir)
-			err = ledger.Dir(dir).Sync()
-		}
-		return err
-	}
-	if err != nil || runtime.GOOS == "windows" || info.Mode().Perm()&0o077 == 0 {
-		return err
-	}
-	if info.Mode()&fs.ModeSticky != 0 {
-		return fault.Refuse("unsafe-state-root", "the state root %s is shared with other users", root).
-			WithHint("use %s", filepath.Join(root, "evolve"))
-	}
-	return os.Chmod(root, 0o700)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/state"
 	"evolve/internal/store/index"
 	"evolve/ledger"
@@ -126,6 +127,9 @@ func (s *Store) acquire() (err error) {
 	}
 	if err != nil || mode == Rehearse {
 		return err
+	}
+	if _, inSkill := skill.Around(s.opts.Root); inSkill {
+		return nil // a store in a skill is read without lock or cache
 	}
 	slow := time.AfterFunc(3*time.Second, func() { s.opts.Notify("waiting for another evolve to finish with %s", s.opts.Root) })
 	defer slow.Stop()

@@ -52,19 +52,20 @@ func Restore(ctx context.Context, file io.ReaderAt, req Request, opts store.Opti
 const unfinishedLog = ledger.LogFile + ".new"
 
 // checkEmpty allows what a restore that was cut short leaves, a signing key that
-// was put there for it, and what a new disk comes with.
+// was put there for it, and what git or a new disk comes with.
 func checkEmpty(root string, dir ledger.FS) error {
 	entries, err := os.ReadDir(root)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	harmless := []string{
-		ledger.LockFile, ledger.QueueFile, ledger.HeadFile, ledger.HeadFile + ".new", unfinishedLog, ledger.KeyFile, "lost+found", ".DS_Store",
+		ledger.LockFile, ledger.QueueFile, ledger.HeadFile, ledger.HeadFile + ".new", unfinishedLog, ledger.KeyFile,
 	}
-	if !ledger.Vacant(dir) || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !slices.Contains(harmless, e.Name()) }) {
+	inTheWay := func(e fs.DirEntry) bool { return !store.Incidental(e.Name()) && !slices.Contains(harmless, e.Name()) }
+	if !ledger.Vacant(dir) || slices.ContainsFunc(entries, inTheWay) {
 		return notEmpty(root)
 	}
-	return nil
+	return store.CheckWritable(root)
 }
 
 func notEmpty(root string) error {

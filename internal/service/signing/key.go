@@ -30,6 +30,9 @@ func StoreKey(ctx context.Context, opts store.Options) (*ledger.SigningKey, erro
 		if err != nil {
 			return nil, err
 		}
+		if err := store.CheckWritable(opts.Root); err != nil {
+			return nil, err
+		}
 		if err := createKey(ctx, opts, id); err != nil {
 			return nil, fault.New(fault.System, "system", "making a signing key: %w", err).
 				WithHint("keep one elsewhere: `evolve key --new FILE`, then --signing-key FILE")
@@ -54,6 +57,9 @@ func ledgerID(ctx context.Context, root string) (string, error) {
 
 // createKey takes the lock, so that two first uses end up with one key.
 func createKey(ctx context.Context, opts store.Options, ledgerID string) error {
+	if err := store.Prepare(opts.Root); err != nil { // so that git is told to ignore the key
+		return err
+	}
 	lock, err := ledger.Acquire(ctx, ledger.Dir(opts.Root))
 	if err != nil {
 		return err
