@@ -3,19 +3,17 @@ package main
 import (
 	"bytes"
 	"context"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/lab/check"
 	"evolve/internal/lab/check/checkreport"
 	"evolve/internal/lab/skilldir"
-	"evolve/internal/state"
+	"evolve/internal/service"
 	"evolve/internal/store"
 )
 
@@ -35,15 +33,11 @@ func (f *checkFlags) takeScorecard(args []string) (paths []string) {
 	return slices.Delete(args, i, i+1)
 }
 
+var isScorecard = files.Marked(checkreport.ScorecardTitle, len(checkreport.ScorecardTitle))
+
 // mayHoldScorecard reports whether a file is absent, empty or an earlier scorecard.
 func mayHoldScorecard(name string) bool {
-	file, err := os.Open(name)
-	if err != nil {
-		return os.IsNotExist(err)
-	}
-	defer file.Close()
-	head, err := io.ReadAll(io.LimitReader(file, int64(len(checkreport.ScorecardTitle))))
-	return err == nil && (len(head) == 0 || string(head) == checkreport.ScorecardTitle)
+	return files.CheckNothingLost(name, "a scorecard", isScorecard) == nil
 }
 
 // checkDestinations refuses, before any work, output that would replace
@@ -51,17 +45,25 @@ func mayHoldScorecard(name string) bool {
 // digest it states.
 func (f *checkFlags) checkDestinations(scope *check.Scope) error {
 	destinations := []string{f.receiptDir, f.SnapshotDir, f.root}
-	if f.scorecard != "" && f.scorecard != toStdout {
-		if !mayHoldScorecard(f.scorecard) {
-			return fault.Refuse("output-exists", "exists and is not a scorecard, so it is left as it is").At(f.scorecard, 0)
-		}
+	toFile := f.scorecard != "" && f.scorecard != toStdout
+	if toFile {
 		destinations = append(destinations, f.scorecard)
 	}
 	for _, name := range destinations {
-		if skill := scope.SkillAround(name); skill != "" {
-			return fault.Refuse("output-in-skill", "lies inside the skill %s, which a check must not change", skill).At(name, 0).
-				WithHint("choose a place outside the skill's folder")
+		if name == "" {
+			continue
 		}
+		if err := skill.CheckOutside(name, scope.SkillDirs()...); err != nil {
+			return err
+		}
+	}
+	if f.record {
+		if err := store.CheckWritable(f.root); err != nil {
+			return err
+		}
+	}
+	if toFile {
+		return files.CheckReplaceable(f.scorecard, "a scorecard", isScorecard)
 	}
 	return nil
 }
@@ -93,13 +95,13 @@ func (f *checkFlags) save(ctx context.Context, env *cli.Env, results []*check.Re
 
 func recordChecks(ctx context.Context, env *cli.Env, root string, results []*check.Result) error {
 	skills := slices.DeleteFunc(slices.Clone(results), func(r *check.Result) bool { return r.TreeDigest == "" })
-	err := store.With(ctx, store.Options{Root: root, Mode: store.Create, Notify: env.Notef}, func(s *store.Store) error {
+	err := lender(ctx, env, root)(func(s service.Session) error {
 		for _, r := range skills {
-			if _, _, err := store.SubmitValue(s, state.Lab, "", r.LabReport()); err != nil {
+			if err := s.RecordLab(r.LabReport()); err != nil {
 				return err
 			}
 		}
-		return s.Commit()
+		return nil
 	})
 	for _, r := range skills {
 		r.Recorded = err == nil

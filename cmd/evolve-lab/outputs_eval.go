@@ -13,9 +13,11 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/lab/outputs"
+	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
 	"evolve/internal/text/terminal"
@@ -75,7 +77,7 @@ func runOutputsEval(ctx context.Context, env *cli.Env, o outputsEvalOptions) err
 	if err != nil {
 		return err
 	}
-	root, err := store.Root(env.StateRoot)
+	root, err := store.WritableRoot(env.StateRoot)
 	if err != nil {
 		return err
 	}
@@ -84,13 +86,12 @@ func runOutputsEval(ctx context.Context, env *cli.Env, o outputsEvalOptions) err
 	}
 	bar := env.Progress("running skills", int64(len(skills)))
 	samples, err := outputs.Collect(ctx, skills, o.jobs, func() { bar.Add(1) })
-	if bar.Stop(); err != nil {
+	bar.Stop()
+	if err != nil {
 		return err
 	}
-	var e outputs.Evaluation
-	err = store.With(ctx, store.Options{Root: root, Mode: store.Create, Notify: env.Notef}, func(s *store.Store) (err error) {
-		e, err = outputs.Keep(s, samples, o.Keeping)
-		return err
+	e, err := service.Ask(lender(ctx, env, root), func(s service.Session) (outputs.Evaluation, error) {
+		return outputs.Keep(s, samples, o.Keeping)
 	})
 	if err != nil {
 		return err
@@ -115,15 +116,24 @@ func (o *outputsEvalOptions) check(skills []outputs.Skill) error {
 	}
 	if o.by != "" {
 		by, err := contracts.ParseActor(o.by)
-		if o.By = &by; err != nil {
+		if err != nil {
 			return err
 		}
+		o.By = &by
 	}
-	if o.out == "" {
-		return nil
+	if o.out != "" {
+		return files.CheckNew(o.out)
 	}
-	return checkCreatable(o.out)
+	if o.report {
+		if err := skill.CheckOutside(reportFolder); err != nil {
+			return fault.From(err).WithHint("name a file outside the skill with --out")
+		}
+	}
+	return nil
 }
+
+// reportFolder is where --report writes.
+const reportFolder = "reports/eval-lab"
 
 func (o outputsEvalOptions) writeReport(e outputs.Evaluation, when time.Time) (paths []string, err error) {
 	text := files.Bytes([]byte(e.Markdown(when)))
@@ -133,7 +143,7 @@ func (o outputsEvalOptions) writeReport(e outputs.Evaluation, when time.Time) (p
 	if !o.report {
 		return nil, nil
 	}
-	stem := filepath.Join("reports", "eval-lab", when.UTC().Format("eval_report_2006-01-02_1504"))
+	stem := filepath.Join(reportFolder, when.UTC().Format("eval_report_2006-01-02_1504"))
 	if err := os.MkdirAll(filepath.Dir(stem), 0o755); err != nil {
 		return nil, err
 	}
@@ -154,7 +164,8 @@ func (o outputsEvalOptions) print(env *cli.Env, e outputs.Evaluation, paths []st
 	colours := map[string]terminal.Colour{outputs.Pass: terminal.Green, outputs.Fail: terminal.Red, outputs.Error: terminal.Yellow}
 	for _, r := range e.Results {
 		env.Printf("%s %s: %s\n", env.Paint(colours[r.Verdict], fmt.Sprintf("%-5s", strings.ToUpper(r.Verdict))), r.Skill, plain.Safe(r.Headline()))
-		if printOutputFindings(env, r.Told()); r.Omitted > 0 {
+		printOutputFindings(env, r.Told())
+		if r.Omitted > 0 {
 			env.Printf("  and %d more\n", r.Omitted)
 		}
 		if r.Recorded != "" {

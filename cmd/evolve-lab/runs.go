@@ -1,25 +1,17 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
-	"os"
+	"context"
 
-	"evolve/contracts/fault"
-	"evolve/internal/files"
+	"evolve/internal/cli"
+	"evolve/internal/service"
+	"evolve/internal/store"
 )
 
 // maxJobs bounds --jobs.
 const maxJobs = 256
 
-// checkCreatable finds out before slow or paid work that its results will have
-// somewhere to go.
-func checkCreatable(path string) error {
-	err := files.CreateFile(path, 0o644, files.Bytes(nil))
-	if errors.Is(err, fs.ErrNotExist) {
-		return fault.Refuse("output-folder", "its folder does not exist").At(path, 0)
-	} else if err != nil {
-		return err
-	}
-	return os.Remove(path)
+// lender lends the store in root, and makes it on first use.
+func lender(ctx context.Context, env *cli.Env, root string) service.Lender {
+	return service.Lend(ctx, store.Options{Root: root, Mode: store.Create, Notify: env.Notef}, env.Command)
 }

@@ -131,8 +131,10 @@ func (o *liveOptions) design(ctx context.Context, env *cli.Env, skill *skilldir.
 	if d.Harness, err = scenarios.NewHarness(o.harness, o.model, o.extra, o.variables); err != nil {
 		return d, err
 	}
-	if err := o.checkOut(d.Arms); err != nil {
-		return d, err
+	if o.out != "" {
+		if err := files.CheckNew(o.out); err != nil {
+			return d, err
+		}
 	}
 	if o.plan {
 		err = o.follow(ctx, env, &d)
@@ -160,18 +162,6 @@ func (o *liveOptions) arms(skill *skilldir.Skill) ([]scenarios.Arm, error) {
 	baseline, err := scenarios.NewArm(scenarios.Baseline, old.Dir)
 	tested.Name = scenarios.Candidate
 	return []scenarios.Arm{baseline, tested}, err
-}
-
-func (o *liveOptions) checkOut(arms []scenarios.Arm) error {
-	if o.out == "" {
-		return nil
-	}
-	for _, arm := range arms {
-		if _, inside := arm.Holds(o.out); inside {
-			return fault.Refuse("output-in-skill", "lies inside the skill, whose digest it would change").At(o.out, 0).WithHint("write it somewhere else")
-		}
-	}
-	return checkCreatable(o.out)
 }
 
 func (o *liveOptions) follow(ctx context.Context, env *cli.Env, d *scenarios.Design) error {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/service"
@@ -34,11 +35,11 @@ and has not been rejected or vetoed since. A bundle that does not verify exits 4
 				return err
 			}
 			if c.Flags().Changed("skill") { // an empty value must not pass a merge check
-				skill, err := readSkill(env, skillDir)
+				asked, err := skill.Read(skillDir)
 				if err != nil {
 					return err
 				}
-				req.Skill = skill.digest
+				req.Skill = asked.Digest
 			}
 			report, err := auditFile(c.Context(), env, args[0], req)
 			if err == nil {
@@ -67,7 +68,8 @@ func oneBundle(_ *cobra.Command, args []string) error {
 func auditFile(ctx context.Context, env *cli.Env, path string, req audit.Request) (*audit.Report, error) {
 	bar := passes{env: env, label: "auditing"}
 	defer bar.stop()
-	if req.Name, req.Progress = path, bar.start; path == "-" {
+	req.Name, req.Progress = path, bar.start
+	if path == "-" {
 		req.Name = stdinName
 		return audit.Audit(ctx, env.Stdin, req)
 	}

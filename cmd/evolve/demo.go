@@ -12,6 +12,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/demo"
 	"evolve/internal/service"
@@ -52,13 +53,14 @@ func runDemo(ctx context.Context, env *cli.Env, out string) (err error) {
 			return err
 		}
 		defer os.RemoveAll(dir)
-	} else if err := checkOutsideSkill(out); err != nil {
+	}
+	if err := skill.CheckOutside(dir); err != nil {
 		return err
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return fault.Refuse("output-exists", "is not empty, and is left as it is").At(out, 0).WithHint("name a new folder")
 	}
-	dir, _ = store.Resolve(dir)
+	dir = skill.Resolve(dir)
 	p := player{ctx: ctx, env: env, dir: dir, root: filepath.Join(dir, "store"), err: demo.Write(dir)}
 	reply := demoReply{Status: "VALID", Synthetic: true, Decisions: map[string]trials.Verdict{}}
 	p.say("All the data here is synthetic. The commands are real.\n")

@@ -91,7 +91,8 @@ func exportBundle(ctx context.Context, env *cli.Env, o exportOptions) error {
 		return err
 	}
 	result, err := signer.Export(ctx, o.out, int64(o.upTo))
-	if bar.stop(); err != nil {
+	bar.stop()
+	if err != nil {
 		return err
 	}
 	next := "evolve audit " + plain.Quote(o.out) + " --key " + plain.Quote(result.Key)
@@ -117,7 +118,7 @@ func exportReceipts(ctx context.Context, env *cli.Env, o exportOptions) error {
 	if err != nil {
 		return err
 	}
-	receipts, err := service.FindReceipts(ctx, root, o.runID)
+	receipts, err := ask(ctx, env, store.Read, func(s service.Session) (service.Receipts, error) { return s.Receipts(root, o.runID) })
 	if err != nil {
 		return err
 	} else if o.out == "" {

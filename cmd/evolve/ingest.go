@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"evolve/contracts/fault"
@@ -17,7 +16,6 @@ import (
 	"evolve/internal/store"
 	"evolve/internal/store/ingest"
 	"evolve/internal/text/plain"
-	"evolve/patterns"
 )
 
 type ingestOptions struct {
@@ -69,11 +67,8 @@ names each refused one, and exits 2 if any was refused.`,
 	return cmd
 }
 
-// A feed gives a job its receipts, once the run is known.
-type feed func(job *ingest.Job, run state.Run) error
-
 func (o *ingestOptions) run(ctx context.Context, env *cli.Env, args []string) error {
-	var source feed
+	var source service.Feed
 	var err error
 	switch {
 	case len(o.tables) > 0:
@@ -91,10 +86,10 @@ func (o *ingestOptions) run(ctx context.Context, env *cli.Env, args []string) er
 	if err != nil {
 		return err
 	}
-	return o.drive(ctx, env, source)
+	return o.ingest(ctx, env, source)
 }
 
-func fromFiles(ctx context.Context, env *cli.Env, paths []string) feed {
+func fromFiles(ctx context.Context, env *cli.Env, paths []string) service.Feed {
 	return func(job *ingest.Job, _ state.Run) error {
 		bar := env.Progress("ingesting", totalSize(paths))
 		defer bar.Stop()
@@ -121,34 +116,24 @@ func fromFiles(ctx context.Context, env *cli.Env, paths []string) feed {
 	}
 }
 
-func (o *ingestOptions) fromResults(ctx context.Context, env *cli.Env, paths []string) (feed, error) {
-	producer, err := o.by.parse()
-	if err != nil {
-		return nil, err
-	}
-	overrides, err := evidence.ParseOverrides(o.set)
+func (o *ingestOptions) fromResults(ctx context.Context, env *cli.Env, paths []string) (service.Feed, error) {
+	producer, err := o.producer()
 	if err != nil {
 		return nil, err
 	}
 	rows, err := o.arm.load(ctx, env, paths)
-	if err == nil {
-		err = checkCached(env, rows)
+	if err != nil {
+		return nil, err
 	}
-	return func(job *ingest.Job, run state.Run) error {
-		return job.Drain(ctx, ingest.Texts(func(yield func(ingest.Text, error) bool) {
-			for row := range rows.All() {
-				if !row.Cached && !yield(receiptText(evidence.Receipt(row, run.Contract.Skill, producer, o.mark), overrides, row.File, row.Line)) {
-					return
-				}
-			}
-		}))
-	}, err
+	return producer.Rows(ctx, rows, o.mark), checkCached(env, rows)
 }
 
-func receiptText(r patterns.Receipt, overrides evidence.Overrides, file string, line int) (ingest.Text, error) {
-	overrides.Apply(&r.Signature)
-	text, err := json.Marshal(r)
-	return ingest.Text{JSON: text, File: file, Line: line}, err
+func (o *ingestOptions) producer() (p service.Producer, err error) {
+	if p.By, err = o.by.parse(); err != nil {
+		return p, err
+	}
+	p.Overrides, err = evidence.ParseOverrides(o.set)
+	return p, err
 }
 
 // checkCached accounts for replayed replies, which are no new observations.
@@ -168,40 +153,19 @@ func checkCached(env *cli.Env, rows evals.Rows) error {
 	return nil
 }
 
-// drive runs a feed against the store, or against a rehearsal of it.
-func (o *ingestOptions) drive(ctx context.Context, env *cli.Env, source feed) error {
-	out := ingestOutput{env: env, dryRun: o.dryRun}
-	job := ingest.Job{Refuse: out.refuse}
+// ingest runs a feed against the store, or against a rehearsal of it.
+func (o *ingestOptions) ingest(ctx context.Context, env *cli.Env, feed service.Feed) error {
 	opts, err := storeOptions(env, store.Write)
 	if err != nil {
 		return err
 	}
+	out := ingestOutput{env: env, dryRun: o.dryRun}
+	in := service.Ingestion{Store: opts, Run: o.runID, Feed: feed, Spell: env.Command, Refuse: out.refuse}
 	if o.dryRun {
-		opts.Mode = store.Rehearse
-		s, err := store.Open(ctx, opts)
-		if err != nil {
-			return err
-		}
-		defer s.Close()
-		job.Do, job.Stored = func(work func(*store.Store) error) error { return work(s) }, out.wouldStore
-	} else {
-		queue := store.NewQueue(ctx, opts)
-		defer queue.Close()
-		job.Do = queue.Do
+		in.Store.Mode, in.Stored = store.Rehearse, out.wouldStore
 	}
-	var run state.Run
-	err = job.Do(func(s *store.Store) (err error) {
-		run, err = service.Session{Store: s}.Run(o.runID)
-		return err
-	})
-	if job.Run = run.Run; err == nil {
-		err = source(&job, run)
-	}
-	if out.Finish(job.Summary); err == nil {
-		err = job.Do(func(s *store.Store) (err error) {
-			out.Footer, err = service.Session{Store: s, Spell: env.Command}.Footer(service.Target{Run: run.Run}, true)
-			return err
-		})
-	}
+	summary, footer, err := service.Ingest(ctx, in)
+	out.Finish(summary)
+	out.Footer = footer
 	return out.end(err)
 }

@@ -33,7 +33,8 @@ func (o *ingestOutput) refuse(f *fault.Error) {
 		}
 		o.env.PrintError("evolve", &shown)
 	}
-	if o.last = f; o.first == nil {
+	o.last = f
+	if o.first == nil {
 		o.first = f
 	}
 }
@@ -71,7 +72,8 @@ func (o *ingestOutput) end(failure error) error {
 func (o *ingestOutput) print() error {
 	const counts = "%s; %d there already, %d refused"
 	if o.dryRun {
-		if o.Status, o.NextSteps = "DRY_RUN", nil; !o.env.JSON {
+		o.Status, o.NextSteps = "DRY_RUN", nil
+		if !o.env.JSON {
 			o.env.Notef("nothing was stored; this would add "+counts, plain.Count(o.Ingested, "receipt"), o.Duplicates, o.Refused)
 			return nil
 		}

@@ -8,20 +8,16 @@ import (
 	"strings"
 
 	"evolve/internal/cli"
-	"evolve/internal/evals/evidence"
 	"evolve/internal/evals/transcripts"
+	"evolve/internal/service"
 	"evolve/internal/state"
 	"evolve/internal/store/ingest"
 	"evolve/internal/text/plain"
 	"evolve/internal/text/terminal"
 )
 
-func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths []string) (feed, error) {
-	producer, err := o.by.parse()
-	if err != nil {
-		return nil, err
-	}
-	overrides, err := evidence.ParseOverrides(o.set)
+func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths []string) (service.Feed, error) {
+	producer, err := o.producer()
 	return func(job *ingest.Job, run state.Run) error {
 		skill := run.Contract.Skill
 		all, err := readTranscripts(ctx, env, paths, skill)
@@ -29,13 +25,7 @@ func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths
 			return err
 		}
 		runs, orphans := transcripts.Runs(all)
-		err = job.Drain(ctx, ingest.Texts(func(yield func(ingest.Text, error) bool) {
-			for _, r := range runs {
-				if receipt, used := r.Receipt(skill, producer); used && !yield(receiptText(receipt, overrides, r.File(), 0)) {
-					return
-				}
-			}
-		}))
+		err = producer.Conversations(ctx, runs)(job, run)
 		if err == nil && !env.JSON {
 			noteTranscripts(env, all, len(runs), orphans, job.Summary.Total(), skill)
 		}
@@ -102,7 +92,8 @@ func showTranscripts(ctx context.Context, env *cli.Env, paths []string) error {
 	}
 	out := sumUp(all)
 	runs, _ := transcripts.Runs(all)
-	if out.Runs = len(runs); env.JSON {
+	out.Runs = len(runs)
+	if env.JSON {
 		return env.PrintJSON(out)
 	}
 	env.Printf("%s: %s of %s\n\n", env.Paint(terminal.Bold, out.Format), plain.Count(len(all), "transcript"), plain.Count(len(runs), "independent run"))

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/service"
-	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
 	"evolve/schemas"
@@ -66,24 +66,20 @@ func (o *initOptions) run(ctx context.Context, env *cli.Env) error {
 	}
 	reply, err := ask(ctx, env, store.Create, func(s service.Session) (reply service.InitReply, err error) {
 		if o.fromRun != "" {
-			if err := s.Store.Read(func(st *state.State) error { return st.CheckCarry(o.fromRun, contract.Skill) }); err != nil {
+			if err := s.CheckCarry(o.fromRun, contract.Skill); err != nil {
 				return reply, err
 			}
 		}
 		if file.path != "" {
 			return s.Init(file.text)
 		}
-		if contract.RunID == "" {
-			if contract.RunID, err = s.NameRun(contract); err != nil {
-				return reply, err
-			}
-		}
-		return s.Init(schemas.Canonical(contract))
+		return s.Open(contract)
 	})
 	if err != nil {
 		return file.locate(err)
 	}
-	if reply.FromRun = cmp.Or(o.fromRun, reply.FromRun); reply.FromRun != "" {
+	reply.FromRun = cmp.Or(o.fromRun, reply.FromRun)
+	if reply.FromRun != "" {
 		if err := carry(ctx, env, &reply); err != nil {
 			return err
 		}
@@ -113,22 +109,22 @@ func (o *initOptions) read(env *cli.Env) (file recordFile, c contracts.Contract,
 }
 
 func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
-	c = contracts.Contract{
-		SchemaVersion: schemas.Version, RunID: o.runID, FromRun: o.fromRun, Mode: contracts.ShadowOnly,
-		MaxEvidence: 100_000_000, MaxPatterns: 100_000, MaxCandidates: 1000, MaxTestsPerPhase: 1000,
-	}
-	if c.CreatedBy, err = o.by.parse(); err != nil {
-		return c, err
-	}
-	skill, err := readSkill(env, o.skill)
+	by, err := o.by.parse()
 	if err != nil {
 		return c, err
 	}
-	name, ok := service.Slug(cmp.Or(o.name, skill.name))
-	if c.Skill, c.Baseline = name, skill.digest; !ok {
+	baseline, err := skill.Read(o.skill)
+	if err != nil {
+		return c, err
+	}
+	if o.name != "" {
+		baseline.Name = skill.Slug(o.name)
+	}
+	if baseline.Name == "" {
 		return c, cli.Usage("the skill's name has no form in lower-case letters, digits and hyphens").WithHint("give it one with --name")
 	}
-	c.Project = cmp.Or(o.project, c.Skill)
+	c = service.NewContract(baseline, by)
+	c.RunID, c.FromRun, c.Project = o.runID, o.fromRun, cmp.Or(o.project, c.Project)
 	if o.alpha != "" {
 		alpha, err := stats.ParseRatio(o.alpha)
 		if err != nil {
@@ -137,6 +133,9 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 		c.MaxFalseAccept = &alpha
 	}
 	for digest, path := range map[*contracts.Digest]string{&c.Planning: o.planning, &c.Governance: o.governance, &c.Graph: o.graph} {
+		if path == "" {
+			continue
+		}
 		if *digest, err = digestOfFile(path); err != nil {
 			return c, err
 		}
@@ -144,11 +143,7 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 	return c, contracts.CheckAlpha(c.Alpha())
 }
 
-// digestOfFile takes no file for an empty one.
 func digestOfFile(path string) (contracts.Digest, error) {
-	if path == "" {
-		return contracts.Sum(nil), nil
-	}
 	f, err := files.Open(path)
 	if err != nil {
 		return "", err
@@ -166,5 +161,5 @@ func carry(ctx context.Context, env *cli.Env, reply *service.InitReply) error {
 	defer bar.Stop()
 	queue := store.NewQueue(ctx, opts)
 	defer queue.Close()
-	return service.Carry(ctx, queue, opts.Root, env.Command, reply)
+	return service.Carry(ctx, service.LendFrom(queue.Do, env.Command), opts.Root, reply)
 }

@@ -35,9 +35,7 @@ apart from the ledger, or share one among stores, make it with --new and sign wi
 		RunE: func(c *cobra.Command, _ []string) error {
 			secret, err := key.read()
 			if c.Flags().Changed("new") {
-				if err = checkOutsideSkill(newFile); err == nil {
-					secret, err = signing.NewSigningKey(newFile)
-				}
+				secret, err = signing.NewSigningKey(newFile)
 			} else if secret == nil && err == nil {
 				secret, err = ownKey(c.Context(), env)
 			}

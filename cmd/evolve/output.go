@@ -1,22 +1,16 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/report"
-	"evolve/internal/store"
 	"evolve/internal/text/plain"
 )
 
@@ -43,7 +37,8 @@ func formatNamed(word string) reportFormat {
 }
 
 func (f *reportFormat) Set(word string) error {
-	if *f = formatNamed(word); *f == "" {
+	*f = formatNamed(word)
+	if *f == "" {
 		return errors.New("it takes text, markdown, html or json")
 	}
 	return nil
@@ -71,52 +66,13 @@ func (f *outputFlags) settle(env *cli.Env) error {
 		f.format = asJSON
 	}
 	if f.out != "" {
-		return cmp.Or(checkOutsideSkill(f.out), checkReplaceable(f.out))
+		return files.CheckReplaceable(f.out, "an earlier report", files.Marked(report.Mark, report.MarkWithin))
 	}
 	if env.JSON && f.format != asJSON {
 		return cli.Usage("--json and --format %s both ask for the standard output", f.format).WithHint("send the report to a file with --out FILE")
 	}
 	env.JSON = f.format == asJSON
 	return nil
-}
-
-// checkOutsideSkill refuses a path inside a skill, whose digest a new file would change.
-func checkOutsideSkill(path string) error {
-	for dir, _ := store.Resolve(path); dir != filepath.Dir(dir); {
-		dir = filepath.Dir(dir)
-		if _, err := os.Stat(filepath.Join(dir, "SKILL.md")); err == nil {
-			return fault.Refuse("output-in-skill", "lies inside the skill %s, whose digest it would change", dir).At(path, 0).
-				WithHint("choose a place outside the skill's folder")
-		}
-	}
-	return nil
-}
-
-// checkReplaceable refuses a path that holds anything but an earlier report.
-func checkReplaceable(path string) error {
-	info, err := os.Lstat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return fault.Refuse("output-folder-missing", "its folder does not exist").At(path, 0).WithHint("make the folder first")
-		}
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if info.Mode().IsRegular() {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		start, err := io.ReadAll(io.LimitReader(file, report.MarkWithin))
-		if err != nil || len(start) == 0 || bytes.Contains(start, []byte(report.Mark)) {
-			return err
-		}
-	}
-	return fault.Refuse("output-exists", "is not an earlier report, and is left as it is").At(path, 0).
-		WithHint("choose another name, or leave out --out to print the report")
 }
 
 // show delivers a report. value builds its JSON form, and next is what to run

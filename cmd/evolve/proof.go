@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/service/audit"
 	"evolve/internal/service/signing"
@@ -65,7 +66,7 @@ func settleOut(path *string) error {
 		*path = ""
 		return nil
 	}
-	return checkOutsideSkill(*path)
+	return skill.CheckOutside(*path)
 }
 
 // passes shows a progress bar for each pass over a history.

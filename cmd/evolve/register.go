@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/service"
 	"evolve/internal/store"
@@ -75,8 +76,8 @@ func (o *registerOptions) read(env *cli.Env) (file recordFile, err error) {
 	if o.candidate.Proposer, err = o.by.parse(); err != nil {
 		return file, err
 	}
-	skill, err := readSkill(env, o.skill)
-	o.candidate.Skill, o.candidate.Digest = skill.name, skill.digest
+	edited, err := skill.Read(o.skill)
+	o.candidate.Skill, o.candidate.Digest = edited.Name, edited.Digest
 	return file, err
 }
 

@@ -21,20 +21,23 @@ func storeOptions(env *cli.Env, mode store.Mode) (store.Options, error) {
 	return store.Options{Root: root, Mode: mode, Notify: env.Notef}, err
 }
 
-// ask opens the store for one request, and closes it before anything is printed:
-// a slow reader of our output must not hold the lock.
-func ask[Reply any](ctx context.Context, env *cli.Env, mode store.Mode, request func(service.Session) (Reply, error)) (reply Reply, err error) {
-	opts, err := storeOptions(env, mode)
-	if err != nil {
-		return reply, err
+// lender opens the store only for the moment of each use, so that it is closed before
+// anything is printed: a slow reader of our output must not hold the lock.
+func lender(ctx context.Context, env *cli.Env, mode store.Mode) service.Lender {
+	return func(use func(service.Session) error) error {
+		opts, err := storeOptions(env, mode)
+		if err != nil {
+			return err
+		}
+		bar := env.Progress("reading the ledger", 0)
+		defer bar.Stop()
+		return service.Lend(ctx, opts, env.Command)(use)
 	}
-	bar := env.Progress("reading the ledger", 0)
-	defer bar.Stop()
-	err = store.With(ctx, opts, func(s *store.Store) (err error) {
-		reply, err = request(service.Session{Store: s, Spell: env.Command})
-		return err
-	})
-	return reply, err
+}
+
+// ask opens the store for one request.
+func ask[Reply any](ctx context.Context, env *cli.Env, mode store.Mode, request func(service.Session) (Reply, error)) (Reply, error) {
+	return service.Ask(lender(ctx, env, mode), request)
 }
 
 // show prints a reply as JSON, or as text followed by what to run next.
@@ -42,7 +45,8 @@ func show(env *cli.Env, reply any, footer service.Footer, text func()) error {
 	if env.JSON {
 		return env.PrintJSON(reply)
 	}
-	if text(); footer.Retry {
+	text()
+	if footer.Retry {
 		env.Printf("This was on record already; nothing was added.\n")
 	}
 	env.Next(footer.NextSteps...)

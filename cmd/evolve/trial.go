@@ -1,10 +1,6 @@
 package main
 
 import (
-	"io"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"evolve/contracts/fault"
@@ -41,15 +37,4 @@ func readTrialFile[T any](path string, limit int64, read func([]byte) (*T, error
 		return nil, f.At(path, f.Line)
 	}
 	return v, nil
-}
-
-// indented writes v as a JSON file that people may read.
-func indented(v any) func(io.Writer) error {
-	return func(w io.Writer) error {
-		if err := json.MarshalWrite(w, v, json.Deterministic(true), jsontext.WithIndent("  ")); err != nil {
-			return err
-		}
-		_, err := io.WriteString(w, "\n")
-		return err
-	}
 }

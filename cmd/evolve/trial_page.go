@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/report/reviewpage"
@@ -28,14 +29,15 @@ reviewer who was sent the packet can run this too.`,
 			if packetPath == "" || pagePath == "" {
 				return cli.Usage("--packet and --html are both needed")
 			}
-			if err := checkOutsideSkill(pagePath); err != nil {
+			if err := skill.CheckOutside(pagePath); err != nil {
 				return err
 			}
 			packet, err := readTrialFile(packetPath, blind.MaxPacketBytes, blind.ReadPacket)
 			if err != nil {
 				return err
 			}
-			if err := files.CreateFile(pagePath, 0o644, reviewerPage(packet, contracts.Actor{})); err != nil {
+			page := func(w io.Writer) error { return reviewpage.Write(w, packet, contracts.Actor{}) }
+			if err := files.CreateFile(pagePath, 0o644, page); err != nil {
 				return err
 			}
 			if env.JSON {
@@ -52,8 +54,4 @@ reviewer who was sent the packet can run this too.`,
 	cmd.Flags().StringVar(&packetPath, "packet", "", "the packet `file`")
 	cmd.Flags().StringVar(&pagePath, "html", "", "write the reviewer's page to this new `file`")
 	return cmd
-}
-
-func reviewerPage(packet *blind.Packet, reviewer contracts.Actor) func(io.Writer) error {
-	return func(w io.Writer) error { return reviewpage.Write(w, packet, reviewer) }
 }

@@ -3,8 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
+	"io"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
@@ -13,16 +12,12 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/files"
 	"evolve/internal/service"
+	"evolve/internal/store"
 	"evolve/trials"
 	"evolve/trials/blind"
 )
 
 type trialResolveOptions struct{ packet, sealed, evaluation, output string }
-
-type trialReply struct {
-	*blind.Result
-	Ledger service.Footer `json:"ledger,omitzero"`
-}
 
 func trialResolveCommand(env *cli.Env) *cobra.Command {
 	var opts trialResolveOptions
@@ -53,75 +48,51 @@ func runTrialResolve(ctx context.Context, env *cli.Env, opts trialResolveOptions
 	if opts.packet == "" || opts.sealed == "" || opts.evaluation == "" {
 		return cli.Usage("--packet, --sealed and --evaluation are all needed")
 	}
-	if err := checkResultPath(opts.output); err != nil {
-		return err
+	if opts.output != "" { // a slip of the hand must not cost a seal or a reviewer's work
+		if err := files.CheckReplaceable(opts.output, "a trial's result", isTrialResult); err != nil {
+			return err
+		}
 	}
-	result, disclosure, err := opts.resolve()
+	reply, err := opts.resolve(lender(ctx, env, store.Write))
 	if err != nil {
 		return err
 	}
-	reply := trialReply{Result: result}
-	if result.Binding != nil { // nobody sees the verdict before the ledger has it
-		if reply.Ledger, err = recordResolution(ctx, env, result.Binding, disclosure); err != nil {
-			return err
-		}
-	}
 	if opts.output != "" {
-		if err := files.ReplaceFile(opts.output, 0o600, indented(result)); err != nil {
+		if err := files.ReplaceFile(opts.output, 0o600, files.Indented(reply.Result)); err != nil {
 			return err
 		}
 	}
-	err = show(env, reply, reply.Ledger, func() { printTrialResult(env, result) })
-	if err == nil && result.Decision != trials.ShadowAccepted {
+	err = show(env, reply, reply.Ledger, func() { printTrialResult(env, reply.Result) })
+	if err == nil && reply.Decision != trials.ShadowAccepted {
 		return cli.Silent(fault.Negative)
 	}
 	return err
 }
 
-func (o trialResolveOptions) resolve() (*blind.Result, *blind.Disclosure, error) {
+func (o trialResolveOptions) resolve(lend service.Lender) (reply service.ResolveReply, err error) {
 	sealed, err := readTrialFile(o.sealed, blind.MaxSpecBytes, blind.ReadSealed)
 	if err != nil {
-		return nil, nil, err
+		return reply, err
 	}
 	evaluation, err := readTrialFile(o.evaluation, blind.MaxSpecBytes, blind.ReadEvaluation)
 	if err != nil {
-		return nil, nil, err
+		return reply, err
 	}
 	packet, err := readTrialFile(o.packet, blind.MaxPacketBytes, blind.ReadPacket)
 	if err != nil {
-		return nil, nil, err
+		return reply, err
 	}
-	result, disclosure, err := blind.Resolve(packet, sealed, evaluation)
-	if f, ok := errors.AsType[*fault.Error](err); ok && f.Line > 0 {
-		f.File = o.evaluation // the only file whose lines Resolve knows
+	reply, err = service.ResolveTrial(lend, packet, sealed, evaluation)
+	if f, ok := errors.AsType[*fault.Error](err); ok && f.Exit == fault.Refused && f.Line > 0 {
+		f.File = o.evaluation
 	}
-	return result, disclosure, err
+	return reply, err
 }
 
-// checkResultPath lets a result replace an earlier result, and nothing else: a
-// slip of the hand must not cost a seal or a reviewer's work.
-func checkResultPath(path string) error {
-	if path == "" {
-		return nil
+func isTrialResult(file io.Reader) bool {
+	var result struct {
+		Status string `json:"status"`
 	}
-	if err := checkOutsideSkill(path); err != nil {
-		return err
-	}
-	info, err := os.Lstat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if info.Mode().IsRegular() {
-		var earlier struct {
-			Status string `json:"status"`
-		}
-		text, err := files.ReadFile(path, blind.MaxSpecBytes)
-		if err == nil && (len(text) == 0 || json.Unmarshal(text, &earlier) == nil && earlier.Status == blind.Resolved) {
-			return nil
-		}
-	}
-	return fault.Refuse("output-exists", "already exists, is not a trial's result, and is left as it is").At(path, 0).WithHint("choose another name for --output")
+	text, err := files.ReadAll(file, "", blind.MaxSpecBytes)
+	return err == nil && json.Unmarshal(text, &result) == nil && result.Status == blind.Resolved
 }

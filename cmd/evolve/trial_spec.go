@@ -78,7 +78,8 @@ func (f specFlags) heading(spec blind.Spec) (_ *blind.Spec, err error) {
 		return nil, err
 	}
 	var isDigest bool
-	switch spec.Condition, isDigest = contracts.ParseDigest(f.condition); {
+	spec.Condition, isDigest = contracts.ParseDigest(f.condition)
+	switch {
 	case spec.Skill == "" || spec.CandidateProposer.ID == "":
 		return nil, cli.Usage("a trial from folders needs --target-skill and --candidate-proposer").
 			WithHint("or bind it with --run-id and --candidate-id, and the ledger supplies both")

@@ -12,11 +12,18 @@ import (
 // File is the name of a skill's definition. A folder that holds one is a skill.
 const File = "SKILL.md"
 
-// CheckOutside refuses to have anything written at path if that is inside a skill.
-func CheckOutside(path string) error {
-	if dir, inside := Around(path); inside {
+// CheckOutside refuses to have anything written at path if that is inside a skill,
+// or inside one of the folders in also, which count as skills whatever they hold.
+func CheckOutside(path string, also ...string) error {
+	dir, inside := Around(path)
+	for _, other := range also {
+		if _, within := Within(other, path); within {
+			dir, inside = other, true
+		}
+	}
+	if inside {
 		return fault.Refuse("output-in-skill", "lies inside the skill %s, whose digest it would change", dir).At(path, 0).
-			WithHint("choose a place outside the folder that holds that %s", File)
+			WithHint("choose a place outside the skill's folder")
 	}
 	return nil
 }

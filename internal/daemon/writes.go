@@ -46,7 +46,8 @@ func openRun(c *call) error {
 	}
 	reply, err := ask(c, func(s service.Session) (service.InitReply, error) { return s.Init(text) })
 	if err == nil && reply.FromRun != "" {
-		err = c.scan(func() error { return service.Carry(c.working, c.queue, c.opts.Store.Root, c.opts.Spell, &reply) })
+		lend := service.LendFrom(c.queue.Do, c.opts.Spell)
+		err = c.scan(func() error { return service.Carry(c.working, lend, c.opts.Store.Root, &reply) })
 	}
 	return c.json(reply, err)
 }

@@ -24,13 +24,17 @@ func CheckNew(path string) error {
 	return os.Remove(path)
 }
 
-// CheckReplaceable refuses a path at which [ReplaceFile] would lose something. It
-// allows no file, an empty one, and one that isEarlier, if not nil, knows as an
-// earlier output of the same kind. what completes "is not ...".
+// CheckReplaceable refuses a path at which [ReplaceFile] would fail, or lose something.
 func CheckReplaceable(path, what string, isEarlier func(io.Reader) bool) error {
 	if err := checkPlace(path); err != nil {
 		return err
 	}
+	return CheckNothingLost(path, what, isEarlier)
+}
+
+// CheckNothingLost allows no file, an empty one, and one that isEarlier, if not nil,
+// knows as an earlier output of the same kind. what completes "is not ...".
+func CheckNothingLost(path, what string, isEarlier func(io.Reader) bool) error {
 	info, err := os.Lstat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -105,3 +105,14 @@ func WriteJSON(w io.Writer, v any) error {
 	_, err = w.Write(append(line, '\n'))
 	return err
 }
+
+// Indented writes v as a JSON file that people may read.
+func Indented(v any) func(io.Writer) error {
+	return func(w io.Writer) error {
+		if err := json.MarshalWrite(w, v, json.Deterministic(true), jsontext.WithIndent("  ")); err != nil {
+			return err
+		}
+		_, err := io.WriteString(w, "\n")
+		return err
+	}
+}

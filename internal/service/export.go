@@ -19,9 +19,10 @@ type Receipts struct {
 	first, last ledger.Ref
 }
 
-// FindReceipts finds the receipts of a run, or of the one that fits if runID is empty.
-func FindReceipts(ctx context.Context, root, runID string) (r Receipts, err error) {
-	err = store.View(ctx, root, func(st *state.State, _ ledger.Head) error {
+// Receipts finds the receipts of a run, or of the one that fits if runID is empty.
+// They are read later, from the log in root, without the lock.
+func (s Session) Receipts(root, runID string) (r Receipts, err error) {
+	err = s.Store.Read(func(st *state.State) error {
 		run, err := st.PickRun(runID)
 		r = Receipts{RunID: run.Run, Count: run.Receipts, root: root}
 		r.first, r.last, _ = st.ReceiptSpan(run.Run)
@@ -48,6 +49,18 @@ func (r Receipts) Print(ctx context.Context, w io.Writer) error {
 }
 
 func (r Receipts) write(ctx context.Context, w io.Writer) error {
+	out := bufio.NewWriterSize(w, 256<<10)
+	err := r.each(ctx, func(receipt *state.Receipt) error {
+		_, _ = out.Write(receipt.Canonical) // WriteByte reports a failure
+		return out.WriteByte('\n')
+	})
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+func (r Receipts) each(ctx context.Context, visit func(*state.Receipt) error) error {
 	if r.Count == 0 {
 		return nil
 	}
@@ -56,13 +69,5 @@ func (r Receipts) write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	defer log.Close()
-	out := bufio.NewWriterSize(w, 256<<10)
-	err = store.EachReceipt(ctx, log, r.RunID, r.first, r.last, func(receipt *state.Receipt) error {
-		_, _ = out.Write(receipt.Canonical) // WriteByte reports a failure
-		return out.WriteByte('\n')
-	})
-	if err != nil {
-		return err
-	}
-	return out.Flush()
+	return store.EachReceipt(ctx, log, r.RunID, r.first, r.last, visit)
 }

@@ -4,17 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/internal/store/ingest"
-	"evolve/ledger"
-	"evolve/patterns"
 	"evolve/schemas"
 )
 
@@ -51,44 +49,58 @@ func (s Session) Init(text []byte) (InitReply, error) {
 	return reply, err
 }
 
-// NameRun returns an id for a contract that has none: run-SKILL-N, with the first
-// N that is free or that an open run holds under these very terms.
-func (s Session) NameRun(c contracts.Contract) (id string, err error) {
-	err = s.Store.Read(func(st *state.State) error {
-		for n := 1; ; n++ {
-			c.RunID = fmt.Sprintf("run-%s-%d", c.Skill, n)
-			if run, err := st.Run(c.RunID); err != nil || !run.Closed && run.Digest == contracts.DigestOf(c) {
-				id = c.RunID
-				return nil //nolint:nilerr // the error says that the id is free
-			}
+// NewContract returns the default terms of a run about a skill. It lacks only an id.
+func NewContract(baseline skill.Identity, by contracts.Actor) contracts.Contract {
+	noFile := contracts.Sum(nil)
+	return contracts.Contract{
+		SchemaVersion: schemas.Version, Mode: contracts.ShadowOnly, CreatedBy: by,
+		Skill: baseline.Name, Project: baseline.Name, Baseline: baseline.Digest,
+		Planning: noFile, Governance: noFile, Graph: noFile,
+		MaxEvidence: 100_000_000, MaxPatterns: 100_000, MaxCandidates: 1000, MaxTestsPerPhase: 1000,
+	}
+}
+
+// Open is Init for a contract that the program has built. One without an id gets
+// run-SKILL-N, with the first N that is free or that an open run holds under these
+// very terms.
+func (s Session) Open(c contracts.Contract) (InitReply, error) {
+	if c.RunID == "" {
+		err := s.Store.Read(func(st *state.State) error {
+			c.RunID = nameRun(st, c)
+			return nil
+		})
+		if err != nil {
+			return InitReply{}, err
 		}
-	})
-	return id, err
+	}
+	return s.Init(schemas.Canonical(c))
+}
+
+func nameRun(st *state.State, c contracts.Contract) string {
+	for n := 1; ; n++ {
+		c.RunID = fmt.Sprintf("run-%s-%d", c.Skill, n)
+		if run, err := st.Run(c.RunID); err != nil || !run.Closed && run.Digest == contracts.DigestOf(c) {
+			return c.RunID
+		}
+	}
+}
+
+// CheckCarry refuses a run whose receipts cannot be carried into one about the named skill.
+func (s Session) CheckCarry(fromRun, skillName string) error {
+	return s.Store.Read(func(st *state.State) error { return st.CheckCarry(fromRun, skillName) })
 }
 
 // Carry copies the receipts of reply.FromRun into the new run, through the same
 // rules as any others. Doing it again after an interruption finishes the job.
-func Carry(ctx context.Context, q *store.Queue, root string, spell func(string) string, reply *InitReply) error {
-	var first, last ledger.Ref
-	var some bool
-	err := q.Do(func(s *store.Store) error {
-		return s.Read(func(st *state.State) error {
-			first, last, some = st.ReceiptSpan(reply.FromRun)
-			return nil
-		})
-	})
-	if err != nil || !some {
+func Carry(ctx context.Context, lend Lender, root string, reply *InitReply) error {
+	earlier, err := Ask(lend, func(s Session) (Receipts, error) { return s.Receipts(root, reply.FromRun) })
+	if err != nil || earlier.Count == 0 {
 		return err
 	}
-	log, err := store.OpenLog(ctx, root)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
 	var refusal error
-	job := ingest.Job{Run: reply.RunID, Do: q.Do, Refuse: func(f *fault.Error) { refusal = f }}
+	job := ingest.Job{Run: reply.RunID, Do: lend.do, Refuse: func(f *fault.Error) { refusal = f }}
 	err = job.Drain(ctx, ingest.Texts(func(yield func(ingest.Text, error) bool) {
-		err := store.EachReceipt(ctx, log, reply.FromRun, first, last, func(r *state.Receipt) error {
+		err := earlier.each(ctx, func(r *state.Receipt) error {
 			if !yield(ingest.Text{JSON: r.Canonical}, nil) {
 				return context.Canceled
 			}
@@ -98,86 +110,10 @@ func Carry(ctx context.Context, q *store.Queue, root string, spell func(string) 
 			yield(ingest.Text{}, err)
 		}
 	}))
-	if reply.Carried = job.Summary.Ingested + job.Summary.Duplicates; err != nil || refusal != nil {
+	reply.Carried = job.Summary.Ingested + job.Summary.Duplicates
+	if err != nil || refusal != nil {
 		return errors.Join(err, refusal)
 	}
-	return q.Do(func(s *store.Store) (err error) {
-		reply.Footer, err = Session{s, spell}.Footer(Target{Run: reply.RunID}, !reply.Retry || job.Summary.Ingested > 0)
-		return err
-	})
-}
-
-// IngestReply answers a batch of receipts.
-type IngestReply struct {
-	Status string `json:"status"` // INGESTED, or PARTIAL if any was refused
-	ingest.Summary
-	Refusals []fault.Wire `json:"refusals,omitempty"` // the first MostRefusals
-	Shadow
-}
-
-// MostRefusals bounds the refusals that a reply lists. All are counted.
-const MostRefusals = 1000
-
-// Refuse adds a refusal to the reply.
-func (r *IngestReply) Refuse(f *fault.Error) {
-	if len(r.Refusals) < MostRefusals {
-		r.Refusals = append(r.Refusals, f.Wire())
-	}
-}
-
-// Finish sets the reply's counts and status.
-func (r *IngestReply) Finish(summary ingest.Summary) {
-	if r.Summary, r.Status = summary, "INGESTED"; summary.Refused > 0 {
-		r.Status = "PARTIAL"
-	}
-}
-
-// CompileReply answers Compile.
-type CompileReply struct {
-	Status   string        `json:"status"`
-	Count    int           `json:"pattern_count"`
-	Eligible int           `json:"eligible_count"`
-	Receipts int64         `json:"evidence_count"`
-	Patterns []PatternInfo `json:"patterns"`
-	Shadow
-	Footer
-}
-
-// PatternInfo is a pattern with what it still lacks.
-type PatternInfo struct {
-	patterns.Pattern
-	Lacks    []string           `json:"lacks"`
-	NearMiss *patterns.NearMiss `json:"near_miss,omitzero"`
-}
-
-// Compile groups a run's receipts into patterns.
-func (s Session) Compile(runID string) (CompileReply, error) {
-	run, err := s.Run(runID)
-	if err != nil {
-		return CompileReply{}, err
-	}
-	r, added, err := store.SubmitValue(s.Store, state.Compile, run.Run, struct{}{})
-	if err != nil {
-		return CompileReply{}, err
-	}
-	all := r.Outcome.Patterns
-	reply, misses := CompileReply{Status: "PATTERNS_COMPILED", Count: len(all), Receipts: r.Outcome.Receipts}, patterns.NearMisses(all)
-	for _, p := range all {
-		info := PatternInfo{Pattern: p, Lacks: p.Lacks()}
-		if miss, ok := misses[p.ID]; ok {
-			info.NearMiss = &miss
-		}
-		if reply.Patterns = append(reply.Patterns, info); p.Status == patterns.Eligible {
-			reply.Eligible++
-		}
-	}
-	reply.Footer, err = s.Footer(Target{Run: run.Run}, added)
-	return reply, err
-}
-
-// Slug makes a name fit to be a skill or project in a contract.
-func Slug(name string) (string, bool) {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	slug := strings.Join(words, "-")
-	return slug, len(slug) >= 2 && schemas.Plain(slug) && !schemas.Secret(name)
+	reply.Footer, err = lend.footer(Target{Run: reply.RunID}, !reply.Retry || job.Summary.Ingested > 0)
+	return err
 }

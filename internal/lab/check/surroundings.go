@@ -82,25 +82,12 @@ func describeSet(skills []*Target) evaluators.Set {
 	return set
 }
 
-// SkillAround returns the skill in whose folder a path lies or would lie, or "".
-func (s *Scope) SkillAround(name string) string {
-	if name == "" {
-		return ""
-	}
-	abs, _ := filepath.Abs(name) // without a working folder, nothing was found either
-	for dir := abs; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		real, err := skilldir.RealPath(dir)
-		if err != nil {
-			continue // not made yet
+// SkillDirs returns the folders that are checked as skills, sound or not.
+func (s *Scope) SkillDirs() (dirs []string) {
+	for _, t := range s.Targets {
+		if t.Kind == Skill {
+			dirs = append(dirs, t.Dir)
 		}
-		for _, t := range s.Targets {
-			if skill, err := skilldir.RealPath(t.Dir); err == nil && t.Kind == Skill {
-				if _, inside := skilldir.Within(skill, real); inside {
-					return t.Dir
-				}
-			}
-		}
-		break
 	}
-	return ""
+	return dirs
 }

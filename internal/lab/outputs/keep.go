@@ -4,8 +4,7 @@ import (
 	"time"
 
 	"evolve/contracts"
-	"evolve/internal/state"
-	"evolve/internal/store"
+	"evolve/internal/service"
 )
 
 // Keeping is what to put in the ledger beyond the history.
@@ -29,14 +28,10 @@ func (k Keeping) Steps() string {
 
 // Keep judges each sample against its baseline and adds it to the ledger. Both
 // happen under the store's lock, which no command ever runs under.
-func Keep(s *store.Store, samples []*Sample, k Keeping) (Evaluation, error) {
+func Keep(s service.Session, samples []*Sample, k Keeping) (Evaluation, error) {
 	results := make([]*Result, len(samples))
 	for i, sample := range samples {
-		var baseline state.OutputRecord
-		err := s.Read(func(st *state.State) error {
-			baseline, _ = st.OutputBaseline(sample.Skill.Name)
-			return nil
-		})
+		baseline, err := s.OutputBaseline(sample.Skill.Name)
 		if err != nil {
 			return Evaluation{}, err
 		}
@@ -48,17 +43,16 @@ func Keep(s *store.Store, samples []*Sample, k Keeping) (Evaluation, error) {
 	return Sum(results), nil
 }
 
-func (r *Result) keep(s *store.Store, k Keeping) error {
+func (r *Result) keep(s service.Session, k Keeping) error {
 	if k.UpdateBaseline {
 		r.Accept()
 	}
-	if _, _, err := store.SubmitValue(s, state.Outputs, "", r.Entry(k.By)); err != nil {
+	if err := s.RecordOutput(r.Entry(k.By)); err != nil {
 		return err
 	}
 	if k.Record && r.sample.Problem == nil { // a broken set-up says nothing about the skill
 		r.Recorded = r.sample.Digest
-		_, _, err := store.SubmitValue(s, state.Lab, "", r.LabReport())
-		return err
+		return s.RecordLab(r.LabReport())
 	}
 	return nil
 }

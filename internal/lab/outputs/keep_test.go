@@ -6,6 +6,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
+	"evolve/internal/service"
 	"evolve/internal/state"
 	"evolve/internal/store"
 )
@@ -17,7 +18,7 @@ func TestTheLedgersRules(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	kept, err := Keep(s, []*Sample{sampleOf(sound), sampleOf(sound)}, Keeping{UpdateBaseline: true})
+	kept, err := Keep(service.Session{Store: s}, []*Sample{sampleOf(sound), sampleOf(sound)}, Keeping{UpdateBaseline: true})
 	if err != nil {
 		t.Fatal(err)
 	}

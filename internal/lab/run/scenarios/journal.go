@@ -12,6 +12,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/files"
 )
 
@@ -25,6 +26,11 @@ type journal struct {
 
 // openJournal returns the trials that an earlier attempt finished, unless fresh.
 func openJournal(dir string, key contracts.Digest, fresh bool) (*journal, []Outcome, error) {
+	for _, folder := range []string{dir, os.TempDir()} {
+		if err := skill.CheckOutside(folder); err != nil {
+			return nil, nil, fault.From(err).WithHint("a run works in your cache and temporary folders; set XDG_CACHE_HOME and TMPDIR to places outside it")
+		}
+	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, nil, err
 	}
