@@ -87,20 +87,26 @@ func likelyGains(gain, noise float64) (chances []chance) {
 	return chances
 }
 
-// pairsToReach returns the pairs after which a bet on outcome(g) reaches level, if
-// each bettor's money grows at its expected rate.
+// pairsToReach returns the pairs after which a bet on outcome(g) has an even chance
+// of having reached level. A bettor's log money is a random walk, whose highest
+// point so far lies about half a standard deviation above its expected course.
 func pairsToReach(level float64, gains []chance, outcome func(float64) float64) int {
 	const never = 1 << 28
-	var growth [len(stakes)]float64
+	var growth, variance [len(stakes)]float64
 	for i, stake := range stakeFloats {
 		for _, c := range gains {
-			growth[i] += c.share * math.Log1p(stake*outcome(c.gain))
+			step := math.Log1p(stake * outcome(c.gain))
+			growth[i] += c.share * step
+			variance[i] += c.share * step * step
 		}
+		variance[i] = max(0, variance[i]-growth[i]*growth[i])
 	}
 	return sort.Search(never, func(pairs int) bool {
-		var evidence float64
-		for _, rate := range growth {
-			evidence += math.Exp(rate*float64(pairs)) / float64(len(stakes))
+		n, evidence := float64(pairs), 0.0
+		for i := range stakes {
+			if growth[i] > 0 {
+				evidence += math.Exp(n*growth[i]+math.Sqrt(n*variance[i])/2) / float64(len(stakes))
+			}
 		}
 		return evidence >= level
 	})

@@ -24,7 +24,7 @@ type Owed struct {
 type Budget struct {
 	MaxRuns int  // all the runs of the test, reruns included; 0 is Terms.Budget, with reruns on top
 	Width   int  // ask for this many pairs at least, to keep parallel jobs busy
-	Resume  bool // go on after NO_GAIN
+	Resume  bool // go on after NO_GAIN, as far as the budget allows
 }
 
 // Budget returns the runs that the plan allows itself, besides reruns: 240 or
@@ -75,7 +75,7 @@ func (t *Test) askReruns(next *batch, convinced bool, width int) {
 	var doubtful []*column
 	for i := range t.cases {
 		c := &t.cases[i]
-		if t.doubtful[c.ID] && t.ahead(c) < mostReruns && (convinced || c.netFalls >= 2 && !c.unscored()) {
+		if t.falling[c.ID] || convinced && t.doubtful[c.ID] && t.ahead(c) < mostReruns {
 			doubtful = append(doubtful, c)
 		}
 	}
@@ -84,7 +84,7 @@ func (t *Test) askReruns(next *batch, convinced bool, width int) {
 		for range t.rerunsOf(c, width/len(doubtful)) {
 			next.ask(c, c.doubt(t.terms.attempt()))
 		}
-		if c.netFalls >= 2 && len(next.owed) >= width {
+		if t.falling[c.ID] && len(next.owed) >= width {
 			return
 		}
 	}
@@ -93,15 +93,20 @@ func (t *Test) askReruns(next *batch, convinced bool, width int) {
 // ahead returns how many pairs of the case lie beyond the complete rounds.
 func (t *Test) ahead(c *column) int { return len(c.pairs) - t.read/len(t.cases) }
 
-// rerunsOf returns how many pairs to ask of a case in doubt: half of the fewest
-// that could settle it either way, or all of them if jobs would stand idle.
+// rerunsOf returns how many pairs to ask of a case in doubt, at most the fewest
+// that could settle it either way. One pair often settles a case that has not
+// fallen twice, so it gets more only if jobs would stand idle.
 func (t *Test) rerunsOf(c *column, idleJobs int) int {
 	toClear, breakBar := c.toClear(t.terms.attempt()), t.terms.breakBar()
 	fewest := 0
 	for falls := c.falls; fewest < toClear && !falls.reaches(breakBar); fewest++ {
 		falls.add(one)
 	}
-	return max(1, min(fewest, max(fewest/2, idleJobs), mostReruns-t.ahead(c)))
+	pairs := idleJobs
+	if t.falling[c.ID] {
+		pairs = max(pairs, fewest/2)
+	}
+	return max(1, min(pairs, fewest, mostReruns-t.ahead(c)))
 }
 
 // askPlanned fills the batch with the table's next empty cells.
@@ -112,8 +117,6 @@ func (t *Test) askPlanned(next *batch, b Budget) {
 	}
 	if b.MaxRuns > 0 {
 		end = b.MaxRuns / 2
-	} else if b.Resume && t.finding == NoGain {
-		end = max(end, t.read+size)
 	}
 	for n := t.read; n < end && len(next.owed) < size; n++ {
 		if c, row := t.cell(n); row >= next.rows(c) {
@@ -126,8 +129,14 @@ func (t *Test) askPlanned(next *batch, b Budget) {
 func (t *Test) batchSize() int {
 	cases := len(t.cases)
 	if t.rounds() == 0 {
-		return cases - t.read%cases
+		empty := 0
+		for n := t.read; n < (len(t.void)+1)*cases; n++ {
+			if c, row := t.cell(n); row >= len(c.pairs) {
+				empty++
+			}
+		}
+		return empty
 	}
 	most := max(4, cases/2)
-	return min(most, max(2, t.pairsToGo(4*most)/4))
+	return min(most, max(2, min(t.pairsToGo(3*most)/3, t.pairsWithLuck(most))))
 }

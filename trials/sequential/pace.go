@@ -19,6 +19,18 @@ func (t *Test) pairsToGo(limit int) int {
 	return int(math.Ceil(min(good, nearest, float64(limit))))
 }
 
+// pairsWithLuck returns the fewest pairs, up to limit, that could take the evidence
+// to the bar if each were a win like the best so far. A longer batch could reach
+// the bar and leave it again before anyone looks.
+func (t *Test) pairsWithLuck(limit int) int {
+	strict, bar := t.reading.strict, t.terms.Bar().Float()
+	pairs := 0
+	for ; pairs < limit && strict.evidence(t.terms.Goal) < bar; pairs++ {
+		strict.add(t.reading.bestGain, t.terms.Margin)
+	}
+	return pairs
+}
+
 // toRise estimates how many more outcomes take the bet up to level, at the pace
 // of its best bettor over the outcomes so far.
 func (b bet) toRise(level, outcomes float64) float64 {

@@ -16,6 +16,8 @@ type reading struct {
 	// baseline's failures count only as far as the candidate has had as many.
 	strict       tally
 	failuresOwed int // the candidate's failures that none of the baseline's has matched
+
+	bestGain stats.Ratio // of any one pair, or 0
 }
 
 // A round is the row of the table that is being read.
@@ -82,6 +84,9 @@ func (r *reading) add(p Pair, gain, margin stats.Ratio) {
 		gain = stats.Ratio{}
 	}
 	r.strict.add(gain, margin)
+	if gain.Cmp(r.bestGain) > 0 {
+		r.bestGain = gain
+	}
 }
 
 // closeRound charges the round's excuses or, if they amount to an outage (three,

@@ -6,8 +6,10 @@ import (
 	"evolve/trials/stats"
 )
 
-// hopeless is the evidence of wins at which more runs are unlikely to pay.
-var hopeless = stats.NewRatio(1, 5)
+var (
+	hopeless = stats.NewRatio(1, 5) // the evidence of wins at which more runs are unlikely to pay
+	worrying = whole(3)             // the evidence of harm that is worth following up: three straight losses
+)
 
 // A Test is its terms and the pairs so far. The zero Test has no cases, and stays open.
 type Test struct {
@@ -17,6 +19,7 @@ type Test struct {
 
 	pairs    int             // all that were taken
 	doubtful map[string]bool // the cases that hold up a good finding
+	falling  map[string]bool // those of them that have fallen twice
 	broken   bool            // some case is
 	finding  Finding
 
@@ -35,6 +38,7 @@ func New(terms Terms) *Test {
 		cases:    make([]column, len(terms.Cases)),
 		byID:     make(map[string]*column, len(terms.Cases)),
 		doubtful: map[string]bool{},
+		falling:  map[string]bool{},
 	}
 	for i, c := range terms.Cases {
 		t.cases[i].Case = c
@@ -69,14 +73,20 @@ func (t *Test) Add(batch []Pair) {
 	for _, c := range touched {
 		c.broken = c.falls.reaches(breakBar)
 		t.broken = t.broken || c.broken
-		if c.doubt(t.terms.attempt()) == "" {
-			delete(t.doubtful, c.ID)
-		} else {
-			t.doubtful[c.ID] = true
-		}
+		doubtful := c.doubt(t.terms.attempt()) != ""
+		include(t.doubtful, c.ID, doubtful)
+		include(t.falling, c.ID, doubtful && c.netFalls >= 2 && t.ahead(c) < mostReruns)
 	}
 	t.readOn()
 	t.finding = t.look()
+}
+
+func include(set map[string]bool, id string, member bool) {
+	if member {
+		set[id] = true
+	} else {
+		delete(set, id)
+	}
 }
 
 // look is the rule. The first match wins.
@@ -93,11 +103,14 @@ func (t *Test) look() Finding {
 			return NoWorse
 		}
 		return Better
-	case t.terms.Goal != GoalNoWorse && t.reading.hope.cmp(hopeless) <= 0:
+	case t.terms.Goal != GoalNoWorse && t.reading.hope.cmp(hopeless) <= 0 && !t.mayBeWorse():
 		return NoGain
 	}
 	return Open
 }
+
+// mayBeWorse reports whether giving up now could pass off harm as a mere lack of gain.
+func (t *Test) mayBeWorse() bool { return len(t.falling) > 0 || t.reading.harm.reaches(worrying) }
 
 // convinced reports whether the suite as a whole meets the goal, both before and
 // after the open round's excuses are charged. Single cases may still be in doubt.
