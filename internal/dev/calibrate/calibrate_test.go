@@ -1,71 +1,95 @@
 package calibrate
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
 	"evolve/internal/dev/testenv"
+	"evolve/trials/sequential"
 )
 
-// A bound is what one cell of the table must stay within, in percent.
+// A bound is what one cell must stay within. Those here leave room for the noise
+// of a few hundred draws; `make calibrate` gives the figures themselves.
 type bound struct {
-	rule, world string
-	draws       int
-	low, high   float64
+	row       row
+	world     World
+	draws     int
+	worse     bool // low and high bound the percent called worse, not accepted
+	low, high float64
+	mostRuns  float64
 }
 
-func hold(t *testing.T, worlds []World, bounds []bound) {
+func hold(t *testing.T, bounds []bound) {
 	for _, b := range bounds {
-		t.Run(b.rule+" in "+b.world, func(t *testing.T) {
+		t.Run(b.row.String()+" in "+b.world.Name, func(t *testing.T) {
 			t.Parallel()
-			rule := Rules()[slices.IndexFunc(Rules(), func(r Rule) bool { return r.String() == b.rule })]
-			world := worlds[slices.IndexFunc(worlds, func(w World) bool { return w.Name == b.world })]
-			percent, err := rule.Accepted(world, b.draws, 1)
-			if err != nil || percent < b.low || percent > b.high {
-				t.Errorf("accepted %.1f%% (error: %v), want %g to %g", percent, err, b.low, b.high)
+			c, err := b.row.measure(t.Context(), b.world, b.draws, 1)
+			percent := c.accepted
+			if b.worse {
+				percent = c.worse
+			}
+			if err != nil || percent < b.low || percent > b.high+1e-9 || b.mostRuns > 0 && c.runs > b.mostRuns {
+				t.Errorf("%.1f%% in %.0f runs (error: %v), want %g to %g in at most %g", percent, c.runs, err, b.low, b.high, b.mostRuns)
 			}
 		})
 	}
 }
 
-const standard = "evolve, 10/3/10 x 3"
+var (
+	large      = row{"evolve", 23, better.test}
+	small      = row{"evolve", 3, better.test}
+	tenTimes   = row{"ten attempts", 8, sequentialRule{goal: sequential.GoalBetter, attempts: 10}.test}
+	keepsLarge = row{"no-worse", 23, noWorse.test}
+)
 
 func TestSyntheticWorlds(t *testing.T) {
-	hold(t, Synthetic(), []bound{
-		{`"the mean is higher", 5/3/5 x 3`, "placebo", 500, 35, 55}, // the worlds do fool a naive rule
-		{`"a win and no loss", 5/3/5 x 1`, "placebo", 500, 6.25, 16},
-		{standard, "placebo", 1000, 0, 3},
-		{standard, "overfit", 500, 0, 10},
-		{standard, "harmful", 1000, 0, 4},
-		{standard, "good", 1000, 91, 100},
-		{"stated, no loss attributable, 5/3/5 x 1", "placebo", 500, 0, 3},
-		{"stated, every loss attributable, 5/3/5 x 1", "good", 500, 20, 42},
-		{"candidate's failures time out, 10/3/10 x 3", "placebo", 500, 0, 6.25},
-		{"both arms' failures time out, 10/3/10 x 3", "placebo", 200, 0, 6.25},
-		{"1 run in 10 is rate-limited, 10/3/10 x 3", "good", 300, 88, 100},
-		{"ten attempts in a row, 10/3/10 x 3", "placebo", 600, 0, 6.25},
+	hold(t, []bound{
+		{row: row{"the mean is higher", 23, higherMean}, world: placebo, draws: 300, low: 35, high: 55},
+		{row: row{"PACE", 23, pace}, world: fragile, draws: 100, low: 95, high: 100},
+		{row: row{"rules 1", 23, fixedPlan}, world: good, draws: 100, low: 85, high: 100},
+		{row: large, world: placebo, draws: 600, high: 3},
+		{row: small, world: placebo, draws: 600, high: 3},
+		{row: large, world: trade, draws: 300, high: 3},
+		{row: large, world: fragile, draws: 100, high: 3},
+		{row: large, world: chipped, draws: 100, high: 3},
+		{row: large, world: jumpy, draws: 400, high: 4},
+		{row: large, world: excuses, draws: 200, high: 6.25},
+		{row: small, world: excuses, draws: 300, high: 6.25},
+		{row: large, world: harmful, draws: 600, high: 9},
+		{row: tenTimes, world: placebo, draws: 150, high: 6.25},
+		{row: large, world: good, draws: 600, low: 98, high: 100, mostRuns: 92},
+		{row: small, world: good, draws: 600, low: 98, high: 100, mostRuns: 40},
+		{row: large, world: modest, draws: 400, low: 95, high: 100, mostRuns: 135},
+		{row: keepsLarge, world: breaks, draws: 200, worse: true, low: 98, high: 100},
+		{row: keepsLarge, world: timeouts, draws: 200, worse: true, high: 4},
 	})
 }
 
 func TestRealWorlds(t *testing.T) {
-	same, better, err := Real(t.Context(), testenv.Shared(t, "samples/reruns/gke.tsv"))
+	reruns, err := ReadReruns(t.Context(), testenv.Shared(t, "samples/reruns/gke.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	hold(t, []World{same, better}, []bound{{standard, "real, same", 1500, 0, 3}, {"evolve, 18/3/18 x 3", "real, better", 200, 95, 100}})
+	same, kept, edit, _, _ := reruns.worlds()
+	outage := kept.withOutage("outage", func(c *evalCase) *arm { return &c.candidate })
+	hold(t, []bound{
+		{row: large, world: same, draws: 600, high: 3},
+		{row: large, world: edit, draws: 400, low: 88, high: 100, mostRuns: 138},
+		{row: keepsLarge, world: kept, draws: 200, low: 96, high: 100},
+		{row: keepsLarge, world: outage, draws: 200, low: 96, high: 100},
+	})
 }
 
-func TestTableIsFixedByItsSeed(t *testing.T) {
+func TestATableIsFixedByItsSeed(t *testing.T) {
 	table := func(seed uint64) string {
-		text, err := Table(t.Context(), Rules()[:3], Synthetic(), 20, seed, func() {})
+		text, err := Tables(nil)[1].Markdown(t.Context(), 4, seed, func() {})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return text
 	}
 	first := table(1)
-	if first != table(1) || first == table(2) || !strings.Contains(first, "| *wanted* | *0* | *0* | *0* | *100* | *100* |") {
+	if first != table(1) || first == table(2) || strings.Contains(first, "real-") || !strings.Contains(first, "| evolve, 3 cases | ") {
 		t.Errorf("seed 1 gave:\n%s", first)
 	}
 }

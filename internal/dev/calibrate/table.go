@@ -1,36 +1,86 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
 	"runtime"
-	"strings"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"evolve/internal/text/mdtext"
 )
 
-// Table measures every rule in every world, and returns a Markdown table of the
-// percentages accepted. It calls done after each cell, from any goroutine.
-func Table(ctx context.Context, rules []Rule, worlds []World, draws int, seed uint64, done func()) (string, error) {
-	head, ruler, wanted := []string{"rule, cases x repeats"}, []string{"---"}, []string{"*wanted*"}
-	for _, w := range worlds {
-		head, ruler = append(head, w.Name), append(ruler, "---:")
-		wanted = append(wanted, map[bool]string{false: "*0*", true: "*100*"}[w.Helps])
+// A Table sets rules against worlds.
+type Table struct {
+	Title  string
+	worse  bool // it counts the draws called worse, not those accepted
+	worlds []World
+	rows   []row
+}
+
+// A row is a rule on suites of one size.
+type row struct {
+	name  string
+	cases int
+	rule  rule
+}
+
+func (r row) String() string { return fmt.Sprintf("%s, %d cases", r.name, r.cases) }
+
+// A cell is what many draws came to.
+type cell struct {
+	accepted, worse float64 // percent
+	runs            float64 // mean
+}
+
+// measure tests many suites of the world. The seed and the names fix every draw.
+func (r row) measure(ctx context.Context, w World, draws int, seed uint64) (c cell, err error) {
+	names := fnv.New64a()
+	fmt.Fprint(names, r, w.Name)
+	rng, share := rand.New(rand.NewPCG(seed, names.Sum64())), 1/float64(draws)
+	for range draws {
+		end, err := r.rule(rng, w.draw(rng, r.cases))
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return c, fmt.Errorf("%s in %s: %w", r, w.Name, err)
+		}
+		c.runs += share * float64(end.runs)
+		if end.accepted {
+			c.accepted += 100 * share
+		}
+		if end.worse {
+			c.worse += 100 * share
+		}
 	}
-	rows := [][]string{head, ruler, wanted}
-	var work errgroup.Group
+	return c, nil
+}
+
+// Cells returns how many times Markdown will call done.
+func (t Table) Cells() int { return len(t.rows) * len(t.worlds) }
+
+// Markdown measures every cell, and calls done after each, from any goroutine.
+func (t Table) Markdown(ctx context.Context, draws int, seed uint64, done func()) (string, error) {
+	lines := [][]string{{"rule"}}
+	for _, w := range t.worlds {
+		lines[0] = append(lines[0], w.Name)
+	}
+	work, ctx := errgroup.WithContext(ctx)
 	work.SetLimit(runtime.GOMAXPROCS(0))
-	for _, r := range rules {
-		row := append([]string{r.String()}, make([]string, len(worlds))...)
-		rows = append(rows, row)
-		for i, w := range worlds {
+	for _, r := range t.rows {
+		line := slices.Repeat([]string{r.String()}, 1+len(t.worlds))
+		lines = append(lines, line)
+		for i, w := range t.worlds {
 			work.Go(func() error {
 				defer done()
-				if row[i+1] = "-"; !r.Applies(w) || ctx.Err() != nil {
-					return ctx.Err()
+				c, err := r.measure(ctx, w, draws, seed)
+				percent := c.accepted
+				if t.worse {
+					percent = c.worse
 				}
-				percent, err := r.Accepted(w, draws, seed)
-				row[i+1] = fmt.Sprintf("%.1f", percent)
+				line[1+i] = fmt.Sprintf("%.1f / %.0f", percent, c.runs)
 				return err
 			})
 		}
@@ -38,9 +88,5 @@ func Table(ctx context.Context, rules []Rule, worlds []World, draws int, seed ui
 	if err := work.Wait(); err != nil {
 		return "", err
 	}
-	var b strings.Builder
-	for _, row := range rows {
-		fmt.Fprintf(&b, "| %s |\n", strings.Join(row, " | "))
-	}
-	return b.String(), nil
+	return mdtext.Table(lines), nil
 }

@@ -1,5 +1,5 @@
 // Command calibrate prints how often the decision rule accepts a change in
-// worlds where the truth is known: the table in docs/decision.md.
+// worlds where the truth is known: the tables in docs/calibration.md.
 package main
 
 import (
@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,32 +28,32 @@ func program(env *cli.Env) *cobra.Command {
 		sample = filepath.Join(shared, "samples", "reruns", "gke.tsv")
 	}
 	reruns := cmd.Flags().String("reruns", sample, "`file` of real reruns of both arms")
-	draws := cmd.Flags().Int("draws", 10_000, "draws for each cell")
+	draws := cmd.Flags().Int("draws", 4000, "draws for each cell")
 	seed := cmd.Flags().Uint64("seed", 1, "fixes every draw")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), env, *reruns, *draws, *seed) }
 	return cmd
 }
 
-func run(ctx context.Context, env *cli.Env, reruns string, draws int, seed uint64) error {
+func run(ctx context.Context, env *cli.Env, rerunsFile string, draws int, seed uint64) (err error) {
 	if draws < 1 {
 		return cli.Usage("--draws must be at least 1")
 	}
 	debug.SetGCPercent(1600) // the live heap is tiny, and exact arithmetic makes much garbage
-	rules, worlds := calibrate.Rules(), calibrate.Synthetic()
-	if reruns == "" {
-		env.Notef("the real columns are left out: set EVOLVE_SHARED or --reruns")
-	} else {
-		same, better, err := calibrate.Real(ctx, reruns)
+	var reruns *calibrate.Reruns
+	if rerunsFile == "" {
+		env.Notef("the real worlds are left out: set EVOLVE_SHARED or --reruns")
+	} else if reruns, err = calibrate.ReadReruns(ctx, rerunsFile); err != nil {
+		return err
+	}
+	env.Printf("%d draws a cell, seed %d.\n", draws, seed)
+	for _, table := range calibrate.Tables(reruns) {
+		bar := env.Progress("drawing", int64(table.Cells()))
+		text, err := table.Markdown(ctx, draws, seed, func() { bar.Add(1) })
+		bar.Stop()
 		if err != nil {
 			return err
 		}
-		worlds = slices.Concat([]calibrate.World{same}, worlds, []calibrate.World{better})
+		env.Printf("\n### %s\n\n%s", table.Title, text)
 	}
-	bar := env.Progress("drawing", int64(len(rules)*len(worlds)))
-	table, err := calibrate.Table(ctx, rules, worlds, draws, seed, func() { bar.Add(1) })
-	bar.Stop()
-	if err == nil {
-		env.Printf("Percent accepted, %d draws a cell, seed %d.\n\n%s", draws, seed, table)
-	}
-	return err
+	return nil
 }

@@ -1,0 +1,75 @@
+package calibrate
+
+import (
+	"slices"
+
+	"evolve/trials/sequential"
+)
+
+var (
+	better  = sequentialRule{goal: sequential.GoalBetter}
+	noWorse = sequentialRule{goal: sequential.GoalNoWorse}
+)
+
+func sizes(name string, r rule, cases ...int) (rows []row) {
+	for _, n := range cases {
+		rows = append(rows, row{name, n, r})
+	}
+	return rows
+}
+
+// Tables returns the tables of docs/calibration.md. reruns may be nil.
+func Tables(reruns *Reruns) []Table {
+	same, kept, edit, undo, skill := reruns.worlds()
+	var candidateDown, baselineDown, shift3, shift5 World
+	if reruns != nil {
+		candidateDown = kept.withOutage("candidate outage", func(c *evalCase) *arm { return &c.candidate })
+		baselineDown = kept.withOutage("baseline outage", func(c *evalCase) *arm { return &c.baseline })
+		shift3, shift5 = same.withShifts(3), same.withShifts(5)
+	}
+	rivals := slices.Concat(
+		sizes("the mean is higher", higherMean, 23),
+		sizes("rules 1", fixedPlan, 23),
+		sizes("PACE", pace, 23),
+		sizes("evolve", better.test, 23, 8, 3),
+		sizes("evolve, baseline known", sequentialRule{goal: sequential.GoalBetter, known: 3}.test, 23),
+	)
+	tables := []Table{{
+		Title:  "Changes that should not pass: percent accepted / mean runs",
+		worlds: []World{same, placebo, trade, fragile, excuses, harmful, chipped, jumpy},
+		rows:   rivals,
+	}, {
+		Title:  "Changes that should pass: percent accepted / mean runs",
+		worlds: []World{faint, modest, good, flakyAPI, edit, skill},
+		rows:   rivals,
+	}, {
+		Title:  "Ten attempts: percent accepted in any / mean runs of one",
+		worlds: []World{same, placebo, harmful},
+		rows:   sizes("evolve", sequentialRule{goal: sequential.GoalBetter, attempts: 10}.test, 23),
+	}, {
+		Title:  "The goal no-worse: percent passed / mean runs",
+		worlds: []World{kept, candidateDown, placebo, timeouts, undo, fragile, breaks},
+		rows:   sizes("evolve", noWorse.test, 23, 3),
+	}, {
+		Title:  "Percent called WORSE / mean runs",
+		worse:  true,
+		worlds: []World{kept, candidateDown, baselineDown, placebo, coins, timeouts, breaks},
+		rows: slices.Concat(
+			sizes("rules 1", fixedPlan, 40),
+			sizes("better", better.test, 4, 40),
+			sizes("no-worse", noWorse.test, 4, 23, 40, 400),
+			sizes("no-worse, all must-keep", sequentialRule{goal: sequential.GoalNoWorse, mustKeep: true}.test, 4),
+		),
+	}, {
+		Title:  "A placebo whose rounds drift: percent accepted / mean runs",
+		worlds: []World{shift3, shift5},
+		rows: slices.Concat(
+			sizes("with the guard", better.test, 23, 8, 3),
+			sizes("without it", sequentialRule{goal: sequential.GoalBetter, unguarded: true}.test, 23, 8, 3),
+		),
+	}}
+	for i := range tables {
+		tables[i].worlds = slices.DeleteFunc(tables[i].worlds, func(w World) bool { return w.draw == nil })
+	}
+	return slices.DeleteFunc(tables, func(t Table) bool { return t.Cells() == 0 })
+}
