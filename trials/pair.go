@@ -1,13 +1,15 @@
 package trials
 
 import (
+	"slices"
+
 	"evolve/trials/stats"
 )
 
 // An ErrorClass says why a run went wrong, without its message.
 type ErrorClass string
 
-// The error classes. The last three are plainly the infrastructure's.
+// The error classes. Those from RateLimit on are the infrastructure's.
 const (
 	Timeout   ErrorClass = "timeout"
 	Crash     ErrorClass = "crash"
@@ -16,10 +18,15 @@ const (
 	RateLimit ErrorClass = "rate-limit"
 	Auth      ErrorClass = "auth"
 	Setup     ErrorClass = "setup"
+	Outage    ErrorClass = "outage"    // the model's API, or the judge's, was down or out of reach
+	Cancelled ErrorClass = "cancelled" // the tool cancelled or withdrew the run
+	Absent    ErrorClass = "absent"    // the other arm reported the run, and this one did not
 )
 
 // Infrastructure reports whether the error says nothing about the skill.
-func (c ErrorClass) Infrastructure() bool { return c == RateLimit || c == Auth || c == Setup }
+func (c ErrorClass) Infrastructure() bool {
+	return slices.Contains([]ErrorClass{RateLimit, Auth, Setup, Outage, Cancelled, Absent}, c)
+}
 
 // A Score is what one run of one case came to. A run that has a value keeps it,
 // whatever its error.

@@ -1,11 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -69,7 +65,7 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 	if err != nil {
 		return err
 	}
-	from, to := o.armNames(args, baseline.At(0).Arm, candidate.At(0).Arm)
+	from, to := baseline.Name, candidate.Name
 	var next []string
 	if c.Verdict == compare.Better {
 		next = append(next, env.Command("evolve init --skill DIR --by ACTOR@LINEAGE")+"    # to confirm it under a frozen plan")
@@ -83,30 +79,4 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 		return err
 	}
 	return o.failOn.check(c.Verdict == compare.Better, c.Verdict == compare.Worse)
-}
-
-// armNames names each side by the first thing that tells them apart. Reports
-// get sent around, so a path shows only as much of itself as that takes.
-func (o *compareOptions) armNames(args []string, baselineArm, candidateArm string) (baseline, candidate string) {
-	fromPaths, toPaths, _ := o.sources.paths(args) // load has checked them
-	tail := func(paths []string, parts int) string {
-		all := strings.Split(filepath.ToSlash(filepath.Clean(paths[0])), "/")
-		name := strings.Join(all[max(0, len(all)-parts):], "/")
-		if len(paths) > 1 {
-			name += fmt.Sprintf(" and %d more", len(paths)-1)
-		}
-		return name
-	}
-	slice := func(side sideFlags) string { return cmp.Or(strings.Join(side.where, " "), "every row") }
-	for _, names := range [][2]string{
-		{baselineArm, candidateArm},
-		{tail(fromPaths, 1), tail(toPaths, 1)},
-		{tail(fromPaths, 2), tail(toPaths, 2)},
-		{slice(o.sources.baseline), slice(o.sources.candidate)},
-	} {
-		if names[0] != names[1] && names[0] != "" && names[1] != "" {
-			return names[0], names[1]
-		}
-	}
-	return "baseline", "candidate"
 }

@@ -106,14 +106,14 @@ func (f *armFlags) register(cmd *cobra.Command) {
 }
 
 // load returns the rows of one arm, and prints any warnings.
-func (f *armFlags) load(ctx context.Context, env *cli.Env, paths []string) (evals.Rows, error) {
+func (f *armFlags) load(ctx context.Context, env *cli.Env, paths []string) (evals.Arm, error) {
 	choice, err := f.choice(f.arm, nil)
 	if err != nil {
-		return nil, err
+		return evals.Arm{}, err
 	}
 	set, err := f.read(ctx, env, paths)
 	if err != nil {
-		return nil, err
+		return evals.Arm{}, err
 	}
 	rows, err := set.One(choice)
 	if err == nil {
@@ -158,26 +158,27 @@ func (f *pairFlags) paths(args []string) (baseline, candidate []string, err erro
 }
 
 // load returns the rows of both arms, and prints any warnings.
-func (f *pairFlags) load(ctx context.Context, env *cli.Env, args []string) (baseline, candidate evals.Rows, err error) {
+func (f *pairFlags) load(ctx context.Context, env *cli.Env, args []string) (baseline, candidate evals.Arm, err error) {
 	fromPaths, toPaths, err := f.paths(args)
 	if err != nil {
-		return nil, nil, err
+		return baseline, candidate, err
 	}
 	first, err := f.choice(f.baseline.arm, f.baseline.where)
 	if err != nil {
-		return nil, nil, err
+		return baseline, candidate, err
 	}
 	second, err := f.choice(f.candidate.arm, f.candidate.where)
 	if err != nil {
-		return nil, nil, err
+		return baseline, candidate, err
 	}
+	first.Deliberate = len(f.baseline.paths) > 0 || f.baseline.arm != "" || f.candidate.arm != ""
 	from, err := f.read(ctx, env, fromPaths)
 	to := from
 	if err == nil && !slices.Equal(fromPaths, toPaths) {
 		to, err = f.read(ctx, env, toPaths)
 	}
 	if err != nil {
-		return nil, nil, err
+		return baseline, candidate, err
 	}
 	if baseline, candidate, err = evals.Pair(from, to, first, second); err == nil {
 		f.note(env, from, to)

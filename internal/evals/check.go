@@ -34,6 +34,8 @@ func (c Check) ID() string {
 	return digested("check", name)
 }
 
+func (c Check) graded() bool { return c.Verdict != NoVerdict || c.Score.Known() }
+
 // checkListIndex keeps one copy of each list, since the runs of a case have few between them.
 func (s *Sheet) checkListIndex(checks []Check) int32 {
 	if len(checks) == 0 {

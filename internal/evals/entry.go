@@ -58,7 +58,8 @@ type Setting struct {
 	File    string // if not the sheet's
 	Columns string // the values of Given.Columns, with a NUL between them
 
-	anonymous bool // the source names no run
+	anonymous bool        // the source names no run
+	content   Fingerprint // where it is not that of the first run with the same name
 }
 
 // A Fingerprint stands for text that is not kept.

@@ -117,7 +117,7 @@ func (s *Sheet) digest(detail bool) string {
 	var sum [sha256.Size / 8]uint64
 	var text []byte
 	for _, r := range s.records {
-		text = append(append(text[:0], s.subjects[r.subject].id()...), 0)
+		text = append(append(text[:0], s.subjects[r.subject].Name...), 0)
 		values := []float64{r.part / float64(r.whole), float64(r.repeat), float64(r.class), float64(r.micros), r.tokens, r.cost, r.seconds}
 		switch {
 		case detail:

@@ -23,8 +23,10 @@ type Row struct {
 	Case       string           // as CaseID gives it; the same in every file, arm and repeat
 	Label      string           // what the user's file calls the case
 	CaseDigest contracts.Digest // of the case's content, where the format has it
+	Content    Fingerprint      // of what the agent was given, under whatever name; zero if unknown
 	Arm        string           // "" if the source names none
 	Repeat     int              // as the source states it, else counted from 1 within the source
+	Numbered   bool             // the source states it
 	Phase      string           // "initial", "confirmation" or ""; only a plain table states one
 
 	Score   stats.Ratio // from 0 to 1
@@ -64,6 +66,22 @@ func (r Row) ID() contracts.Digest {
 	}
 	return contracts.Sum(fmt.Appendf(nil, "evolve/row/v1\n%s\n%q\n%s\n%d.%d\n%q\n%q\n%s",
 		r.Run, s.Arm, r.Case, r.Repeat, r.twin, s.Model, s.Runtime, s.Phase))
+}
+
+// Lost reports whether the run never reached its task. A lost run has no score.
+func (r Row) Lost() bool { return !r.Scored && r.Error.Infrastructure() }
+
+// Spend returns what the run cost.
+func (r Row) Spend() trials.Spend {
+	return trials.Spend{Tokens: r.Tokens, Cost: r.Cost, Seconds: r.Seconds}
+}
+
+// content returns what the source shows of the case, or the digest that it states in place of that.
+func (r Row) content() Fingerprint {
+	if r.Content == (Fingerprint{}) && r.CaseDigest != "" {
+		return FingerprintOf(string(r.CaseDigest))
+	}
+	return r.Content
 }
 
 // Result returns the row as the decision rule pairs it.

@@ -83,36 +83,47 @@ func (s *Set) placed(from, to int) iter.Seq2[place, Row] {
 // An unpacker makes rows of records. It remembers the last case, since a case's
 // rows come together, and the few scores that most sources have.
 type unpacker struct {
-	set         *Set
-	last        *Subject
-	id, content string
-	ratios      map[scalar.Share]stats.Ratio
+	set        *Set
+	last       Subject
+	lastDigest contracts.Digest
+	ratios     map[scalar.Share]stats.Ratio
 }
 
 func (u *unpacker) unpack(at place) Row {
 	s := u.set.sheets[at.sheet]
 	r := &s.records[at.record]
 	c, set, given := &s.subjects[r.subject], &s.Settings[r.setting], &u.set.given
-	if c != u.last {
-		u.last, u.id, u.content = c, c.id(), ""
-		if c.Content != (Fingerprint{}) {
-			u.content = hex.EncodeToString(c.Content[:])
-		}
-	}
+	content := cmp.Or(set.content, c.Content)
 	row := Row{
-		Case: u.id, Label: cmp.Or(c.Label, u.id), CaseDigest: contracts.Digest(cmp.Or(set.CaseDigest, u.content)),
-		Arm: cmp.Or(set.ArmName, set.Arm, s.ArmName), Repeat: int(r.repeat), Phase: set.Phase,
-		Score: u.ratio(scalar.Share{Part: r.part, Whole: r.whole}), Scored: r.whole > 0, Verdict: r.verdict, Error: classes[r.class], Symptom: set.Symptom,
+		Case: c.Name, Label: c.Label, Content: content, CaseDigest: cmp.Or(contracts.Digest(set.CaseDigest), u.digest(c.Name, content)),
+		Arm: cmp.Or(set.ArmName, set.Arm, s.ArmName), Repeat: int(r.repeat), Numbered: r.numbered, Phase: set.Phase,
+
+		Score: u.ratio(scalar.Share{Part: r.part, Whole: r.whole}), Scored: r.whole > 0, Checks: s.checkLists[r.checks],
+		Verdict: r.verdict, Error: classes[r.class], Symptom: set.Symptom,
+
 		Model: cmp.Or(set.Model, given.Model), Runtime: cmp.Or(set.Runtime, given.Runtime), Run: set.Run, Anonymous: set.anonymous,
-		Time: cmp.Or(scalar.Moment{Micros: r.micros, Local: r.local}, s.When).Time(), Cached: r.cached, Skill: contracts.Digest(set.Skill),
-		Tokens: optional(&r.tokens), Cost: optional(&r.cost), Seconds: optional(&r.seconds),
-		Checks: s.checkLists[r.checks], Reply: r.reply,
+		Time: cmp.Or(scalar.Moment{Micros: r.micros, Local: r.local}, s.When).Time(), Cached: r.cached, Reply: r.reply,
+		Skill: contracts.Digest(set.Skill), Tokens: optional(&r.tokens), Cost: optional(&r.cost), Seconds: optional(&r.seconds),
+
 		File: cmp.Or(set.File, s.Path), Line: int(r.line), stated: set, twin: int(r.twin),
 	}
 	if r.counted {
 		row.OutOf = int(r.whole)
 	}
 	return row
+}
+
+// digest returns a case's digest for a plan, which takes cases with one digest for
+// one case. Cases may share their content, so the id is in it.
+func (u *unpacker) digest(id string, content Fingerprint) contracts.Digest {
+	if content == (Fingerprint{}) {
+		return ""
+	}
+	if c := (Subject{Name: id, Content: content}); c != u.last {
+		sum := FingerprintOf(id, string(content[:]))
+		u.last, u.lastDigest = c, contracts.Digest(hex.EncodeToString(sum[:]))
+	}
+	return u.lastDigest
 }
 
 func (u *unpacker) ratio(score scalar.Share) stats.Ratio {

@@ -21,14 +21,14 @@ const MaxRows = 10_000_000
 // A record is an Entry without pointers, so that a million of them take 90 MB
 // and give the garbage collector nothing to do.
 type record struct {
-	part, tokens, cost, seconds float64 // the last three are NaN if unknown
-	order, micros               int64
-	reply                       Reply
-	subject, setting, checks    int32
-	repeat, whole, line, twin   int32
-	class                       uint8
-	verdict                     Verdict
-	counted, cached, local      bool
+	part, tokens, cost, seconds      float64 // the last three are NaN if unknown
+	order, micros                    int64
+	reply                            Reply
+	subject, setting, checks         int32
+	repeat, whole, line, twin        int32
+	class                            uint8
+	verdict                          Verdict
+	numbered, counted, cached, local bool
 }
 
 const unnumbered = math.MaxInt32
@@ -75,7 +75,7 @@ func (s *Sheet) Len() int { return len(s.records) }
 func (s *Sheet) Cases() int { return len(s.subjects) }
 
 // CaseID returns the id of the i-th of those cases.
-func (s *Sheet) CaseID(i int) string { return s.subjects[i].id() }
+func (s *Sheet) CaseID(i int) string { return s.subjects[i].Name }
 
 // Scores yields the arm and score of each run, for a reader to hold against the source's own summary.
 func (s *Sheet) Scores() iter.Seq2[string, scalar.Share] {
@@ -103,6 +103,9 @@ func (s *Sheet) Add(e *Entry) error {
 	if e.Raw.Known {
 		e.Score = s.Scale.Score(e.Raw.Value)
 	}
+	if e.Class.Infrastructure() || e.Class == trials.Ungraded { // whatever number the tool wrote
+		e.Score, e.Verdict, e.Checks, e.Counted = scalar.Share{}, NoVerdict, nil, false
+	}
 	switch {
 	case len(s.records) == MaxRows:
 		return fault.Refuse("input-too-large", "more than the limit of %d rows", MaxRows).At(s.Path, e.Line)
@@ -114,9 +117,13 @@ func (s *Sheet) Add(e *Entry) error {
 	if !e.Numbered {
 		e.Repeat = unnumbered
 	}
+	subject, setting := s.subjectIndex(e.Subject), e.Setting
+	if e.Content != s.subjects[subject].Content {
+		setting.content = e.Content
+	}
 	s.records = append(withRoom(s.records, s.Done), record{
-		subject: s.subjectIndex(e.Subject), setting: s.settingIndex(e.Setting), checks: s.checkListIndex(e.Checks),
-		repeat: e.Repeat, order: e.Order, line: int32(min(e.Line, math.MaxInt32)),
+		subject: subject, setting: s.settingIndex(setting), checks: s.checkListIndex(e.Checks),
+		repeat: e.Repeat, numbered: e.Numbered, order: e.Order, line: int32(min(e.Line, math.MaxInt32)),
 		part: e.Score.Part, whole: e.Score.Whole, counted: e.Counted, verdict: e.Verdict, reply: e.Reply,
 		class: uint8(slices.Index(classes, e.Class)), cached: e.Cached, micros: e.When.Micros, local: e.When.Local,
 		tokens: orNaN(e.Tokens), cost: orNaN(e.Cost), seconds: orNaN(e.Seconds),
@@ -131,21 +138,18 @@ func orNaN(a scalar.Amount) float64 {
 	return a.Value
 }
 
+// subjectIndex keeps each case once, with its id for a Name.
 func (s *Sheet) subjectIndex(c Subject) int32 {
-	key := [16]byte(c.Content[:])
-	if c.Name != "" {
-		c.Label, c.Name = cmp.Or(c.Label, c.Name), CaseID(c.Name)
-		key = keyOf(c.Name)
+	if c.Name == "" {
+		sum := FingerprintOf(scalar.Tidy(c.Label), string(c.Content[:]))
+		c.Name = "case-" + hex.EncodeToString(sum[:digestDigits/2])
 	}
+	c.Label, c.Name = cmp.Or(c.Label, c.Name), CaseID(c.Name)
+	key := keyOf(c.Name)
 	at, ok := s.subjectAt[key]
 	if !ok {
 		at = int32(len(s.subjects))
 		s.subjectAt[key] = at
-		// A source shows only part of a named case, which many may share ("B", as a
-		// target). A plan takes cases with one digest for one case, so the name is in it.
-		if c.Name != "" && c.Content != (Fingerprint{}) {
-			c.Content = FingerprintOf(c.Name, string(c.Content[:]))
-		}
 		c.Label = strings.Clone(scalar.Tidy(c.Label))
 		s.subjects = append(withRoom(s.subjects, s.Done), c)
 	}
@@ -176,12 +180,4 @@ func (s *Sheet) settingIndex(set Setting) int32 {
 		s.Settings = append(s.Settings, set)
 	}
 	return at
-}
-
-// id returns the subject's CaseID. Add has already made its name one.
-func (c *Subject) id() string {
-	if c.Name != "" {
-		return c.Name
-	}
-	return "case-" + hex.EncodeToString(c.Content[:digestDigits/2])
 }

@@ -55,7 +55,7 @@ func (s *Set) Summary(c Choice, mark PassMark) (Summary, error) {
 	}
 	var only arm
 	if c.Arm != "" {
-		part, err := s.slice(c.Where)
+		part, err := s.slice(c)
 		if err == nil {
 			only, err = part.find(c.Arm, "", "--arm NAME")
 		}

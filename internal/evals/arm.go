@@ -1,0 +1,59 @@
+package evals
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"evolve/contracts/fault"
+	"evolve/trials"
+)
+
+// An Arm is the rows of one side of a comparison.
+type Arm struct {
+	Rows
+	// Name tells the arm from the other: its own name, else its file's, else its
+	// slice. It is the user's text.
+	Name string
+
+	noSkill bool // its name says so, and the other arm's does not
+}
+
+// StoredName returns the arm's name as the ledger may keep it.
+func (a Arm) StoredName() string { return Slug("arm", a.Name) }
+
+// CheckOldVersion refuses an arm that is offered as the runs of a version of the
+// skill, if its name says that it ran with none.
+func (a Arm) CheckOldVersion() error {
+	if !a.noSkill {
+		return nil
+	}
+	return fault.Refuse("arm-mismatch", "the arm %s ran without the skill, so it says nothing of the version that is the baseline here", a.Name).
+		WithHint("run the baseline's version, as an arm named old_skill; to test against no skill, begin with `evolve start --baseline none`")
+}
+
+// CheckAlive refuses an arm whose every run has an error. That is how a broken
+// harness looks, and whatever numbers it wrote measure nothing.
+func CheckAlive(rows Rows, role Role) error {
+	counts, scored := map[trials.ErrorClass]int{}, false
+	for row := range rows.All() {
+		if row.Error == "" {
+			return nil
+		}
+		counts[row.Error]++
+		scored = scored || row.Scored
+	}
+	var errors []string
+	for _, class := range slices.Sorted(maps.Keys(counts)) {
+		errors = append(errors, fmt.Sprint(counts[class], " ", class))
+	}
+	if len(errors) == 0 {
+		return nil
+	}
+	problem := "every run of the %s has an error (%s)"
+	if !scored {
+		problem = "the %s has no score: every one of its runs has an error (%s)"
+	}
+	return fault.Refuse("dead-arm", problem, role, Choices(errors)).At(rows.At(0).File, 0).
+		WithHint("your eval tool's own log has the errors; mend their cause, and run the %s again", role)
+}

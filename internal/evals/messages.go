@@ -1,0 +1,115 @@
+package evals
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"evolve/trials"
+)
+
+// A lost run is excused and made again, so a message must state the
+// infrastructure's error and not only mention one: a task may be about rate
+// limits, and a skill's own script may meet a 401.
+
+// classOfText returns the class that a headline states, or "" if it states none.
+func classOfText(text string) trials.ErrorClass {
+	if named := trials.ErrorClass(text); slices.Contains(classes, named) {
+		return named
+	}
+	ownFault := refusedRequest().MatchString(text) || blamesSkill().MatchString(text) || fromTheTask().MatchString(text)
+	if !ownFault {
+		cause := wrappers().ReplaceAllString(text, "")
+		for _, s := range signs() {
+			if s.inAnyClause.MatchString(text) || s.asTheCause.MatchString(cause) {
+				return s.class
+			}
+		}
+	}
+	switch {
+	case timedOut().MatchString(text):
+		return trials.Timeout
+	case ownFault:
+		return trials.Crash
+	}
+	return ""
+}
+
+// A sign is how messages state one of the infrastructure's classes.
+type sign struct {
+	class       trials.ErrorClass
+	inAnyClause *regexp.Regexp // words that a model's API or a harness uses, and little else does
+	asTheCause  *regexp.Regexp // words that any program may use, so they must be all that is said first
+}
+
+// newSign takes patterns: the class's HTTP statuses, and its two kinds of words.
+func newSign(class trials.ErrorClass, statuses string, telling, common []string) sign {
+	const (
+		clause = `(^|[:;,.!·] |[(\[{"'<]|\w\.|raised |^\d{3} | - )`
+		end    = `($|[^\w./]|\.($|\W))`
+	)
+	if statuses != "" {
+		status := `\W{0,4}(` + statuses + `)`
+		telling = append(telling, `(api (call )?error|error.code|last status|unexpected status|request rejected)`+status, `api (call )?error.*, status`+status)
+		common = append(common, `(`+statuses+`)$`, `(http(/[\d.]+| ?error)?|(request failed with )?status(.?code)?)`+status)
+	}
+	return sign{
+		class:       class,
+		inAnyClause: regexp.MustCompile(clause + `(` + strings.Join(telling, "|") + `)` + end),
+		asTheCause:  regexp.MustCompile(`^(\d{3}:? )?(` + strings.Join(common, "|") + `)` + end),
+	}
+}
+
+var signs = sync.OnceValue(func() []sign {
+	return []sign{
+		newSign(trials.RateLimit, "429|529", []string{
+			`(api.?)?rate.?limit(ed|.?(error|exception|exceeded|reached|hit)|$)`, `too.?many.?requests`, `throttlingexception`,
+			`(api)?overloaded(.?error|$)`, `this request would exceed (the|your) .*rate limit`, `server is temporarily limiting requests`,
+			`apiusagelimiterror`, `(claude ai )?usage.limit.reached`, `you.{1,3}ve hit your (\w+ ){0,2}limit`, `you.{1,3}re out of (extra )?usage`,
+			`(\d{3} )?you have reached your specified .*usage limits`, `(api )?quota.exceeded`, `insufficient.quota`, `you exceeded your current quota`,
+			`we.{1,3}re currently experiencing high demand`, `(selected )?model is at capacity`,
+		}, []string{`high demand`, `at capacity`}),
+		newSign(trials.Auth, "401|402|403", []string{
+			`(agent|api|llm).?auth(entication)?.?(error|exception|failed|failure|required)`, `authentication_?error`,
+			`not logged in · please run /login`, `please (log out and )?sign in again`, `oauth token (has )?(expired|been revoked)`,
+			`(invalid|incorrect|missing|no) (x-)?api.?key`, `\w*api.?key (is )?(not set|missing|invalid)`,
+			`(\d{3} )?(your )?credit balance is too low`, `billing.(error|hard.limit)\w*`, `insufficient (balance|credits)`,
+		}, []string{`auth(entication)?.?(error|exception|failed|failure|required)`, `failed to authenticate`, `unauthori[sz]ed$`, `not logged in$`}),
+		newSign(trials.Outage, `5\d\d|404|408`, []string{
+			`api(connection\w*|timeout|responsestalled)error`, `(api)?internalservererror`, `serviceunavailable(error|exception)`,
+			`networkconnectionerror`, `model_?not_?found(error)?`, `unable to connect to api`, `stream disconnected before completion`,
+			`api (call )?error\W+(request timed out|connection error|.*(fetch failed|socket hang up|econn\w+|enotfound|etimedout))`,
+		}, []string{
+			`connection error\.?$`, `request timed out\.?$`, `internal server error`, `service unavailable`, `bad gateway`, `gateway time-?out`,
+			`error sending request`, `(reconnecting\W+)?waiting for network`,
+		}),
+		newSign(trials.Setup, "", []string{
+			`(environment.?(start|build|setup)|agent.?(setup|installation)).?(timeout)?.?(error|failed|timeout)`,
+		}, []string{`scaffold failed`, `set.?up.(failed|error|timeout)`}),
+		newSign(trials.Cancelled, "", []string{`cancell?ederror`, `keyboardinterrupt`}, []string{`cancell?ed$`}),
+	}
+})
+
+func pattern(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
+}
+
+var (
+	// wrappers are what harnesses put before the cause.
+	wrappers = pattern(`^((exit( code)? \d+|error|exception|runtimeerror|api (call )?error|error calling [\w -]+|claude code returned an error result|` +
+		`grader threw|judge call failed): )+`)
+
+	// refusedRequest is the model's answer to what the skill asked of it.
+	refusedRequest = pattern(`request too large`, `prompt is too long`, `context.(window|length)`, `max_output_tokens`, `output token maximum`,
+		`content.(filter|policy)`, `\bflagged\b`, `\brefusal\b`)
+
+	blamesSkill = pattern(`skill\.md`, `frontmatter`, `\b(invalid|malformed) skill\b`)
+
+	// fromTheTask marks the errors of a check or of a program that the agent ran, whatever they go on to quote.
+	fromTheTask = pattern(`\b(assert|expected\b|wanted\b|command failed)`,
+		`\b(type|key|name|attribute|import|syntax|reference|filenotfound|modulenotfound)error`,
+		`(^|: )(gh|git|fatal|curl|wget|npm|pip|psql|kubectl|gcloud|aws|[\w/.-]+\.(sh|py|js)): `)
+
+	timedOut = pattern(`time.?out`, `timed.?out`, `deadline.?exceeded`, `time.?limit`)
+)
