@@ -69,9 +69,8 @@ func TestFrozenVectors(t *testing.T) {
 		version := filepath.Base(filepath.Dir(filepath.Dir(folder)))
 		t.Run(version+"/"+filepath.Base(folder), func(t *testing.T) {
 			t.Parallel()
-			store := vectorStore{folder: folder, root: filepath.Join(testenv.TempDir(t), "store")}
+			store := restoreVectors(t, folder)
 			store.run(t, 0, "audit ledger.bundle --key key.pub")
-			store.run(t, 0, "restore ledger.bundle")
 			entries := store.entries(t)
 			for _, s := range readStories(t, folder) {
 				t.Run(s.Name, func(t *testing.T) { s.check(t, store, entries) })
@@ -100,6 +99,14 @@ func (s story) check(t *testing.T, store vectorStore, entries []storedEntry) {
 
 // A vectorStore is a scratch store for the ledger in one folder of vectors.
 type vectorStore struct{ folder, root string }
+
+// restoreVectors replays the folder's bundle into a new store.
+func restoreVectors(t *testing.T, folder string) vectorStore {
+	t.Helper()
+	store := vectorStore{folder: folder, root: filepath.Join(testenv.TempDir(t), "store")}
+	store.run(t, 0, "restore ledger.bundle")
+	return store
+}
 
 // run runs evolve in the folder, demands the exit status, and returns the JSON that it printed.
 func (v vectorStore) run(t *testing.T, exit int, args string) []byte {
