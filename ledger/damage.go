@@ -10,7 +10,7 @@ import (
 // A Damage is a place where a ledger stops verifying. It is the cause of the
 // *fault.Error that reports it.
 type Damage struct {
-	Entry    int64 // where the fault shows; 0 for the head file
+	Entry    int64 // where the fault shows; 0 for the head file, or for a file as a whole
 	LastGood int64 // the entries up to this one chain
 	Reason   string
 }

@@ -22,6 +22,7 @@ type FS interface {
 	OpenFile(name string, flag int) (File, error)
 	Stat(name string) (fs.FileInfo, error)
 	Rename(from, to string) error
+	Remove(name string) error
 	// Sync makes the folder's own entries durable.
 	Sync() error
 }
@@ -31,8 +32,13 @@ type File interface {
 	io.ReaderAt
 	io.WriterAt
 	io.Closer
+	Stat() (fs.FileInfo, error)
 	Truncate(size int64) error
 	Sync() error
+	// Claim keeps other writers from this very file, whatever becomes of its name,
+	// until Unclaim. It returns ErrClaimed if one has it already.
+	Claim() error
+	Unclaim() error
 }
 
 // Dir is a real folder.
@@ -57,6 +63,9 @@ func (d Dir) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.path(name
 // Rename implements FS.
 func (d Dir) Rename(from, to string) error { return os.Rename(d.path(from), d.path(to)) }
 
+// Remove implements FS.
+func (d Dir) Remove(name string) error { return os.Remove(d.path(name)) }
+
 // Sync implements FS. Windows cannot sync a folder; NTFS journals its entries.
 func (d Dir) Sync() error {
 	if runtime.GOOS == "windows" {
@@ -79,17 +88,21 @@ func writeDurably(f File, data []byte, offset int64) error {
 
 // createDurably makes a file that, even after a power cut, is whole or absent.
 func createDurably(dir FS, name string, write func(io.Writer) error) error {
-	f, err := dir.OpenFile(name+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	draft := name + ".new"
+	f, err := dir.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
 	if err != nil {
 		return err
 	}
-	if err = write(io.NewOffsetWriter(f, 0)); err == nil {
+	err = write(io.NewOffsetWriter(f, 0))
+	if err == nil {
 		err = f.Sync()
 	}
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = dir.Rename(name+".new", name)
+	err = errors.Join(err, f.Close())
+	if err == nil {
+		err = dir.Rename(draft, name)
 	}
 	if err != nil {
+		_ = dir.Remove(draft) // the first error is the one to report
 		return err
 	}
 	return dir.Sync()

@@ -27,7 +27,8 @@ func parseSlot(slot []byte) (h Head, ok bool) {
 	if _, err := fmt.Sscanf(string(slot), "%d %d %s", &h.Seq, &h.Size, &hash); err != nil {
 		return h, false
 	}
-	return h, h.Hash.UnmarshalText(hash) == nil && h.Seq >= 0 && h.Size >= 0 && bytes.Equal(slot, formatSlot(h))
+	err := h.Hash.UnmarshalText(hash)
+	return h, err == nil && h.Seq >= 0 && h.Size >= 0 && bytes.Equal(slot, formatSlot(h))
 }
 
 // headState is what a head file says.
@@ -50,6 +51,8 @@ func readHead(f io.ReaderAt) (headState, error) {
 		return headState{Head: first, spare: 1, torn: !secondOK}, nil
 	case secondOK:
 		return headState{Head: second, spare: 0, torn: !firstOK}, nil
+	case bytes.Contains(slots[:], []byte(" \r\n")):
+		return headState{}, errConverted(HeadFile)
 	}
 	return headState{}, Broken("state-invalid", 0, 0, "the head file is unreadable, so nothing says where the ledger ends")
 }

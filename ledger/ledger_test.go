@@ -200,18 +200,6 @@ func TestAWriterRefusesAChangedTail(t *testing.T) {
 	}
 }
 
-func TestAWriterNoticesAnotherHand(t *testing.T) {
-	f := newFolder(t, 2)
-	w := must(ledger.OpenWriter(t.Context(), f))
-	defer w.Close()
-	must(f.append(1, 0))
-	must(w.Stage("note", "", 1, payload(0, 0), time.Now()))
-	if w.Commit() == nil {
-		t.Error("it wrote over an entry")
-	}
-	f.has(3)
-}
-
 func TestWritersUnderTheLockNeverFork(t *testing.T) {
 	dir := newFolder(t, 1).Dir
 	var writers sync.WaitGroup

@@ -3,6 +3,8 @@ package ledger
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 
 	"github.com/gofrs/flock"
 )
@@ -19,16 +21,47 @@ const (
 // File locks are not fair: a busy holder that lets go and asks again would win
 // every time. So everyone takes the queue lock first and keeps it while waiting
 // for the real one. That also lets the holder see that someone is waiting.
-type Lock struct{ held, queue *flock.Flock }
+//
+// Anyone can remove these files, and then two processes hold a Lock each. A
+// [Writer] therefore also claims the log itself.
+type Lock struct{ held, queue lockFile }
+
+// A lockFile remembers which file had the name when it was locked.
+type lockFile struct {
+	*flock.Flock
+	locked fs.FileInfo
+}
+
+// lock waits for the file that has the name once the wait is over.
+func (f *lockFile) lock(ctx context.Context) error {
+	for ctx.Err() == nil {
+		err := f.Lock()
+		if err == nil {
+			f.locked, err = f.Stat()
+		}
+		if err != nil || !f.replaced() {
+			return err
+		}
+		if err := f.Unlock(); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (f *lockFile) replaced() bool {
+	named, err := os.Stat(f.Path())
+	return err != nil || !os.SameFile(named, f.locked)
+}
 
 // Acquire waits for the lock of the ledger in dir, or for ctx to end.
 func Acquire(ctx context.Context, dir Dir) (*Lock, error) {
-	l := &Lock{flock.New(dir.path(LockFile)), flock.New(dir.path(QueueFile))}
+	l := &Lock{held: lockFile{Flock: flock.New(dir.path(LockFile))}, queue: lockFile{Flock: flock.New(dir.path(QueueFile))}}
 	got := make(chan error)
 	go func() {
-		err := l.queue.Lock()
+		err := l.queue.lock(ctx)
 		if err == nil {
-			err = errors.Join(l.held.Lock(), l.queue.Unlock())
+			err = errors.Join(l.held.lock(ctx), l.queue.Unlock())
 		}
 		select {
 		case got <- err:
@@ -47,8 +80,11 @@ func Acquire(ctx context.Context, dir Dir) (*Lock, error) {
 	}
 }
 
-// Wanted reports whether someone else is waiting for the lock.
+// Wanted reports whether someone else may be waiting for the lock.
 func (l *Lock) Wanted() bool {
+	if l.held.replaced() || l.queue.replaced() { // so a waiter would not show
+		return true
+	}
 	free, err := l.queue.TryLock()
 	return err != nil || !free || l.queue.Unlock() != nil
 }

@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // ErrNoLedger means that the folder holds no entries and never acknowledged any.
@@ -18,9 +16,10 @@ var ErrNoLedger = errors.New("no ledger")
 // A Reader is a ledger up to the head that it had when it was opened. Those
 // bytes never change, so a Reader needs no lock.
 type Reader struct {
-	dir  FS
-	log  File
-	head headState
+	dir       FS
+	log       File
+	head      headState
+	converted bool // see OpenDamaged
 }
 
 // Open opens a ledger for reading. It writes nothing.
@@ -31,7 +30,8 @@ func Open(ctx context.Context, dir FS) (*Reader, error) {
 	}
 	defer headFile.Close()
 	if head.torn { // perhaps a writer was at that slot just now
-		if head, err = readHead(headFile); err != nil {
+		head, err = readHead(headFile)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -39,7 +39,8 @@ func Open(ctx context.Context, dir FS) (*Reader, error) {
 	if err := r.openLog(os.O_RDONLY); err != nil {
 		return nil, err
 	}
-	if head.torn { // the lost slot may have acknowledged what follows
+	err = r.checkLineEnds()
+	if err == nil && head.torn { // the lost slot may have acknowledged what follows
 		r.head.Head, err = r.chainedEnd(ctx)
 	}
 	if err == nil && r.head.Seq == 0 {
@@ -89,6 +90,9 @@ func (r *Reader) Head() Head { return r.head.Head }
 
 // From returns the log's bytes from a point on, for Scan.
 func (r *Reader) From(at Head) io.Reader {
+	if r.converted {
+		return unconverted(r.log, at.Size)
+	}
 	return io.NewSectionReader(r.log, at.Size, math.MaxInt64-at.Size)
 }
 
@@ -112,7 +116,7 @@ func (r *Reader) ID(ctx context.Context) (id string, err error) {
 // Unacknowledged returns how many bytes lie past the head: a write that is under
 // way, or one that never finished.
 func (r *Reader) Unacknowledged() (int64, error) {
-	info, err := r.dir.Stat(LogFile)
+	info, err := r.log.Stat()
 	if err != nil {
 		return 0, err
 	}
@@ -132,49 +136,8 @@ func (r *Reader) Entry(ref Ref) (*Entry, error) {
 	return e, nil
 }
 
-// tailWindow is how much of the log CheckTail reads, unless the last line is longer.
-const tailWindow = 128 << 10
-
-// CheckTail checks the last entries against the head, in constant time; a small
-// ledger is checked whole. It turns to a full scan only to name a fault.
-func (r *Reader) CheckTail(ctx context.Context) error {
-	ignore := func(*Entry) error { return nil }
-	for size := int64(tailWindow); size < r.head.Size && size <= 2*MaxLine; size *= 2 {
-		window := make([]byte, size)
-		if _, err := r.log.ReadAt(window, r.head.Size-size); err != nil {
-			break
-		}
-		_, lines, _ := bytes.Cut(window, []byte("\n"))
-		line, _, whole := bytes.Cut(lines, []byte("\n"))
-		if !whole {
-			continue
-		}
-		var first Entry
-		if new(codec).parse(&first, line, r.head.Size-int64(len(lines))) && Each(ctx, bytes.NewReader(lines), first.Before(), r.Head(), ignore) == nil {
-			return nil
-		}
-		break
-	}
-	return r.Each(ctx, ignore)
-}
-
-// chainedEnd returns the end of the whole entries that chain on from the head.
-// A power cut can lose a sector from the middle of a line, and no hash covers the
-// last line yet, so here a payload must also parse.
-func (r *Reader) chainedEnd(ctx context.Context) (Head, error) {
-	before, end := r.Head(), r.Head()
-	err := Each(ctx, r.From(end), end, endless, func(e *Entry) error {
-		if !jsontext.Value(e.Payload).IsValid() {
-			return brokenChain(e.Seq, e.Seq-1, "it is torn")
-		}
-		before, end = end, e.Head
-		return nil
-	})
-	damage, ok := errors.AsType[*Damage](err)
-	if !ok {
-		return end, err
-	} else if damage.LastGood < end.Seq {
-		return before, nil
-	}
-	return end, nil
+// Holds reports whether the entry is in the log, unchanged.
+func (r *Reader) Holds(ref Ref) bool {
+	_, err := r.Entry(ref)
+	return err == nil
 }

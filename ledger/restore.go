@@ -6,25 +6,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 )
-
-// endless stands in for a head that is not known. A scan to it always ends in a
-// Damage, which says how far the entries chain.
-var endless = Head{Size: math.MaxInt64}
-
-// OpenHeadless opens the log of a ledger whose head file is lost. A scan to its
-// Head ends in a Damage whose LastGood is the last entry that chains.
-func OpenHeadless(dir FS) (*Reader, error) {
-	r := &Reader{dir: dir, head: headState{Head: endless}}
-	if err := r.openLog(os.O_RDONLY); errors.Is(err, ErrNoLedger) {
-		return nil, brokenChain(1, 0, "%s is missing too", LogFile)
-	} else if err != nil {
-		return nil, err
-	}
-	return r, nil
-}
 
 // Vacant reports whether dir holds no log, and never acknowledged an entry.
 func Vacant(dir FS) bool {

@@ -6,9 +6,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"time"
 
@@ -24,19 +21,12 @@ type Writer struct {
 	Recovery Recovery
 
 	headFile File
-	seen     fs.FileInfo // the log as this Writer left it
+	left     footprint
 	staged   []byte
-	end      Head // after the staged entries
+	end      Ref // the last entry, staged or not
 	codec    codec
 	entropy  *ulid.MonotonicEntropy
 	failed   error
-}
-
-// A Recovery is what was found past the head.
-type Recovery struct {
-	Adopted  int64  // whole entries that chained
-	SetAside int64  // bytes that did not
-	File     string // where those bytes are now
 }
 
 // Create makes an empty ledger in dir, unless there is a ledger or part of one.
@@ -50,6 +40,10 @@ func Create(dir FS) error {
 	// The head comes first, so that a log without one is always damage.
 	return createHead(dir, 2)
 }
+
+// ErrClaimed means that another Writer has the log open. Under the Lock that
+// happens only if the lock files were removed: release it, and try again.
+var ErrClaimed = errors.New("another writer has the ledger open")
 
 // OpenWriter opens a ledger for appending. It refuses one whose last entries do
 // not match its head, and finishes what a crashed writer left: whole entries
@@ -68,24 +62,26 @@ func OpenWriter(ctx context.Context, dir FS) (*Writer, error) {
 		return nil, errors.Join(err, headFile.Close())
 	}
 	if err := w.start(ctx); err != nil {
-		return nil, errors.Join(err, w.Close())
+		return nil, errors.Join(explainWrite(err), w.Close())
 	}
 	return w, nil
 }
 
-func (w *Writer) start(ctx context.Context) (err error) {
-	if w.head.Seq == 0 {
-		err = w.dir.Sync() // the log's name must outlast a power cut
-	} else {
-		err = w.CheckTail(ctx)
+func (w *Writer) start(ctx context.Context) error {
+	err := w.log.Claim()
+	if err == nil {
+		w.head, err = readHead(w.headFile) // another Writer may have moved it until now
 	}
 	if err == nil {
-		err = w.recover(ctx)
+		err = w.checkLineEnds()
 	}
 	if err == nil {
-		w.seen, err = w.dir.Stat(LogFile)
+		err = w.findEnd(ctx)
 	}
-	if w.end = w.Head(); err != nil || w.end.Seq > 0 {
+	if err == nil {
+		w.left, err = w.firstFootprint()
+	}
+	if err != nil || w.end.Seq > 0 {
 		return err
 	}
 	now := time.Now()
@@ -95,39 +91,19 @@ func (w *Writer) start(ctx context.Context) (err error) {
 	return w.Commit()
 }
 
-func (w *Writer) recover(ctx context.Context) error {
-	extra, err := w.Unacknowledged()
-	if err != nil || extra == 0 && !w.head.torn {
-		return err
+func (w *Writer) findEnd(ctx context.Context) (err error) {
+	if w.head.Seq == 0 {
+		err = w.dir.Sync() // the log's name must outlast a power cut
+	} else {
+		w.end, err = w.lastEntry(ctx)
 	}
-	start := w.Head()
-	end, err := w.chainedEnd(ctx)
-	if err != nil {
-		return err
+	if err == nil {
+		err = w.recover(ctx)
 	}
-	w.Recovery = Recovery{Adopted: end.Seq - start.Seq, SetAside: start.Size + extra - end.Size}
-	if w.Recovery.SetAside > 0 {
-		w.Recovery.File = "unfinished-" + ulid.MustNew(ulid.Now(), rand.Reader).String()
-		err := createDurably(w.dir, w.Recovery.File, func(file io.Writer) error {
-			_, err := io.Copy(file, w.From(end))
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		if err := w.log.Truncate(end.Size); err != nil {
-			return err
-		}
+	if err == nil && w.Recovery.Adopted > 0 {
+		w.end, err = w.lastEntry(ctx)
 	}
-	// After a failed fsync the kernel may hold pages that it calls clean and will
-	// never write. Writing them again is the only way to know that they are on disk.
-	if _, err := io.CopyN(io.NewOffsetWriter(w.log, start.Size), w.From(start), end.Size-start.Size); err != nil {
-		return err
-	}
-	if err := w.log.Sync(); err != nil {
-		return err
-	}
-	return w.head.advance(w.headFile, end)
+	return err
 }
 
 // Stage adds an entry to the next Commit. payload must be a canonical JSON object.
@@ -145,61 +121,21 @@ func (w *Writer) Stage(kind, run string, rules int, payload []byte, now time.Tim
 	if kind == Genesis && w.end.Seq > 0 {
 		return e, errors.New("ledger: a ledger has only one first entry")
 	}
-	var err error
-	if e.ID, err = ulid.New(ulid.Timestamp(now), w.entropy); err != nil {
+	id, err := ulid.New(ulid.Timestamp(now), w.entropy)
+	if err != nil {
 		return e, err
 	}
 	start := len(w.staged)
-	e.Seq, e.Offset = w.end.Seq+1, w.end.Size
+	e.ID, e.Seq, e.Offset = id, w.end.Seq+1, w.end.Size
 	w.staged = w.codec.appendLine(w.staged, &e)
 	e.Hash = sha256.Sum256(w.staged[start:])
 	w.staged = append(w.staged, '\n')
 	e.Size = e.Offset + int64(len(w.staged)-start)
-	w.end = e.Head
+	w.end = e.Ref
 	return e, nil
 }
 
-// Commit returns nil only once every staged entry, and then the head that covers
-// them, is on stable storage. After an error the entries may or may not be
-// present, and the Writer refuses all further work: reopen it to find out.
-//
-// With nothing staged it makes the same promise of the entries that it found, so
-// that a retry can be acknowledged and a head can be signed.
-func (w *Writer) Commit() error {
-	if w.failed == nil {
-		if err := w.commit(); err != nil {
-			w.failed = fmt.Errorf("writing the ledger: %w", err)
-		}
-	}
-	return w.failed
-}
-
-func (w *Writer) commit() (err error) {
-	if len(w.staged) == 0 {
-		return w.head.confirm(w.headFile)
-	}
-	if !w.undisturbed() {
-		return errors.New("another program changed it while it was locked")
-	}
-	if err := writeDurably(w.log, w.staged, w.head.Size); err != nil {
-		return err
-	}
-	if w.seen, err = w.dir.Stat(LogFile); err != nil {
-		return err
-	}
-	w.staged = w.staged[:0]
-	return w.head.advance(w.headFile, w.end)
-}
-
-// undisturbed reports whether the log has the size and time that w left it with.
-func (w *Writer) undisturbed() bool {
-	info, err := w.dir.Stat(LogFile)
-	return err == nil && info.Size() == w.seen.Size() && info.ModTime().Equal(w.seen.ModTime())
-}
-
-// Settled reports whether the log holds exactly what was staged: all of it
-// committed, and nothing changed by anyone else.
-func (w *Writer) Settled() bool { return w.failed == nil && len(w.staged) == 0 && w.undisturbed() }
-
 // Close releases the files. Entries that were only staged are dropped.
-func (w *Writer) Close() error { return errors.Join(w.Reader.Close(), w.headFile.Close()) }
+func (w *Writer) Close() error {
+	return errors.Join(w.log.Unclaim(), w.Reader.Close(), w.headFile.Close())
+}

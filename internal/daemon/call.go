@@ -85,6 +85,9 @@ func (c *call) check(size int64, work func() error) error {
 
 // scan runs work that reads the whole ledger.
 func (c *call) scan(work func() error) error {
+	if err := c.queue.CheckAcknowledged(c.working); fault.Is(err, store.ErrReplaced) {
+		return err // the scan would find nothing wrong, and vouch for it
+	}
 	return c.using("a turn to read the whole ledger", c.scans, 1, work)
 }
 
@@ -106,6 +109,9 @@ func ask[Reply any](c *call, request func(service.Session) (Reply, error)) (repl
 func (c *call) create() error {
 	if store.Exists(c.opts.Store.FS) {
 		return nil
+	}
+	if err := c.queue.CheckAcknowledged(c.working); err != nil {
+		return err
 	}
 	opts := c.opts.Store
 	opts.Mode = store.Create
@@ -166,7 +172,8 @@ func (c *call) run(handle func(*call) error) {
 	if err == nil {
 		return
 	}
-	if c.fail(err); c.started {
+	c.fail(err)
+	if c.started {
 		panic(http.ErrAbortHandler) // drops the connection, so that a part cannot pass for the whole
 	}
 	c.w.Header().Set("Content-Type", jsonType)
@@ -185,7 +192,8 @@ func (c *call) log(began time.Time) {
 	}
 	about := []any{"route", c.r.Pattern, "status", c.status, "took", time.Since(began)}
 	if f := c.failure; f != nil {
-		if about = append(about, "code", f.Code); f.Exit == fault.System {
+		about = append(about, "code", f.Code)
+		if f.Exit == fault.System {
 			about = append(about, "error", f.Message)
 		}
 	}

@@ -1,6 +1,6 @@
 // Package daemon serves a store as HTTP and JSON on an owner-only Unix socket.
 //
-// It has no rules of its own. Requests and replies are those of package api, and
+// It has no rules of its own. Requests and replies are those of package service, and
 // the store is reached through a [store.Queue], which gives way to any other
 // process: so the command line never needs to know that a daemon is running.
 //
@@ -19,8 +19,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"evolve/contracts/fault"
 	"evolve/internal/store"
 	"evolve/ledger"
 )
@@ -39,10 +41,10 @@ type Options struct {
 
 // A Daemon has its socket, and is ready to serve.
 type Daemon struct {
-	opts   Options
-	socket *socket
-	door   *door
-	queue  *store.Queue
+	opts     Options
+	socket   *socket
+	listener *cappedListener
+	queue    *store.Queue
 
 	memory   *semaphore.Weighted // bytes held for clients
 	checking *semaphore.Weighted // bytes being parsed, which takes many times their size
@@ -60,56 +62,98 @@ func Listen(opts Options) (*Daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Store.Mode = store.Write; opts.Store.FS == nil {
+	opts.Store.Mode = store.Write
+	if opts.Store.FS == nil {
 		opts.Store.FS = ledger.Dir(opts.Store.Root)
 	}
 	opts.Store.Notify = func(format string, args ...any) { opts.Log.Warn(fmt.Sprintf(format, args...)) }
 	return &Daemon{
-		opts: opts, socket: socket,
-		memory: semaphore.NewWeighted(opts.Limits.Memory), checking: semaphore.NewWeighted(mostChecking), scans: semaphore.NewWeighted(mostScans),
+		opts:     opts,
+		socket:   socket,
+		memory:   semaphore.NewWeighted(opts.Limits.Memory),
+		checking: semaphore.NewWeighted(mostChecking),
+		scans:    semaphore.NewWeighted(mostScans),
 	}, nil
 }
 
 // Socket returns the path that d listens on.
 func (d *Daemon) Socket() string { return d.socket.path }
 
-// Serve answers requests until ctx ends. It then takes no more, gives those under
-// way time to finish, and returns once nothing of d is running or locked.
+// Serve answers requests until ctx ends, or until its socket is gone or its ledger
+// replaced. It then takes no more, gives those under way time to finish,
+// and returns once nothing of d is running or locked.
 func (d *Daemon) Serve(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	working, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	limits := d.opts.Limits
 	d.queue = store.NewQueue(working, d.opts.Store)
-	d.door = &door{Listener: d.socket.listener, most: limits.Connections, onFull: func() { d.warnBusy("connections") }}
+	d.listener = &cappedListener{Listener: d.socket.listener, most: limits.Connections, onFull: func() { d.warnBusy("connections") }}
 	server := &http.Server{
-		Handler: d.handler(working), ConnState: d.door.track, MaxHeaderBytes: mostHeader,
+		Handler: d.handler(working), ConnState: d.listener.track, MaxHeaderBytes: mostHeader,
 		ReadHeaderTimeout: limits.Patience / 3, ReadTimeout: limits.Patience, WriteTimeout: limits.Patience, IdleTimeout: 2 * limits.Patience,
 		BaseContext: func(net.Listener) context.Context { return working },
 		ErrorLog:    slog.NewLogLogger(d.opts.Log.Handler(), slog.LevelError),
 	}
 	d.opts.Log.Info("serving", "socket", d.Socket(), "state_root", d.opts.Store.Root)
 	defer context.AfterFunc(ctx, func() { _ = server.Shutdown(working) })() // the wait is below
-	err := server.Serve(d.door)
+	var watcher errgroup.Group
+	watcher.Go(func() error {
+		defer stop()
+		return d.watch(ctx)
+	})
+	err := server.Serve(d.listener)
 	if errors.Is(err, http.ErrServerClosed) {
 		err = nil
 	}
+	stop()
 
-	d.opts.Log.Info("draining", "connections", d.door.open.Load())
+	d.opts.Log.Info("draining", "connections", d.listener.open.Load())
 	cutOff := time.AfterFunc(limits.Drain, func() {
 		abandon()
 		_ = server.Close() // its error would be the listener's, which is closed already
 	})
-	d.door.all.Wait()
+	d.listener.all.Wait()
+	lost := watcher.Wait()
+	if lost == nil {
+		lost = d.queue.CheckAcknowledged(working)
+	}
 	inTime := cutOff.Stop()
 	abandon()
 	d.queue.Close()
 	d.opts.Log.Info("stopped", "drained", inTime)
-	return errors.Join(err, d.socket.release())
+	return errors.Join(lost, err, d.socket.release())
+}
+
+// watch returns nil when ctx ends, or before that the reason why d must stop.
+func (d *Daemon) watch(ctx context.Context) error {
+	ticker := time.NewTicker(watchEvery)
+	defer ticker.Stop()
+	damaged := false // then each request is told so, and looking again would mean a scan
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		if !damaged {
+			err := d.queue.CheckAcknowledged(ctx)
+			if fault.Is(err, store.ErrReplaced) {
+				return err
+			}
+			damaged = err != nil
+		}
+		if err := d.socket.check(); err != nil {
+			return err
+		}
+	}
 }
 
 // warnBusy logs at most once a second, since it is called under overload.
 func (d *Daemon) warnBusy(lacking string) {
-	if now := time.Now().Unix(); d.warned.Swap(now) != now {
+	now := time.Now().Unix()
+	if d.warned.Swap(now) != now {
 		d.opts.Log.Warn("turning requests away", "lacking", lacking)
 	}
 }

@@ -69,7 +69,7 @@ func TestStoppingDrains(t *testing.T) {
 	underWay := s.dial(fmt.Sprintf("POST %s HTTP/1.1\r\nHost: evolve\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", toReceipts, len(body)))
 	underWay.answer().want(http.StatusContinue, "")
 	go s.stop()
-	eventually(t, "the socket is gone", func() bool { return knock(s.socket) != nil })
+	eventually(t, "the socket is gone", func() bool { return dial(s.socket) != nil })
 	underWay.say(string(body)).answer().want(http.StatusOK, "").counts(10, 0, 0)
 	if s.stop(); s.stored() != 10 || !strings.Contains(s.log(), "drained=true") {
 		t.Errorf("%d stored; logged:\n%s", s.stored(), s.log())
@@ -144,6 +144,7 @@ func TestDamagedLedgerIsNeverServedAsWhole(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
 	s.post(toReceipts, receiptLines(0, 3000)).want(http.StatusOK, "")
 	s.command()
+	s.stopsWith = "event-chain"
 	path := filepath.Join(s.root, ledger.LogFile)
 	text, err := os.ReadFile(path)
 	must(t, err)
@@ -156,6 +157,34 @@ func TestDamagedLedgerIsNeverServedAsWhole(t *testing.T) {
 	if _, _, err := s.dial("GET /v1/log HTTP/1.1\r\nHost: evolve\r\n\r\n").Reply(); err == nil {
 		t.Error("the log ended as if it were whole")
 	}
+}
+
+func TestAnOlderCopyOfTheLedgerIsNeitherExtendedNorVouchedFor(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	s.stopsWith = store.ErrReplaced
+	older := map[string][]byte{}
+	for _, name := range []string{ledger.LogFile, ledger.HeadFile} {
+		text, err := os.ReadFile(filepath.Join(s.root, name))
+		must(t, err)
+		older[name] = text
+	}
+	s.post(toReceipts, receiptLines(0, 1)).want(http.StatusOK, "")
+	lock, err := ledger.Acquire(t.Context(), ledger.Dir(s.root)) // so the daemon is between turns
+	must(t, err)
+	var waiting []rawClient // the daemon answers requests under way before it stops
+	for name, text := range older {
+		must(t, os.WriteFile(filepath.Join(s.root, name), text, 0o600))
+	}
+	for _, request := range []string{"GET /v1/validate", "POST /v1/checkpoint", "POST /v1/runs/" + run + "/compile"} {
+		waiting = append(waiting, s.dial(request+" HTTP/1.1\r\nHost: evolve\r\n\r\n"))
+	}
+	must(t, lock.Release())
+	for _, conn := range waiting {
+		if status, reply, err := conn.Reply(); err == nil && !bytes.Contains(reply, []byte(store.ErrReplaced)) {
+			t.Errorf("%d %s", status, reply)
+		}
+	}
+	eventually(t, "the daemon has stopped", func() bool { return dial(s.socket) != nil })
 }
 
 func TestNothingOfARecordIsLoggedNorASecretEchoed(t *testing.T) {

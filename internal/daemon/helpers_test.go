@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"evolve/contracts/fault"
 	"evolve/internal/daemon/load"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/service/audit"
@@ -26,6 +27,7 @@ const run = "run-test"
 // A served is a daemon in this process. These tests are not parallel, since
 // listening changes the process's umask for an instant.
 type served struct {
+	stopsWith string // the code of the failure that Serve must return, if any
 	*Daemon
 	t            testing.TB
 	root, socket string
@@ -74,7 +76,7 @@ func serve(t testing.TB, opts Options) *served {
 	s.stop = sync.OnceFunc(func() {
 		s.client.CloseIdleConnections()
 		cancel()
-		if err := <-done; err != nil {
+		if err := <-done; err == nil && s.stopsWith != "" || err != nil && !fault.Is(err, s.stopsWith) {
 			t.Errorf("Serve: %v", err)
 		}
 		if !d.memory.TryAcquire(opts.Limits.Memory) || !d.checking.TryAcquire(mostChecking) || !d.scans.TryAcquire(mostScans) {

@@ -24,7 +24,7 @@ func limits(change func(*Limits)) Limits {
 func (s *served) awaitConnections(n int64) {
 	s.t.Helper()
 	s.client.CloseIdleConnections()
-	eventually(s.t, "the connections are as expected", func() bool { return s.door.open.Load() == n })
+	eventually(s.t, "the connections are as expected", func() bool { return s.listener.open.Load() == n })
 }
 
 func liveHeap() int64 {

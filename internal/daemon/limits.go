@@ -34,6 +34,9 @@ const (
 	// mostScans bounds the requests that are reading the whole ledger.
 	mostScans = 4
 
+	// watchEvery is how often the daemon looks for its socket and its last entry.
+	watchEvery = 250 * time.Millisecond
+
 	// shortBody is room for a few receipts, which are not worth streaming.
 	shortBody = 4 << 10
 	// A stream's receipts are committed once they take batchBytes, or have been

@@ -25,7 +25,7 @@ type healthReply struct {
 
 // health takes no lock, so it answers however long the queue is.
 func health(c *call) (err error) {
-	reply := healthReply{Status: "READY", Version: version.String(), StateRoot: c.opts.Store.Root, Connections: c.door.open.Load()}
+	reply := healthReply{Status: "READY", Version: version.String(), StateRoot: c.opts.Store.Root, Connections: c.listener.open.Load()}
 	reply.Entries, err = audit.CountEntries(c.working, reply.StateRoot)
 	return c.json(reply, err)
 }

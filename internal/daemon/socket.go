@@ -45,13 +45,14 @@ func defaultSocket(root string) string {
 // Find returns the socket of the daemon that serves root or, if none does, the one
 // that it would take by default. It creates nothing.
 func Find(root string) (socket string, running bool) {
-	if path, err := os.ReadFile(filepath.Join(root, pathFile)); err == nil && knock(string(path)) == nil {
+	if path, err := os.ReadFile(filepath.Join(root, pathFile)); err == nil && dial(string(path)) == nil {
 		return string(path), true
 	}
 	return defaultSocket(root), false
 }
 
-func knock(path string) error {
+// dial reports whether anything listens on path.
+func dial(path string) error {
 	conn, err := net.DialTimeout("unix", path, time.Second)
 	if err != nil {
 		return err
@@ -63,7 +64,8 @@ func knock(path string) error {
 // for its path. The system releases them if the daemon dies.
 type socket struct {
 	path, note string
-	listener   net.Listener
+	listener   *net.UnixListener
+	file       fs.FileInfo // what listening put at path
 	locks      []*flock.Flock
 }
 
@@ -85,7 +87,8 @@ func (s *socket) open(root, path string) (err error) {
 	} else if !got {
 		return fault.Refuse("daemon-running", "another daemon is serving %s", root).WithHint("`evolve doctor` shows its socket; one daemon serves any number of clients")
 	}
-	if s.path, err = place(root, path); err != nil {
+	s.path, err = place(root, path)
+	if err != nil {
 		return err
 	}
 	if got, err := s.lock(s.path + ".lock"); err != nil {
@@ -96,7 +99,13 @@ func (s *socket) open(root, path string) (err error) {
 	if err := clearStale(s.path); err != nil {
 		return err
 	}
-	if s.listener, err = listenPrivately(s.path); err != nil {
+	s.listener, err = listenPrivately(s.path)
+	if err != nil {
+		return err
+	}
+	s.listener.SetUnlinkOnClose(false) // by then the path may be another daemon's
+	s.file, err = os.Lstat(s.path)
+	if err != nil {
 		return err
 	}
 	s.note = filepath.Join(root, pathFile)
@@ -109,10 +118,21 @@ func (s *socket) lock(path string) (bool, error) {
 	return lock.TryLock()
 }
 
-// release follows the closing of the listener, which removes the socket. The lock
-// files stay: removing one would let two daemons lock two files of one name.
+// check fails if no client can reach the socket any more.
+func (s *socket) check() error {
+	now, err := os.Lstat(s.path)
+	if err != nil || !os.SameFile(now, s.file) {
+		return fault.New(fault.System, "socket-removed", "another program moved or removed the socket %s", s.path).
+			WithHint("start the daemon again")
+	}
+	return nil
+}
+
+// release follows the closing of the listener. The lock files stay: removing one
+// would let two daemons lock two files of one name.
 func (s *socket) release() (err error) {
-	if s.note != "" {
+	if s.check() == nil {
+		_ = os.Remove(s.path) // the next daemon clears a dead socket
 		_ = os.Remove(s.note) // Find believes it only if the socket answers
 	}
 	for _, lock := range s.locks {
@@ -131,7 +151,8 @@ func errInUse(path string) error {
 // starts with @ from meaning an abstract socket, which anyone could connect to.
 func place(root, path string) (_ string, err error) {
 	if path == "" {
-		if path = defaultSocket(root); filepath.Dir(path) != root {
+		path = defaultSocket(root)
+		if filepath.Dir(path) != root {
 			err = makePrivate(filepath.Dir(path))
 		}
 	} else {
@@ -178,7 +199,7 @@ func clearStale(path string) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if !errors.Is(knock(path), errNobodyListens) {
+	if !errors.Is(dial(path), errNobodyListens) {
 		return errInUse(path)
 	}
 	return os.Remove(path)

@@ -77,7 +77,7 @@ func TestOnlyADeadSocketIsCleared(t *testing.T) {
 	other, err := net.ListenUnix("unix", &net.UnixAddr{Name: path})
 	must(t, err)
 	wantRefusal(t, root, path, "socket-in-use")
-	must(t, knock(path))
+	must(t, dial(path))
 	other.SetUnlinkOnClose(false)
 	must(t, other.Close())
 	serve(t, options(root, path)).get("/v1/health").want(http.StatusOK, "")

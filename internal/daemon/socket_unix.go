@@ -13,9 +13,9 @@ const errNobodyListens = syscall.ECONNREFUSED
 
 // listenPrivately makes a socket that is owner-only from the instant it exists.
 // The mask is the whole process's, so nothing else may be creating files just then.
-func listenPrivately(path string) (net.Listener, error) {
+func listenPrivately(path string) (*net.UnixListener, error) {
 	defer syscall.Umask(syscall.Umask(0o177))
-	return net.Listen("unix", path)
+	return net.ListenUnix("unix", &net.UnixAddr{Name: path})
 }
 
 func private(info fs.FileInfo) bool {

@@ -12,6 +12,8 @@ const errNobodyListens = windows.WSAECONNREFUSED
 // On Windows a socket takes the access list of its folder, and both of the default
 // folders are in the user's own profile.
 
-func listenPrivately(path string) (net.Listener, error) { return net.Listen("unix", path) }
+func listenPrivately(path string) (*net.UnixListener, error) {
+	return net.ListenUnix("unix", &net.UnixAddr{Name: path})
+}
 
 func private(fs.FileInfo) bool { return true }

@@ -52,15 +52,19 @@ func (s *Store) indexStamp() string { return stampOf(os.Stat(s.path(IndexFile)))
 // load starts from the cache if it can be trusted, and from nothing otherwise.
 func (s *Store) load() error {
 	s.cache = cache{off: s.lock == nil, logStamp: s.logStamp()}
-	if stamp, _ := os.ReadFile(s.path(StampFile)); !s.cache.off && string(stamp) == s.cache.logStamp+s.indexStamp() {
-		if x, err := index.Open(s.path(IndexFile)); err == nil {
-			s.index, s.cache.stamp = x, string(stamp)
-			if x.Saved().Size <= s.Head().Size && s.catchUp() == nil {
-				return nil
-			}
-		}
+	stamp, _ := os.ReadFile(s.path(StampFile)) // none is a stamp that does not match
+	if s.cache.off || string(stamp) != s.cache.logStamp+s.indexStamp() {
+		return s.rebuild()
 	}
-	return s.rebuild()
+	saved, err := index.Open(s.path(IndexFile))
+	if err != nil {
+		return s.rebuild()
+	}
+	s.index, s.cache.stamp = saved, string(stamp)
+	if saved.Saved().Size > s.Head().Size || s.catchUp() != nil {
+		return s.rebuild()
+	}
+	return nil
 }
 
 // errUnsaved means that the cache could not be written.
@@ -68,16 +72,19 @@ var errUnsaved = errors.New("the cache cannot be written")
 
 // rebuild checks the whole chain and indexes it afresh.
 func (s *Store) rebuild() error {
-	if s.invalid = s.ctx.Err(); s.invalid == nil && s.writer != nil {
-		s.invalid = s.writer.Commit()
+	s.invalid = s.ctx.Err()
+	if s.invalid == nil && s.writer != nil {
+		s.invalid = s.commitStaged()
 	}
-	for s.invalid == nil {
+	if s.invalid != nil {
+		return s.invalid
+	}
+	s.dropCache()
+	s.invalid = s.catchUp()
+	if errors.Is(s.invalid, errUnsaved) {
+		s.cache.off = true
 		s.dropCache()
-		err := s.catchUp()
-		if s.cache.off = s.cache.off || errors.Is(err, errUnsaved); !errors.Is(err, errUnsaved) {
-			s.invalid = err
-			break
-		}
+		s.invalid = s.catchUp()
 	}
 	return s.invalid
 }
@@ -116,7 +123,8 @@ func (s *Store) catchUp() error {
 }
 
 func (s *Store) applied(e *ledger.Entry) {
-	if s.cache.unsaved++; e.Kind != state.ReceiptKind {
+	s.cache.unsaved++
+	if e.Kind != state.ReceiptKind {
 		s.cache.unsaved += mostTrailing
 	}
 }
@@ -140,9 +148,10 @@ func (s *Store) save(at ledger.Head) error {
 // closeCache leaves a stamp only if the index describes the log exactly. A
 // failure costs the next command time, and nothing else.
 func (s *Store) closeCache() {
-	sound := s.invalid == nil && !s.cache.off && (s.writer == nil || s.writer.Settled())
-	if sound && s.cache.unsaved >= mostTrailing {
-		sound = s.save(s.Head()) == nil
+	sound := s.invalid == nil && !s.cache.off && !s.index.Overwritten() && (s.writer == nil || s.writer.Settled())
+	if sound && s.cache.unsaved >= mostTrailing && s.save(s.Head()) != nil {
+		s.dropCache() // a full disk leaves an empty or torn file
+		return
 	}
 	if s.index.Close() != nil || !sound {
 		return
@@ -150,8 +159,9 @@ func (s *Store) closeCache() {
 	if s.writer != nil {
 		s.cache.logStamp = s.logStamp()
 	}
-	if stamp := s.cache.logStamp + s.indexStamp(); stamp != s.cache.stamp {
-		_ = overwrite(s.path(StampFile), stamp)
+	stamp := s.cache.logStamp + s.indexStamp()
+	if stamp != s.cache.stamp && overwrite(s.path(StampFile), stamp) != nil {
+		_ = os.Remove(s.path(StampFile)) // likewise
 	}
 }
 

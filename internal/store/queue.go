@@ -7,13 +7,21 @@ import (
 	"runtime/debug"
 	"sync/atomic"
 	"time"
+
+	"evolve/ledger"
 )
 
 // A Queue shares a store among long or concurrent work: a batch of receipts, or
 // the daemon's clients. Jobs that wait together are committed together, with one
 // fsync. It holds the lock only while there is work, and gives way to any other
 // process that asks, so that nothing else needs to know that it is there.
+//
+// Between its turns anything may happen to the root. So it remembers the last entry
+// that it acknowledged, and works on no ledger that lacks it.
 type Queue struct {
+	opts         Options
+	acknowledged atomic.Pointer[ledger.Ref]
+
 	jobs    chan *job
 	stopped chan struct{}
 }
@@ -32,20 +40,20 @@ const (
 	linger = 25 * time.Millisecond
 	// turn is how long a busy Queue keeps the lock before it gives way.
 	turn = 100 * time.Millisecond
-	// glance is how often, once its turn is over, it looks whether anyone is waiting.
-	glance = 5 * time.Millisecond
+	// lockPoll is how often, once its turn is over, it looks whether anyone is waiting.
+	lockPoll = 5 * time.Millisecond
 	// mostInGroup bounds how many jobs share a commit.
 	mostInGroup = 1024
 )
 
-// NewQueue starts a Queue, which opens the store when it first has work. Ending
-// ctx fails the jobs that are waiting for the lock.
+// NewQueue starts a Queue, which opens the store for writing when it first has work.
+// Ending ctx fails the jobs that are waiting for the lock.
 func NewQueue(ctx context.Context, opts Options) *Queue {
-	q := &Queue{jobs: make(chan *job, mostInGroup), stopped: make(chan struct{})}
+	q := &Queue{opts: opts, jobs: make(chan *job, mostInGroup), stopped: make(chan struct{})}
 	go func() {
 		defer close(q.stopped)
 		for first := range q.jobs {
-			q.takeTurn(ctx, opts, first)
+			q.takeTurn(ctx, first)
 		}
 	}()
 	return q
@@ -81,8 +89,8 @@ func (q *Queue) Close() {
 	<-q.stopped
 }
 
-func (q *Queue) takeTurn(ctx context.Context, opts Options, next *job) {
-	s, err := Open(ctx, opts)
+func (q *Queue) takeTurn(ctx context.Context, next *job) {
+	s, err := q.open(ctx)
 	if err != nil { // finding damage can take a whole scan, so those waiting share the answer
 		answer(q.gather(next, func(*job) bool { return true }), err)
 		return
@@ -91,9 +99,10 @@ func (q *Queue) takeTurn(ctx context.Context, opts Options, next *job) {
 	idle, due := time.NewTimer(linger), time.Now().Add(turn)
 	for next != nil && q.runGroup(s, next) == nil {
 		if now := time.Now(); now.After(due) {
-			if due = now.Add(glance); s.lock.Wanted() {
+			if s.lock.Wanted() {
 				return
 			}
+			due = now.Add(lockPoll)
 		}
 		idle.Reset(linger)
 		select {
@@ -113,6 +122,9 @@ func (q *Queue) runGroup(s *Store, first *job) error {
 		return s.invalid == nil && time.Since(began) < turn
 	})
 	err := s.Commit()
+	if err == nil {
+		q.acknowledged.Store(new(s.writer.Last()))
+	}
 	answer(group, err)
 	return err
 }

@@ -44,12 +44,13 @@ func (s *Store) Append(req state.Request) (ledger.Ref, bool, error) {
 	}
 	e, err := s.writer.Stage(req.Kind, req.Run, state.Rules, j.Payload, time.Now())
 	if err == nil {
-		err = s.writer.Commit()
+		err = s.commitStaged()
 	}
 	if err != nil {
 		return ledger.Ref{}, false, err
 	}
-	if s.applied(&e); s.state.Apply(&e) != nil {
+	s.applied(&e)
+	if s.state.Apply(&e) != nil {
 		err = s.rebuild()
 	}
 	return e.Ref, true, err
@@ -67,7 +68,8 @@ func (s *Store) Ingest(run string, r *state.Receipt) (fresh bool, err error) {
 	}
 	e := ledger.Entry{Kind: state.ReceiptKind}
 	if s.opts.Mode != Rehearse {
-		if e, err = s.writer.Stage(e.Kind, run, state.Rules, r.Canonical, time.Now()); err != nil {
+		e, err = s.writer.Stage(e.Kind, run, state.Rules, r.Canonical, time.Now())
+		if err != nil {
 			return false, err
 		}
 	}
@@ -81,12 +83,21 @@ func (s *Store) Commit() error {
 	if s.writer == nil || s.invalid != nil {
 		return s.invalid
 	}
-	if err := s.writer.Commit(); err != nil {
-		s.invalid = err
+	if err := s.commitStaged(); err != nil {
 		return err
 	}
 	if s.saveIfLarge(s.Head()) != nil {
 		return s.rebuild()
 	}
 	return nil
+}
+
+// commitStaged commits nothing that was judged by a cache that changed meanwhile.
+func (s *Store) commitStaged() error {
+	if s.index.Overwritten() {
+		s.invalid = ledger.Disturbed(IndexFile)
+	} else {
+		s.invalid = s.writer.Commit()
+	}
+	return s.invalid
 }

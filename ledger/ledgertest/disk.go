@@ -140,6 +140,16 @@ func (d *Disk) Rename(from, to string) error {
 	return d.Dir.Rename(from, to)
 }
 
+// Remove implements ledger.FS.
+func (d *Disk) Remove(name string) error {
+	if d.dead() {
+		return d.call()
+	}
+	d.inode(name)
+	d.rename(func(names map[string]*inode) { delete(names, name) })
+	return d.Dir.Remove(name)
+}
+
 // Sync implements ledger.FS.
 func (d *Disk) Sync() error {
 	err := d.call()

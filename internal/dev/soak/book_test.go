@@ -64,7 +64,8 @@ func (b *book) acknowledge(sent batch) {
 func (b *book) compare(log []byte, entries int) error {
 	found := map[string]bool{}
 	for line := range bytes.Lines(log) {
-		if entries--; entries < 0 {
+		entries--
+		if entries < 0 {
 			break
 		}
 		if _, rest, ok := bytes.Cut(line, []byte(`"evidence_id":"`)); ok && bytes.Contains(line, []byte(`"kind":"receipt"`)) {

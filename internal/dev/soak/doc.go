@@ -1,5 +1,5 @@
-// Package soak is a test that kills evolve's writers at random moments, and then
-// looks for every receipt that they acknowledged.
+// Package soak is tests that kill evolve's writers at random moments, or remove and
+// replace the files under them, and then look for every receipt that they acknowledged.
 //
 // By default it runs a few seeded rounds. For a long run:
 //

@@ -17,6 +17,9 @@ import (
 
 // build compiles evolve, with the race detector if this test has it.
 func build(t *testing.T) string {
+	if *built != "" {
+		return *built
+	}
 	program := filepath.Join(t.TempDir(), "evolve.exe")
 	args := []string{"build", "-o", program}
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
@@ -57,7 +60,8 @@ func (w *world) runUntil(ctx context.Context, input []byte, args ...string) (out
 	p := w.command(ctx, args...)
 	p.Stdin = bytes.NewReader(input)
 	out, err := p.Output()
-	if ended = p.ended(err); !ended && p.Process != nil {
+	ended = p.ended(err)
+	if !ended && p.Process != nil {
 		w.seen.commandsKilled.Add(1)
 	}
 	return out, ended
@@ -92,7 +96,8 @@ func (w *world) startDaemon(ctx context.Context) *process {
 }
 
 func (p *process) awaitKill() {
-	if p.socket(); p.ended(p.Wait()) {
+	p.socket()
+	if p.ended(p.Wait()) {
 		p.w.Errorf("the daemon stopped by itself:\n%s", &p.stderr)
 	}
 }

@@ -19,6 +19,7 @@ import (
 var (
 	rounds = flag.Int("rounds", 6, "how many times to kill the daemon")
 	seed   = flag.Uint64("seed", 1, "seed of the random choices; 0 picks one")
+	built  = flag.String("program", "", "an evolve to test, in place of one built from this tree")
 )
 
 const (
@@ -36,13 +37,14 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	t.Logf("-seed %d", *seed)
 	program, random, seen := build(t), rand.New(rand.NewPCG(*seed, 0)), new(tally)
 	for done := 0; done < *rounds && !t.Failed(); done += roundsPerStore {
-		w := &world{T: t, program: program, root: testenv.TempDir(t), random: random, seen: seen, book: newBook()}
-		w.mustRun(load.Contract(run), "init", "--contract", "-")
+		w := newWorld(t, program, seen)
+		w.random = random
 		for round := done; round < min(done+roundsPerStore, *rounds) && !t.Failed(); round++ {
 			w.round()
 			w.check(fmt.Sprint("round ", round))
 		}
-		if w.finish(); !t.Failed() {
+		w.finish()
+		if !t.Failed() {
 			_ = os.RemoveAll(w.root) // a long run would otherwise keep them all
 		}
 	}
@@ -59,6 +61,16 @@ type world struct {
 	random        *rand.Rand
 	book          *book
 	seen          *tally
+}
+
+func newWorld(t *testing.T, program string, seen *tally) *world {
+	w := &world{T: t, program: program, root: filepath.Join(testenv.TempDir(t), "root"), seen: seen, book: newBook()}
+	w.mustRun(load.Contract(run), "init", "--contract", "-")
+	return w
+}
+
+func (w *world) ingest(sent batch) {
+	w.settle(sent, w.mustRun(sent.text(), "ingest", "-"), &w.seen.byCommand)
 }
 
 func (w *world) fork() *rand.Rand { return rand.New(rand.NewPCG(w.random.Uint64(), 0)) }
@@ -95,7 +107,8 @@ func (w *world) round() {
 func (w *world) awaitProgress() {
 	bySocket, byCommand, deadline := w.seen.bySocket.Load(), w.seen.byCommand.Load(), time.Now().Add(time.Minute)
 	for !w.Failed() && (w.seen.bySocket.Load() == bySocket || w.seen.byCommand.Load() == byCommand) {
-		if time.Sleep(time.Millisecond); time.Now().After(deadline) {
+		time.Sleep(time.Millisecond)
+		if time.Now().After(deadline) {
 			w.Error("the daemon or the commands have acknowledged nothing for a minute")
 		}
 	}
@@ -122,7 +135,6 @@ func (w *world) finish() {
 	if w.Failed() {
 		return
 	}
-	batch := w.book.take(len(w.book.doubtful) + 1)
-	w.settle(batch, w.mustRun(batch.text(), "ingest", "-"), &w.seen.byCommand)
+	w.ingest(w.book.take(len(w.book.doubtful) + 1))
 	w.check("the last receipts were sent again")
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"evolve/contracts/fault"
@@ -43,7 +42,6 @@ func Restore(ctx context.Context, file io.ReaderAt, req Request, opts store.Opti
 	if err = ledger.Restore(ctx, dir, req.Progress.Tee(b.Lines(), history.Head.Size), history.Head); errors.Is(err, fs.ErrExist) {
 		err = notEmpty(opts.Root)
 	} else if err != nil {
-		_ = os.Remove(filepath.Join(opts.Root, unfinishedLog)) // it may be what filled the disk
 		err = req.blame(err)
 	}
 	return proof, errors.Join(err, lock.Release())

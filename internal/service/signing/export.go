@@ -31,7 +31,7 @@ func (s *Signer) Export(ctx context.Context, out string, upTo int64) (result Exp
 	if upTo > 0 {
 		log, head, result.Damage, err = s.openPrefix(ctx, upTo)
 	} else {
-		log, head, err = s.open(ctx)
+		log, head, err = s.openToExport(ctx)
 	}
 	if err != nil {
 		return result, err

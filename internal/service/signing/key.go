@@ -34,8 +34,8 @@ func StoreKey(ctx context.Context, opts store.Options) (*ledger.SigningKey, erro
 			return nil, err
 		}
 		if err := createKey(ctx, opts, id); err != nil {
-			return nil, fault.New(fault.System, "system", "making a signing key: %w", err).
-				WithHint("keep one elsewhere: `evolve key --new FILE`, then --signing-key FILE")
+			return nil, fault.New(fault.System, "system", "the state root has no signing key yet, and cannot take one: %w", err).
+				WithHint("make one on another disk with `evolve key --new FILE`, then run this again with --signing-key FILE")
 		}
 	}
 	// Whoever made the key may have died before its name was durable. EINVAL is
@@ -47,7 +47,7 @@ func StoreKey(ctx context.Context, opts store.Options) (*ledger.SigningKey, erro
 }
 
 func ledgerID(ctx context.Context, root string) (string, error) {
-	log, err := openAsFarAsPossible(ctx, root)
+	log, err := store.OpenDamagedLog(ctx, root)
 	if err != nil {
 		return "", err
 	}

@@ -15,17 +15,34 @@ import (
 // LastGood asks for as many entries as verify.
 const LastGood = math.MaxInt64
 
+// openToExport is open, but does without a writer if the disk is full or failing,
+// which is when a copy is needed most. The entries up to a head that a reader can
+// see were synced before that head was written.
+func (s *Signer) openToExport(ctx context.Context) (*ledger.Reader, ledger.Head, error) {
+	log, head, err := s.open(ctx)
+	if err == nil || fault.From(err).Exit != fault.System || ctx.Err() != nil {
+		return log, head, err
+	}
+	log, err = store.OpenLog(ctx, s.Store.Root)
+	if err != nil {
+		return nil, head, err
+	}
+	return log, log.Head(), nil
+}
+
 // openPrefix returns the history up to an entry, in a store that may be damaged
 // anywhere after it. damage is what cut it short, if anything did.
 func (s *Signer) openPrefix(ctx context.Context, upTo int64) (log *ledger.Reader, end ledger.Head, damage string, err error) {
-	log, head, err := s.open(ctx)
+	log, head, err := s.openToExport(ctx)
 	if ledger.Damaged(err) { // so nothing more will be written here
-		if log, err = openAsFarAsPossible(ctx, s.Store.Root); err == nil {
+		log, err = store.OpenDamagedLog(ctx, s.Store.Root)
+		if err == nil {
 			head = log.Head()
 		}
 	}
 	if err == nil {
-		if end, damage, err = s.prefix(ctx, log, head, upTo); err != nil {
+		end, damage, err = s.prefix(ctx, log, head, upTo)
+		if err != nil {
 			err = errors.Join(err, log.Close())
 		}
 	}
@@ -33,15 +50,6 @@ func (s *Signer) openPrefix(ctx context.Context, upTo int64) (log *ledger.Reader
 		err = fault.From(err).WithHint("no entry can be rescued from this state root; `evolve restore BUNDLE --state-root NEW-FOLDER` takes a bundle that you exported earlier")
 	}
 	return log, end, damage, err
-}
-
-// openAsFarAsPossible does without the head file, if that is what is damaged.
-func openAsFarAsPossible(ctx context.Context, root string) (*ledger.Reader, error) {
-	log, err := store.OpenLog(ctx, root)
-	if d, ok := errors.AsType[*ledger.Damage](err); ok && d.Entry == 0 {
-		return ledger.OpenHeadless(ledger.Dir(root))
-	}
-	return log, err
 }
 
 // prefix finds the point after entry upTo. It reads on past that, since only the

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"runtime/debug"
 	"strconv"
 	"time"
@@ -13,7 +15,6 @@ import (
 	"go.etcd.io/bbolt"
 
 	"evolve/internal/state"
-	"evolve/ledger"
 )
 
 // Each value has a bucket of its own, since bbolt rewrites a value's neighbours
@@ -27,8 +28,29 @@ func segmentName(s *segment) string { return "segment-" + strconv.FormatInt(s.ID
 
 // A file is the open database, with a transaction to read from.
 type file struct {
-	db *bbolt.DB
-	tx *bbolt.Tx
+	db     *bbolt.DB
+	tx     *bbolt.Tx
+	handle *os.File    // the database's own
+	seen   fs.FileInfo // of handle, when tx began
+}
+
+func (f *file) begin() (err error) {
+	f.seen, err = f.handle.Stat()
+	if err == nil {
+		f.tx, err = f.db.Begin(false)
+	}
+	return err
+}
+
+// Overwritten reports whether another program has written to the open file. It is
+// read in place and each page is checked once, so no answer since can be believed.
+// Removing the file, or renaming another over it, does no harm.
+func (x *Index) Overwritten() bool {
+	if x.file == nil {
+		return false
+	}
+	now, err := x.file.handle.Stat()
+	return err != nil || now.Size() != x.file.seen.Size() || !now.ModTime().Equal(x.file.seen.ModTime())
 }
 
 // guard turns the panics and memory faults of a damaged bbolt file into ErrDamaged.
@@ -48,10 +70,15 @@ func openFile(path string, readOnly bool) (*file, error) {
 	f := new(file)
 	err := guard(func() (err error) {
 		options := &bbolt.Options{Timeout: time.Second, ReadOnly: readOnly, FreelistType: bbolt.FreelistMapType}
-		if f.db, err = bbolt.Open(path, 0o600, options); err == nil {
-			f.tx, err = f.db.Begin(false)
+		options.OpenFile = func(name string, flag int, perm os.FileMode) (_ *os.File, err error) {
+			f.handle, err = os.OpenFile(name, flag, perm)
+			return f.handle, err
 		}
-		return err
+		f.db, err = bbolt.Open(path, 0o600, options)
+		if err != nil {
+			return err
+		}
+		return f.begin()
 	})
 	if err != nil {
 		return nil, errors.Join(err, f.close())
@@ -117,95 +144,8 @@ func Open(path string) (*Index, error) {
 }
 
 // Close releases the file, saving nothing.
-func (x *Index) Close() error { return x.file.close() }
-
-// Save writes the snapshot of a ledger that ends at head. After an error x must
-// be discarded.
-func (x *Index) Save(path string, head ledger.Head) error {
-	put := map[string][]byte{}
-	drop, err := x.fold(head.Seq, put)
-	if err != nil {
-		return err
-	}
-	for n, s := range x.shards {
-		if s != nil && s.dirty {
-			if put[shardName(n)], err = json.Marshal(s.topics); err != nil {
-				return err
-			}
-			x.root.Shards[n], s.dirty = checksum(put[shardName(n)]), false
-		}
-	}
-	x.root.Head = head
-	top, err := json.Marshal(&x.root)
-	if err != nil {
-		return err
-	}
-	put[rootName] = append(binary.LittleEndian.AppendUint64(nil, checksum(top)), top...)
-
-	for _, s := range x.root.Segments {
-		s.data = nil // the transaction that it points into is about to end
-	}
-	if x.file == nil || x.file.db.IsReadOnly() {
-		if err := x.file.close(); err != nil {
-			return err
-		}
-		if x.file, err = openFile(path, false); err != nil {
-			return err
-		}
-	}
-	return guard(func() error { return x.file.write(put, drop) })
-}
-
-// fold makes a segment of the recent keys, together with every trailing segment
-// of less than twice their number. Segments so stay few, and each key is
-// rewritten only a few times. It returns the names of those absorbed.
-func (x *Index) fold(id int64, put map[string][]byte) (drop []string, err error) {
-	if x.pending == 0 {
-		return nil, nil
-	}
-	keys, tables, segments := x.pending, []table{x.recent}, x.root.Segments
-	for len(segments) > 0 {
-		last := segments[len(segments)-1]
-		if last.Keys >= 2*keys || last.Keys+keys > maxSegmentKeys {
-			break
-		}
-		if err := errors.Join(x.file.readSegment(last), last.checkAll()); err != nil {
-			return nil, err
-		}
-		keys, tables, drop = keys+last.Keys, append(tables, last.table()), append(drop, segmentName(last))
-		segments = segments[:len(segments)-1]
-	}
-	merged := newSegment(id, keys, tables)
-	put[segmentName(merged)], x.root.Segments = merged.data, append(segments, merged)
-	clear(x.recent)
-	x.pending = 0
-	return drop, nil
-}
-
-func (f *file) write(put map[string][]byte, drop []string) error {
-	if err := f.tx.Rollback(); err != nil {
-		return err
-	}
-	f.tx = nil
-	err := f.db.Update(func(tx *bbolt.Tx) error {
-		for _, name := range drop {
-			if err := tx.DeleteBucket([]byte(name)); err != nil {
-				return err
-			}
-		}
-		for name, value := range put {
-			bucket, err := tx.CreateBucketIfNotExists([]byte(name))
-			if err == nil {
-				err = bucket.Put(valueKey, value)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err == nil {
-		f.tx, err = f.db.Begin(false)
-	}
-	return err
+func (x *Index) Close() error {
+	f := x.file
+	x.file = nil
+	return f.close()
 }

@@ -78,10 +78,21 @@ func (x *Index) SetTopic(name string, t state.Topic) {
 }
 
 // Lookup implements machine.Index.
-func (x *Index) Lookup(key state.Key) (uint32, bool, error) {
+func (x *Index) Lookup(key state.Key) (value uint32, found bool, err error) {
 	if offset, found := x.recent.find(key[:]); found {
 		return x.recent.value(offset), true, nil
 	}
+	if len(x.root.Segments) == 0 {
+		return 0, false, nil
+	}
+	err = guard(func() (err error) {
+		value, found, err = x.lookupSaved(key)
+		return err
+	})
+	return value, found, err
+}
+
+func (x *Index) lookupSaved(key state.Key) (uint32, bool, error) {
 	for _, s := range x.root.Segments {
 		if s.data == nil {
 			if err := x.file.readSegment(s); err != nil {
@@ -97,7 +108,8 @@ func (x *Index) Lookup(key state.Key) (uint32, bool, error) {
 
 // Insert implements machine.Index.
 func (x *Index) Insert(key state.Key, value uint32) {
-	if x.pending++; x.pending > x.recent.capacity() {
+	x.pending++
+	if x.pending > x.recent.capacity() {
 		larger := newTable(2 * x.pending)
 		larger.putAll(x.recent)
 		x.recent = larger

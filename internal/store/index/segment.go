@@ -52,19 +52,19 @@ func (s *segment) attach(data []byte) error {
 	if len(data) != s.Bytes+s.pages()*sumSize {
 		return ErrDamaged
 	}
-	if s.data = data; s.checked == nil {
+	s.data = data
+	if s.checked == nil {
 		s.checked = make([]bool, s.pages())
 	}
 	return nil
 }
 
 func (s *segment) check(page int) error {
-	return guard(func() error {
-		if s.checked[page] = s.sum(page) == binary.LittleEndian.Uint64(s.data[s.Bytes+page*sumSize:]); !s.checked[page] {
-			return ErrDamaged
-		}
-		return nil
-	})
+	if s.sum(page) != binary.LittleEndian.Uint64(s.data[s.Bytes+page*sumSize:]) {
+		return ErrDamaged
+	}
+	s.checked[page] = true
+	return nil
 }
 
 func (s *segment) checkAll() error {
@@ -81,7 +81,8 @@ func (s *segment) checkAll() error {
 // lookup believes no slot, not even a free one, before its page is checked.
 func (s *segment) lookup(key []byte) (value uint32, found bool, err error) {
 	t := s.table()
-	for offset := t.home(key); ; {
+	offset := t.home(key)
+	for range len(t) / slotSize {
 		if page := offset / pageSize; !s.checked[page] {
 			if err := s.check(page); err != nil {
 				return 0, false, err
@@ -93,4 +94,5 @@ func (s *segment) lookup(key []byte) (value uint32, found bool, err error) {
 		}
 		offset = next
 	}
+	return 0, false, ErrDamaged // a sound table has free slots
 }

@@ -39,7 +39,8 @@ func (t table) home(key []byte) int {
 func (t table) probe(offset int, key []byte) (match, free bool, next int) {
 	slot := t[offset : offset+slotSize]
 	held := binary.LittleEndian.Uint64(slot)
-	if next = offset + slotSize; next == len(t) {
+	next = offset + slotSize
+	if next == len(t) {
 		next = 0
 	}
 	return held == front(key) && [4]byte(slot[8:]) == [4]byte(key[8:]), held == 0, next

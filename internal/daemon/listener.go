@@ -12,8 +12,8 @@ import (
 	"evolve/internal/files"
 )
 
-// A door is a listener that lets in only so many connections at once.
-type door struct {
+// A cappedListener lets in only so many connections at once.
+type cappedListener struct {
 	net.Listener
 	most   int64
 	onFull func()
@@ -23,27 +23,27 @@ type door struct {
 }
 
 // Accept implements net.Listener.
-func (d *door) Accept() (net.Conn, error) {
+func (l *cappedListener) Accept() (net.Conn, error) {
 	for {
-		conn, err := d.Listener.Accept()
-		if err != nil || d.open.Load() < d.most {
+		conn, err := l.Listener.Accept()
+		if err != nil || l.open.Load() < l.most {
 			return conn, err
 		}
-		d.onFull()
+		l.onFull()
 		turnAway(conn)
 	}
 }
 
 // track is an http.Server's ConnState. A connection is closed only after its
 // handler has returned.
-func (d *door) track(_ net.Conn, state http.ConnState) {
+func (l *cappedListener) track(_ net.Conn, state http.ConnState) {
 	switch state {
 	case http.StateNew:
-		d.open.Add(1)
-		d.all.Add(1)
+		l.open.Add(1)
+		l.all.Add(1)
 	case http.StateClosed:
-		d.open.Add(-1)
-		d.all.Done()
+		l.open.Add(-1)
+		l.all.Done()
 	}
 }
 
