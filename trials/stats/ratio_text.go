@@ -23,7 +23,8 @@ func FromFloat(f float64) Ratio {
 	p, q, lastP, lastQ := 1.0, 0.0, 0.0, 1.0
 	for rest := size; !math.IsInf(rest, 0); rest = 1 / (rest - math.Floor(rest)) {
 		whole := math.Floor(rest)
-		if p, q, lastP, lastQ = whole*p+lastP, whole*q+lastQ, p, q; q > simple {
+		p, q, lastP, lastQ = whole*p+lastP, whole*q+lastQ, p, q
+		if q > simple {
 			break
 		}
 		if math.Abs(p/q-size) <= 1e-15*max(1, size) {
@@ -59,15 +60,7 @@ func ParseRatio(text string) (Ratio, error) {
 }
 
 // String returns "5/11", or "1" for a whole number.
-func (r Ratio) String() string {
-	switch {
-	case r.large != nil:
-		return r.large.RatString()
-	case r.den <= 1:
-		return strconv.FormatInt(r.num, 10)
-	}
-	return strconv.FormatInt(r.num, 10) + "/" + strconv.FormatInt(r.den, 10)
-}
+func (r Ratio) String() string { return r.big().RatString() }
 
 // MarshalJSON writes String as a JSON string.
 func (r Ratio) MarshalJSON() ([]byte, error) { return strconv.AppendQuote(nil, r.String()), nil }
