@@ -27,7 +27,8 @@ func (b *bench) fill(side string) (s sample) {
 	input, store := b.input(b.size), b.storeOf(side)
 	b.remove(store + ".done")
 	b.remove(store)
-	if settle(); side == evolve {
+	settle()
+	if side == evolve {
 		b.story(store, theSkill).open()
 		s = b.run("evolve ingest %s --state-root=%s", input, store)
 	} else {

@@ -70,7 +70,8 @@ func median(samples []sample) (m sample) {
 		for _, s := range samples {
 			values = append(values, of(s))
 		}
-		if slices.Sort(values); len(values) == 0 {
+		slices.Sort(values)
+		if len(values) == 0 {
 			return 0
 		}
 		return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
@@ -114,7 +115,8 @@ func (b *bench) start(line string) process {
 	defer stderr.Close()
 	cmd.Stdout, cmd.Stderr = stdout, stderr
 	p := process{cmd, line, time.Now()}
-	if b.check(cmd.Start()); cmd.Process == nil {
+	b.check(cmd.Start())
+	if cmd.Process == nil {
 		return process{}
 	}
 	return p
@@ -132,7 +134,8 @@ func (b *bench) wait(p process) sample {
 		return s
 	}
 	s.cpu = (p.ProcessState.UserTime() + p.ProcessState.SystemTime()).Seconds()
-	if s.memory = float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss); runtime.GOOS != "darwin" {
+	s.memory = float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
 		s.memory *= 1024
 	}
 	if b.verbose {
@@ -167,7 +170,8 @@ type reply struct {
 // decode reads the JSON in a file.
 func (b *bench) decode(name string, v any) {
 	f, err := os.Open(b.path(name))
-	if b.check(err); b.err == nil {
+	b.check(err)
+	if b.err == nil {
 		b.check(json.UnmarshalRead(f, v))
 	}
 	f.Close()

@@ -28,7 +28,8 @@ func trial(s *stage, n int) {
 type mark int
 
 func (m *mark) UnmarshalText(answer []byte) error {
-	if *m = 5; len(answer) > 0 && answer[0] == '+' {
+	*m = 5
+	if len(answer) > 0 && answer[0] == '+' {
 		*m = 9
 	}
 	return nil

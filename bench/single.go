@@ -11,7 +11,8 @@ import (
 func (b *bench) copyOfFull() *story {
 	const store = "copy"
 	full := b.full(evolve)
-	if b.remove(store); b.err == nil {
+	b.remove(store)
+	if b.err == nil {
 		b.check(exec.CommandContext(b.ctx, "cp", "-Rp", b.path(full), b.path(store)).Run())
 	}
 	settle()
@@ -36,7 +37,8 @@ func (b *bench) singleRows() {
 	pattern := ""
 	for _, side := range []string{"small", "large"} {
 		stories[side].observe()
-		if stories[side].evolve("compile --json"); pattern == "" {
+		stories[side].evolve("compile --json")
+		if pattern == "" {
 			pattern = b.eligiblePattern()
 		}
 	}

@@ -11,7 +11,8 @@ import (
 
 // heading prints what was measured on what, and a table's head.
 func (b *bench) heading(method string, columns ...string) {
-	if b.run("evolve --version"); b.err != nil {
+	b.run("evolve --version")
+	if b.err != nil {
 		return
 	}
 	fmt.Printf("%s; %s; %s. Synthetic input; median of %d rounds; peak memory is resident size. %s\n\n",

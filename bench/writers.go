@@ -19,7 +19,8 @@ func (b *bench) writersRow() {
 	const store = "writers"
 	all := b.interleave(b.rounds, append([]string{evolve}, b.rivals()...), func(side string) (s sample) {
 		b.remove(store)
-		if settle(); side == evolve {
+		settle()
+		if side == evolve {
 			s = b.serve(store)
 		} else {
 			s = b.peer(side, "writers", store, b.requests)
@@ -35,7 +36,8 @@ func (b *bench) serve(store string) sample {
 	story := b.story(store, theSkill)
 	story.open()
 	short, err := os.MkdirTemp("", "evolve-") // a socket's path must be short
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return sample{}
 	}
 	defer os.RemoveAll(short)

@@ -66,7 +66,7 @@ func NearMisses(all []Pattern) map[string]NearMiss {
 	note := func(p, other *Pattern, field int) {
 		if _, done := misses[p.ID]; !done && p.Status != Eligible {
 			here, there := p.Signature.Fields()[field], other.Signature.Fields()[field]
-			misses[p.ID] = NearMiss{other.ID, here.Name, *here.Value, *there.Value}
+			misses[p.ID] = NearMiss{PatternID: other.ID, Field: here.Name, Here: *here.Value, There: *there.Value}
 		}
 	}
 	for i, field := range new(Signature).Fields() {

@@ -90,7 +90,8 @@ func (g *group) compile() error {
 			seen[id] = true
 		}
 	}
-	if p.Runs, p.Actors, p.Lineages = len(distinct[0]), len(distinct[1]), len(distinct[2]); len(p.Lacks()) == 0 {
+	p.Runs, p.Actors, p.Lineages = len(distinct[0]), len(distinct[1]), len(distinct[2])
+	if len(p.Lacks()) == 0 {
 		p.Status = Eligible
 	}
 	slices.Sort(ids)
@@ -114,7 +115,10 @@ func (p *Pattern) identify(evidenceIDs []string) {
 			Status        Status    `json:"status"`
 			ModelFamilies [1]string `json:"supported_model_families"`
 			Runtimes      [1]string `json:"supported_runtimes"`
-		}{p.Actors, p.Runs, p.ID, schemas.Version, p.Signature, p.Status, [1]string{p.Signature.ModelFamily}, [1]string{p.Signature.Runtime}})
+		}{
+			Actors: p.Actors, Runs: p.Runs, ID: p.ID, SchemaVersion: schemas.Version, Signature: p.Signature,
+			Status: p.Status, ModelFamilies: [1]string{p.Signature.ModelFamily}, Runtimes: [1]string{p.Signature.Runtime},
+		})
 		return contracts.Sum(append(front, back[1:]...))
 	}
 	p.ID = "pattern-" + string(digest()[:16])

@@ -33,7 +33,7 @@ var opens = func() (table [32]uint32) {
 // Secret reports whether text holds something shaped like a credential. Shapes
 // match only at the start of a token, so "task-proj-x" is not "sk-proj-x".
 //
-// The screen guards the door and is no part of replay: making it tighter never
+// Only new records are screened, and a replay is not: a tighter screen never
 // fails an old ledger.
 func Secret[T string | []byte](text T) bool {
 	for i := 0; i+1 < len(text); i++ {

@@ -118,7 +118,8 @@ func (l *sqliteLog) exec(sql string) error {
 func (l *sqliteLog) stream(receipts iter.Seq[[]byte]) error {
 	err, rows := l.exec("BEGIN"), 0
 	for receipt := range receipts {
-		if rows++; err == nil && rows%*sqliteBatch == 0 {
+		rows++
+		if err == nil && rows%*sqliteBatch == 0 {
 			err = l.exec("COMMIT; BEGIN")
 		}
 		if err != nil {

@@ -36,7 +36,8 @@ func (r Results) all() iter.Seq2[int, row] {
 	return func(yield func(int, row) bool) {
 		for i := range r.Rows() {
 			w := row{arm: r.Arms[i%len(r.Arms)], test: i / len(r.Arms) / Repeats, repeat: i/len(r.Arms)%Repeats + 1}
-			switch luck := w.test*7 + w.repeat*w.test/3; {
+			luck := w.test*7 + w.repeat*w.test/3
+			switch {
 			case w.test < 3:
 				w.passed = 4
 			case w.arm == Candidate:

@@ -78,7 +78,8 @@ func (s outputsSelection) listed() ([]outputs.Skill, error) {
 func (s outputsSelection) find(listed []outputs.Skill, name string) (outputs.Skill, error) {
 	skill, names := outputs.Skill{Name: name}, make([]string, len(listed))
 	for i, entry := range listed {
-		if names[i] = entry.Name; entry.Name == name {
+		names[i] = entry.Name
+		if entry.Name == name {
 			skill = entry
 		}
 	}

@@ -80,7 +80,8 @@ func printStanding(env *cli.Env, s *audit.Standing) {
 		env.Printf("was not accepted (%s).\n", where)
 	}
 	for _, o := range s.Against {
-		switch but := env.Paint(terminal.Red, "But"); {
+		but := env.Paint(terminal.Red, "But")
+		switch {
 		case o.Entry > 0:
 			env.Printf("%s the same content was later REJECTED in %s, entry %d: %s.\n", but, o.RunID, o.Entry, strings.Join(o.Reasons, ", "))
 		case len(o.Vetoes) > 0:

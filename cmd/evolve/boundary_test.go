@@ -95,7 +95,8 @@ func TestNoPathYieldsReleaseAuthority(t *testing.T) {
 		text, err := os.ReadFile(path)
 		for line := range strings.Lines(string(text)) {
 			if strings.Contains(line, `json:"release_authority`) {
-				if fields++; !strings.Contains(line, "NoAuthority") {
+				fields++
+				if !strings.Contains(line, "NoAuthority") {
 					t.Errorf("%s: %s", path, line)
 				}
 			} else if regexp.MustCompile(`release_authority\\?"? ?[:=] ?[^f ]`).MatchString(line) {

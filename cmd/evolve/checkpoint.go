@@ -30,7 +30,8 @@ git for example. ` + "`evolve validate --checkpoint FILE`" + ` then exposes any 
 				return err
 			}
 			signed, err := signer.Checkpoint(c.Context(), out)
-			if bar.stop(); err != nil {
+			bar.stop()
+			if err != nil {
 				return err
 			}
 			return show(env, signing.Checkpointed(signed), service.Footer{}, func() {

@@ -47,12 +47,14 @@ Nothing is written unless all of it verifies, and nothing is ever replaced.`,
 				return fault.Refuse("input-not-file", "is not a file, and a restore reads its bundle twice").At(args[0], 0).WithHint("save it first")
 			}
 			proof, err := audit.Restore(c.Context(), file, req, opts)
-			if bar.stop(); err != nil {
+			bar.stop()
+			if err != nil {
 				return err
 			}
 			return show(env, restoreReply{"RESTORED", opts.Root, proof}, service.Footer{NextSteps: []string{env.Command("evolve status")}}, func() {
 				printProof(env, proof)
-				if env.Printf("\nRestored into %s.\n", plain.Safe(opts.Root)); audit.OwnKey(opts.Root) == nil {
+				env.Printf("\nRestored into %s.\n", plain.Safe(opts.Root))
+				if audit.OwnKey(opts.Root) == nil {
 					env.Printf("A bundle holds no secret key. To go on signing with the old one, copy its %s there.\n", ledger.KeyFile)
 				}
 			})

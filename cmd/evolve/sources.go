@@ -53,16 +53,16 @@ func (f *sourceFlags) choice(arm string, where []string) (evals.Choice, error) {
 
 func (f *sourceFlags) read(ctx context.Context, env *cli.Env, paths []string) (*evals.Set, error) {
 	size := totalSize(paths)
-	thriftFor(size)
+	collectOftenIfLarge(size)
 	bar := env.Progress("reading", size)
 	defer bar.Stop()
 	f.opt.Stdin, f.opt.Progress = env.Stdin, bar.Add
 	return formats.Load(ctx, paths, f.opt)
 }
 
-// thriftFor halves the peak of memory for a large input. Packed rows and long
+// collectOftenIfLarge halves the peak of memory for a large input. Packed rows and long
 // answers hold few pointers, so to collect often is cheap.
-func thriftFor(size int64) {
+func collectOftenIfLarge(size int64) {
 	if size > 256<<20 {
 		debug.SetGCPercent(25)
 	}

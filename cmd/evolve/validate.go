@@ -37,7 +37,8 @@ that: it proves that today's ledger extends one that you signed and kept elsewhe
 			bar := passes{env: env, label: "validating"}
 			v.Progress = bar.start
 			reply, err := audit.Validate(c.Context(), v)
-			if bar.stop(); err != nil {
+			bar.stop()
+			if err != nil {
 				return err
 			}
 			return show(env, reply, service.Footer{}, func() { printValid(env, reply) })

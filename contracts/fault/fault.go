@@ -105,5 +105,5 @@ type Wire struct {
 
 // Wire returns the JSON form of e.
 func (e *Error) Wire() Wire {
-	return Wire{"ERROR", e.Code, e.Error(), e.Hint, e.File, e.Line, e.Field}
+	return Wire{Status: "ERROR", Code: e.Code, Message: e.Error(), Hint: e.Hint, File: e.File, Line: e.Line, Field: e.Field}
 }

@@ -94,7 +94,8 @@ func listTree(tree fs.FS) (files []treeFile, err error) {
 			return fault.Refuse("not-a-skill", "%q is not an ordinary file with an ordinary name", name)
 		}
 		files = append(files, treeFile{name, strings.Split(norm.NFC.String(name), "/"), link})
-		if size += info.Size(); size > MaxTreeBytes || len(files) > MaxTreeFiles {
+		size += info.Size()
+		if size > MaxTreeBytes || len(files) > MaxTreeFiles {
 			return fault.Refuse("input-too-large", "holds more than %d files or %d GiB", MaxTreeFiles, MaxTreeBytes>>30).
 				WithHint("point at the skill's own folder, the one that holds SKILL.md")
 		}

@@ -68,7 +68,8 @@ func (s Story) tables() map[string]string {
 	random := rand.New(rand.NewPCG(s.seed, 0))
 	chances := make([]float64, solidCases+hardCases)
 	for i := range chances {
-		if chances[i] = 1; i >= solidCases {
+		chances[i] = 1
+		if i >= solidCases {
 			chances[i] = 0.25 + 0.4*random.Float64()
 		}
 	}

@@ -85,9 +85,9 @@ type fact struct {
 
 // A series is a titled group of a chart's cases.
 type series struct {
-	title  string
-	points []point
-	glance int // how many of them a terminal shows
+	title      string
+	points     []point
+	inTerminal int // how many of them a terminal shows
 }
 
 type point struct {

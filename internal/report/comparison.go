@@ -38,7 +38,8 @@ func comparisonBanner(c compare.Comparison) banner {
 	if c.Losses > c.Wins {
 		chance = Chance(c.PWorse)
 	}
-	if b.summary = say("The candidate %v; %v.", Tally(c.Vote), chance); c.Ties == c.Cases() {
+	b.summary = say("The candidate %v; %v.", Tally(c.Vote), chance)
+	if c.Ties == c.Cases() {
 		b.summary = say("The arms tied on every case.")
 	}
 	return b
@@ -120,9 +121,9 @@ func moves(c compare.Comparison, outcome compare.Outcome) (all []point) {
 }
 
 func comparisonChart(c compare.Comparison) (all chart) {
-	add := func(title string, outcome compare.Outcome, glance int) {
+	add := func(title string, outcome compare.Outcome, inTerminal int) {
 		if cases := moves(c, outcome); len(cases) > 0 {
-			all = append(all, series{title + " " + count(len(cases), "case"), cases, glance})
+			all = append(all, series{title + " " + count(len(cases), "case"), cases, inTerminal})
 		}
 	}
 	add("Lost", compare.Loss, 10)

@@ -37,7 +37,8 @@ func drawMarkdown(blocks ...block) string {
 	var page markdownPage
 	for _, b := range blocks {
 		before := page.Len()
-		if page.draw(b); page.Len() > before {
+		page.draw(b)
+		if page.Len() > before {
 			page.WriteString("\n")
 		}
 	}

@@ -51,8 +51,11 @@ func (r Run) Document(only string) Document {
 		d.body = append(d.body, r.explain(c)...)
 	}
 	if len(explained) == 0 {
-		d.body = append(d.body, banner{neutral, "NO CANDIDATE", name(r.Contract.Skill), say(
-			"The run has %v and %v. No change is registered yet.", count(int(r.Receipts), "receipt"), count(len(r.Patterns), "pattern"))})
+		d.body = append(d.body, banner{
+			tone: neutral, verdict: "NO CANDIDATE", subject: name(r.Contract.Skill),
+			summary: say(
+				"The run has %v and %v. No change is registered yet.", count(int(r.Receipts), "receipt"), count(len(r.Patterns), "pattern")),
+		})
 	}
 	for _, s := range []section{
 		r.otherCandidates(explained), r.trials(explained), r.patterns(), r.attempts(), r.attested(explained), r.hashes(explained), r.timeline(),
@@ -127,7 +130,7 @@ func (r Run) warnings(c state.CandidateView) (found list) {
 // phaseChart plots each phase's cases, the worst first.
 func phaseChart(a trials.Assessment) (all chart) {
 	add := func(title string, pairsOf func(trials.CaseResult) (pairs []trials.Pair, belongs bool)) {
-		s := series{title: title, glance: trials.MaxDefaultCases}
+		s := series{title: title, inTerminal: trials.MaxDefaultCases}
 		for _, c := range a.Cases {
 			if pairs, belongs := pairsOf(c); belongs {
 				pt := newPoint(c.ID, trials.MeanPair(pairs), pairs)
@@ -135,7 +138,8 @@ func phaseChart(a trials.Assessment) (all chart) {
 				s.points = append(s.points, pt)
 			}
 		}
-		if slices.SortStableFunc(s.points, func(a, b point) int { return cmp.Compare(a.gain, b.gain) }); len(s.points) > 0 {
+		slices.SortStableFunc(s.points, func(a, b point) int { return cmp.Compare(a.gain, b.gain) })
+		if len(s.points) > 0 {
 			all = append(all, s)
 		}
 	}

@@ -105,14 +105,17 @@ func (r Run) JSON() RunJSON {
 		j.Patterns = append(j.Patterns, patternJSON{p, p.Lacks()})
 	}
 	for _, a := range r.Attempts {
-		attempt := attemptJSON{a.Plan.Run, a.Candidate.ID, a.Candidate.Digest, a.Plan.Outcome.ID, a.Plan.Outcome.Attempt, ""}
+		attempt := attemptJSON{
+			RunID: a.Plan.Run, CandidateID: a.Candidate.ID, Digest: a.Candidate.Digest, PlanID: a.Plan.Outcome.ID,
+			Attempt: a.Plan.Outcome.Attempt, Verdict: "",
+		}
 		if a.Decision != nil {
 			attempt.Verdict = a.Decision.Outcome.Verdict
 		}
 		j.Attempts = append(j.Attempts, attempt)
 	}
 	for _, e := range r.Timeline {
-		j.Timeline = append(j.Timeline, entryJSON{e.Seq, e.Time.UTC(), e.Kind, e.Hash})
+		j.Timeline = append(j.Timeline, entryJSON{Seq: e.Seq, Time: e.Time.UTC(), Kind: e.Kind, Hash: e.Hash})
 	}
 	j.PatternsOmitted = more
 	j.Counts.Evidence, j.Counts.Patterns, j.Counts.Candidates = r.Receipts, len(r.Patterns), len(r.Candidates)
@@ -122,9 +125,12 @@ func (r Run) JSON() RunJSON {
 
 func (j *RunJSON) addCandidate(c state.CandidateView, late []trials.Veto) {
 	plan, _ := c.Plan()
-	entry := candidateJSON{c.ID, c.Digest, c.PatternIDs, plan.Outcome.Digest, c.Recorded, NewDecisionJSON(c.Assessment), late, nil}
+	entry := candidateJSON{
+		ID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs, Plan: plan.Outcome.Digest, Recorded: c.Recorded,
+		Standing: NewDecisionJSON(c.Assessment), LateVetoes: late, Trials: nil,
+	}
 	for _, t := range c.Trials {
-		trial := trialJSON{t.TrialID, t.Seal.Run, t.Seal.Request.Commitment, nil}
+		trial := trialJSON{ID: t.TrialID, RunID: t.Seal.Run, Packet: t.Seal.Request.Commitment, Verdict: nil}
 		if t.Result != nil {
 			trial.Verdict = &t.Result.Outcome
 		}
@@ -137,10 +143,16 @@ func (j *RunJSON) addCandidate(c state.CandidateView, late []trials.Veto) {
 		j.Decisions = append(j.Decisions, NewDecisionJSON(trials.Assessment{Decision: c.Decisions[n-1].Outcome}))
 	}
 	for _, r := range c.Results {
-		j.Attested.Results = append(j.Attested.Results, resultJSON{r.Request.ID, c.ID, r.Request.Phase, r.Request.Reviewer, len(r.Request.Observations), r.Seq})
+		j.Attested.Results = append(j.Attested.Results, resultJSON{
+			ID: r.Request.ID, CandidateID: c.ID, Phase: r.Request.Phase, Reviewer: r.Request.Reviewer,
+			Pairs: len(r.Request.Observations), Seq: r.Seq,
+		})
 	}
 	for _, m := range c.Measurements {
-		j.Attested.Results = append(j.Attested.Results, resultJSON{m.Request.ID, c.ID, m.Request.Phase, m.Request.Reviewer, len(m.Request.Pairs), m.Seq})
+		j.Attested.Results = append(j.Attested.Results, resultJSON{
+			ID: m.Request.ID, CandidateID: c.ID, Phase: m.Request.Phase, Reviewer: m.Request.Reviewer,
+			Pairs: len(m.Request.Pairs), Seq: m.Seq,
+		})
 	}
 	j.addLab(c.Lab)
 }

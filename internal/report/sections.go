@@ -157,7 +157,8 @@ func labRows(t *table, subject line, records []state.LabRecord) {
 	for _, record := range records {
 		findings, blocking := 0, []string{}
 		for _, f := range record.Request.Findings {
-			if findings += f.Count; f.Blocking && !slices.Contains(blocking, f.RuleID) {
+			findings += f.Count
+			if f.Blocking && !slices.Contains(blocking, f.RuleID) {
 				blocking = append(blocking, f.RuleID)
 			}
 		}
@@ -222,7 +223,8 @@ func (r Run) subjects() map[int64]line {
 			about[d.Seq] = say("%v: %v", name(c.ID), d.Outcome.Verdict)
 		}
 		for _, trial := range c.Trials {
-			if about[trial.Seal.Seq] = name(trial.TrialID); trial.Result != nil {
+			about[trial.Seal.Seq] = name(trial.TrialID)
+			if trial.Result != nil {
 				about[trial.Result.Seq] = say("%v: %v", name(trial.TrialID), trial.Result.Outcome.Decision)
 			}
 		}

@@ -37,7 +37,8 @@ func drawText(paint painter, blocks []block) string {
 	var parts []string
 	for _, b := range blocks {
 		page := textPage{paint: paint}
-		if page.draw(b); page.Len() > 0 {
+		page.draw(b)
+		if page.Len() > 0 {
 			parts = append(parts, page.String())
 		}
 	}
@@ -95,7 +96,7 @@ func (p *textPage) chart(c chart) {
 	label := func(pt point) string { return clip(plain.Safe(pt.name), textName) }
 	width := 0
 	for _, s := range c {
-		shown, _ := first(s.points, s.glance)
+		shown, _ := first(s.points, s.inTerminal)
 		for _, pt := range shown {
 			width = max(width, runewidth.StringWidth(label(pt)))
 		}
@@ -103,7 +104,7 @@ func (p *textPage) chart(c chart) {
 	fmt.Fprintln(p, p.paint(terminal.Dim, fmt.Sprintf("  %*s  0%*s  ○ baseline  ● candidate", width, "", textTrack, "1")))
 	for _, s := range c {
 		fmt.Fprintln(p, s.title)
-		shown, more := first(s.points, s.glance)
+		shown, more := first(s.points, s.inTerminal)
 		for _, pt := range shown {
 			numbers := ""
 			if len(pt.pairs) > 0 {

@@ -78,7 +78,9 @@ func (p *Packet) content() contracts.Digest {
 	heading.Commitment, heading.Cases = "", nil
 	lines := []any{heading}
 	for _, c := range p.Cases {
-		lines = append(lines, sortedCase{c.ID, c.Type, c.Expected, c.Prompt, c.AnswerA, c.AnswerB})
+		lines = append(lines, sortedCase{
+			ID: c.ID, Type: c.Type, Expected: c.Expected, Prompt: c.Prompt, AnswerA: c.AnswerA, AnswerB: c.AnswerB,
+		})
 	}
 	return digestLines("evolve/trial/packet/v1", lines...)
 }

@@ -172,7 +172,10 @@ func (r Review) mark() Mark {
 		m.Score = new(stats.FromFloat(*r.Score))
 	}
 	if o := r.Outcome; o != nil {
-		m.Outcome = &Outcome{o.Variant != "" && o.Condition != "", o.Artifact, o.Discovery.Value, o.Action.Value, o.Correctness.Value}
+		m.Outcome = &Outcome{
+			Bound: o.Variant != "" && o.Condition != "", Artifact: o.Artifact, Discovery: o.Discovery.Value,
+			Action: o.Action.Value, Correctness: o.Correctness.Value,
+		}
 	}
 	return m
 }

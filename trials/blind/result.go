@@ -109,7 +109,10 @@ func Resolve(p *Packet, s *Sealed, e *Evaluation) (*Result, *Disclosure, error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	d := &Disclosure{schemas.Version, p.Commitment, opening, e.Evaluator, e.OutcomeTrial, nil}
+	d := &Disclosure{
+		SchemaVersion: schemas.Version, Commitment: p.Commitment, Opening: opening, Evaluator: e.Evaluator,
+		OutcomeClaimed: e.OutcomeTrial, Marks: nil,
+	}
 	for _, r := range reviews {
 		d.Marks = append(d.Marks, Variants[Mark]{r.A.mark(), r.B.mark()})
 	}
@@ -134,8 +137,10 @@ func (r *Result) addCase(task Task, c judged, review CaseReview) {
 	reviews := reveal(Variants[Review]{review.A, review.B}, c.Candidate)
 	baseline, candidate := reviews.Baseline, reviews.Candidate
 	r.Cases = append(r.Cases, CaseResult{
-		task.ID, task.Type, candidate.Score, baseline.Score, c.vetoed(), baseline.Critical, review.Cost,
-		candidate.Outcome, review.Abstain, c.Identical, candidate.Notes, baseline.Notes,
+		CaseID: task.ID, Type: task.Type, CandidateScore: candidate.Score, BaselineScore: baseline.Score,
+		CandidateCritical: c.vetoed(), BaselineCritical: baseline.Critical, Cost: review.Cost,
+		CandidateOutcome: candidate.Outcome, Abstained: review.Abstain, Identical: c.Identical,
+		CandidateNotes: candidate.Notes, BaselineNotes: baseline.Notes,
 	})
 	if c.vetoed() {
 		failure := CriticalFailure{task.ID, task.Type, candidate.Notes}
@@ -151,7 +156,10 @@ func (r *Result) addCase(task Task, c judged, review CaseReview) {
 
 func (o *OutcomeReport) addCase(id string, c judged) {
 	baseline, candidate := cmp.Or(c.marks.Baseline.Outcome, &Outcome{}), cmp.Or(c.marks.Candidate.Outcome, &Outcome{})
-	o.Artifacts[id] = ArtifactBinding{orNull(c.BaselineArtifact), orNull(c.CandidateArtifact), orNull(baseline.Artifact), orNull(candidate.Artifact)}
+	o.Artifacts[id] = ArtifactBinding{
+		Baseline: orNull(c.BaselineArtifact), Candidate: orNull(c.CandidateArtifact),
+		ObservedBaseline: orNull(baseline.Artifact), ObservedCandidate: orNull(candidate.Artifact),
+	}
 	list := func(cases *[]string, caught bool) {
 		if caught {
 			*cases = append(*cases, id)

@@ -61,10 +61,13 @@ func Seal(spec *Spec, salt Salt, alpha stats.Ratio, binding *Binding) (*Packet, 
 	}
 	sealed := &Sealed{
 		SchemaVersion: schemas.Version,
-		Terms:         Terms{spec.TrialID, spec.Condition, spec.BaselineProposer, spec.CandidateProposer, alpha, spec.outcomeTrial(), binding},
-		Salt:          hex.EncodeToString(salt[:]),
-		Mappings:      map[string]Variants[Arm]{},
-		Artifacts:     map[string]Arms[contracts.Digest]{},
+		Terms: Terms{
+			TrialID: spec.TrialID, Condition: spec.Condition, BaselineProposer: spec.BaselineProposer,
+			CandidateProposer: spec.CandidateProposer, Alpha: alpha, OutcomeTrial: spec.outcomeTrial(), Binding: binding,
+		},
+		Salt:      hex.EncodeToString(salt[:]),
+		Mappings:  map[string]Variants[Arm]{},
+		Artifacts: map[string]Arms[contracts.Digest]{},
 	}
 	for i, candidate := range assign(salt, len(spec.Cases)) {
 		c := spec.Cases[i]

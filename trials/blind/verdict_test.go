@@ -65,7 +65,8 @@ func TestVote(t *testing.T) {
 		"only abstentions":           {[]float64{abstain, abstain}, []float64{abstain, abstain}, "REJECTED no-improvement 0-0-2"},
 	} {
 		r := run(t, blindtest.Spec(len(c.baseline)), func(i int, baseline, candidate *blind.Review) {
-			if baseline.Score, candidate.Score = &c.baseline[i], &c.candidate[i]; c.baseline[i] == abstain {
+			baseline.Score, candidate.Score = &c.baseline[i], &c.candidate[i]
+			if c.baseline[i] == abstain {
 				baseline.Score, candidate.Score = nil, nil
 			}
 		})

@@ -33,7 +33,8 @@ func main() {
 	flag.StringVar(&r.out, "out", "dist", "`folder` for the archives and checksums.txt")
 	seconds := flag.Int64("time", 0, "date of every file, in Unix `seconds`")
 	flag.Parse()
-	if log.SetFlags(0); flag.NArg() < 2 {
+	log.SetFlags(0)
+	if flag.NArg() < 2 {
 		log.Fatal("usage: release [flags] STAGE FILE...")
 	}
 	r.time = time.Unix(*seconds, 0).UTC()

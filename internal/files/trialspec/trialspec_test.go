@@ -49,7 +49,8 @@ func TestCases(t *testing.T) {
 	if Condition(got) != Condition(want) {
 		t.Error("the condition depends on the answers")
 	}
-	if want[0].Prompt = "Go on."; Condition(got) == Condition(want) {
+	want[0].Prompt = "Go on."
+	if Condition(got) == Condition(want) {
 		t.Error("the condition does not depend on the prompts")
 	}
 }

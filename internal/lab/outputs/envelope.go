@@ -169,7 +169,10 @@ type Validation struct {
 // Validate holds text to the Contract and to own, which may be nil.
 func Validate(text []byte, own *Schema) Validation {
 	doc, findings := Read(text, own, nil, time.Time{})
-	return Validation{len(findings) == 0, doc.Text("skill_name"), doc.Text("skill_version"), findings[:min(len(findings), maxListed)]}
+	return Validation{
+		Valid: len(findings) == 0, Skill: doc.Text("skill_name"), Version: doc.Text("skill_version"),
+		Violations: findings[:min(len(findings), maxListed)],
+	}
 }
 
 // Exit returns 2 for a critical violation, and 1 for any other.

@@ -65,7 +65,8 @@ func (x *Sample) Judge(baseline state.OutputRecord, now time.Time) *Result {
 	for i := range r.Findings {
 		r.Findings[i].Skill = r.Skill
 	}
-	if r.Omitted = max(0, len(r.Findings)-maxListed); Blocks(r.Findings) {
+	r.Omitted = max(0, len(r.Findings)-maxListed)
+	if Blocks(r.Findings) {
 		r.Verdict = Fail
 	}
 	return r
@@ -150,7 +151,8 @@ func (r *Result) Accept() {
 }
 
 func (r *Result) refuse(why string) {
-	if r.Problem = "the baseline was not updated: " + why; r.Verdict == Pass {
+	r.Problem = "the baseline was not updated: " + why
+	if r.Verdict == Pass {
 		r.Verdict = Error
 	}
 }

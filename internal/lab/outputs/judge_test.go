@@ -47,7 +47,8 @@ type failer interface{ Fatalf(string, ...any) }
 // baselineOf goes through the ledger's own schema and secret screen.
 func baselineOf(t failer, x *Sample) (record state.OutputRecord) {
 	r := x.Judge(state.OutputRecord{}, now)
-	if r.Accept(); !r.BaselineUpdated {
+	r.Accept()
+	if !r.BaselineUpdated {
 		t.Fatalf("not a baseline: %s %v", r.Problem, r.Findings)
 	}
 	record.Seq, record.Request = 1, r.Entry(nil)

@@ -37,7 +37,8 @@ func (e Evaluation) Markdown(when time.Time) string {
 		for _, f := range r.Told() {
 			rows = append(rows, []string{string(f.Severity), string(f.Kind), mdtext.Code(f.Message)})
 		}
-		if b.WriteString(mdtext.Table(rows)); r.Omitted > 0 {
+		b.WriteString(mdtext.Table(rows))
+		if r.Omitted > 0 {
 			fmt.Fprintf(&b, "\n%s left out.\n", plain.Count(r.Omitted, "lesser finding"))
 		}
 	}

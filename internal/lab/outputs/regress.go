@@ -89,7 +89,8 @@ func (s *slot) changes(was types, wasOptional bool, lost Severity) (list []Findi
 	} else if gained&null != 0 {
 		missing("is now null", s.nulls, s.values)
 	}
-	if gained &^= null; gained != 0 {
+	gained &^= null
+	if gained != 0 {
 		severity := Critical
 		if was == null {
 			severity = Medium // the baseline never showed this field's type

@@ -101,7 +101,8 @@ func (s *slot) checkValue(raw jsontext.Value, now time.Time) {
 	if why == "" {
 		return
 	}
-	if s.absurd++; s.absurd == 1 {
+	s.absurd++
+	if s.absurd == 1 {
 		s.why, s.example = why, strings.Trim(string(raw), `"`)
 	}
 }

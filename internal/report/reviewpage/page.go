@@ -44,7 +44,10 @@ func Write(w io.Writer, p *blind.Packet, reviewer contracts.Actor) error {
 		return err
 	}
 	// This block comes last, so that the page can tell when it was cut short.
-	about := trial{p.TrialID, p.Skill, p.Condition, p.Commitment, p.OutcomeTrial, reviewer, nil}
+	about := trial{
+		TrialID: p.TrialID, Skill: p.Skill, Condition: p.Condition, Commitment: p.Commitment,
+		OutcomeTrial: p.OutcomeTrial, Reviewer: reviewer, CaseIDs: nil,
+	}
 	for _, c := range p.Cases {
 		about.CaseIDs = append(about.CaseIDs, c.ID)
 	}
@@ -121,7 +124,7 @@ func writeCases(w io.Writer, cases []blind.BlindCase) error {
 
 func show(md goldmark.Markdown, c blind.BlindCase) shownCase {
 	answers := blind.Variants[prose]{A: render(md, c.AnswerA), B: render(md, c.AnswerB)}
-	return shownCase{c.Type, render(md, c.Prompt), render(md, c.Expected), answers}
+	return shownCase{Type: c.Type, Prompt: render(md, c.Prompt), Expected: render(md, c.Expected), Variants: answers}
 }
 
 // writeBlock writes v as a data block. No "<" is left in its JSON, so no text

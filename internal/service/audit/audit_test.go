@@ -60,7 +60,8 @@ func TestFirstUsesAtOnceShareOneKey(t *testing.T) {
 	for i := range notes {
 		signers.Go(func() { notes[i] = must((&signing.Signer{Store: opts}).Checkpoint(t.Context(), "")).Note })
 	}
-	if signers.Wait(); len(slices.Compact(notes)) != 1 {
+	signers.Wait()
+	if len(slices.Compact(notes)) != 1 {
 		t.Errorf("the same history was signed in several ways: %q", notes)
 	}
 }
@@ -76,7 +77,8 @@ func TestOnlyWhatIsDurableIsSigned(t *testing.T) {
 		must(0, s.Commit())
 		disk.FailAt(n, ledgertest.Kill)
 		_, _, err := store.SubmitValue(s, state.Lab, "", state.LabReport{SchemaVersion: 1, Tool: "check", Skill: "demo", Digest: contracts.Sum(nil), Verdict: "REVISE"})
-		if must(0, s.Close()); !disk.Heal() {
+		must(0, s.Close())
+		if !disk.Heal() {
 			t.Fatalf("call %d: %v", n, err)
 		}
 		signed := must((&signing.Signer{Store: opts}).Checkpoint(t.Context(), ""))
@@ -96,7 +98,8 @@ func FuzzReplay(f *testing.F) {
 	must(0, log.Each(context.Background(), func(e *ledger.Entry) error {
 		kept := *e
 		kept.Payload = bytes.Clone(e.Payload)
-		if entries = append(entries, kept); e.Seq > 1 {
+		entries = append(entries, kept)
+		if e.Seq > 1 {
 			f.Add(uint8(e.Seq), kept.Payload)
 		}
 		return nil

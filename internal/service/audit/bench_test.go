@@ -33,7 +33,8 @@ func synthetic(b *testing.B, receipts int) store.Options {
 			`"producer":{"actor_id":"actor-%d","provider_lineage":"lineage-%d"},"source_artifact_sha256":"%s","signature":{"task_family":"release-notes",`+
 			`"role":"maker","model_family":"synthetic-model","runtime":"runtime-cli","tool_surface":"terminal","environment":"local-dev",`+
 			`"symptom":"symptom-%d","expected_behavior":"verifies-before-done","outcome":"failure"}}`, id[:24], id[24:40], n%7, n%3, artifact, n%1000)))
-		if must(s.Ingest(run, &r)); n%10_000 == 0 {
+		must(s.Ingest(run, &r))
+		if n%10_000 == 0 {
 			must(0, s.Commit())
 		}
 	}

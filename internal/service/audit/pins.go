@@ -112,7 +112,8 @@ func (p Pins) Check(h *replay.History, tree *ledger.Tree, own *ledger.Key) (all 
 		if err != nil {
 			return nil, fault.From(err).At(c.file, 0)
 		}
-		if all = append(all, Extension{File: c.file, Entries: c.Size}); signer != nil {
+		all = append(all, Extension{File: c.file, Entries: c.Size})
+		if signer != nil {
 			all[len(all)-1].Signer = signer.String()
 		}
 	}

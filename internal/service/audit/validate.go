@@ -63,7 +63,8 @@ func Validate(ctx context.Context, v Validation) (ValidateReply, error) {
 	if err != nil {
 		return reply, err
 	}
-	if reply.Kinds = history.Kinds; v.ChainOnly || v.Run == "" && history.Kinds[state.Init.Name] != 1 {
+	reply.Kinds = history.Kinds
+	if v.ChainOnly || v.Run == "" && history.Kinds[state.Init.Name] != 1 {
 		return reply, nil
 	}
 	run, err := history.State.PickRun(v.Run)

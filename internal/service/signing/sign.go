@@ -86,7 +86,10 @@ type Signed struct {
 
 func (s *Signer) signed(c ledger.Checkpoint, head ledger.Head) (Signed, error) {
 	note, err := c.Sign(s.Key)
-	return Signed{c.LedgerID, c.Size, head.Hash, c.Root.String(), s.Key.Public.String(), string(note)}, err
+	return Signed{
+		LedgerID: c.LedgerID, Entries: c.Size, Head: head.Hash, Root: c.Root.String(), Key: s.Key.Public.String(),
+		Note: string(note),
+	}, err
 }
 
 // Checkpoint signs the store's history. If out is set the checkpoint is also saved

@@ -42,7 +42,8 @@ func Block(info, text string) string {
 func longerRun(text, least string) string {
 	longest, run := 0, 0
 	for i := range len(text) {
-		if run++; text[i] != '`' {
+		run++
+		if text[i] != '`' {
 			run = 0
 		}
 		longest = max(longest, run)
