@@ -6,52 +6,96 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 )
 
-// Ordered takes batches from next until it returns io.EOF, runs work on several
-// at once, and hands them to consume in their order, on the caller's goroutine.
-// An error from next is returned after the batches before it are consumed.
-//
-// Ordered does not wait for a call of next that is blocked on input.
-func Ordered[T any](ctx context.Context, next func() (T, error), work func(T), consume func(T) error) error {
-	type job struct {
-		batch T
-		err   error
-		done  chan struct{}
+// A job is a batch that is being worked on.
+type job[T any] struct {
+	batch T
+	done  chan struct{}
+}
+
+func start[T any](batch T, work func(T)) job[T] {
+	j := job[T]{batch, make(chan struct{})}
+	go func() {
+		work(batch)
+		close(j.done)
+	}()
+	return j
+}
+
+func (j job[T]) wait() T {
+	<-j.done
+	return j.batch
+}
+
+// ahead is how many batches may be started and not yet consumed.
+func ahead() int { return runtime.GOMAXPROCS(0) + 1 }
+
+// A Queue runs Work on several batches at once, and hands them to Consume in the
+// order they were added, on the goroutine that adds them.
+type Queue[T any] struct {
+	Work    func(T)
+	Consume func(T) error
+
+	waiting []job[T]
+}
+
+// Add starts on a batch. An error is from consuming an earlier one.
+func (q *Queue[T]) Add(batch T) error {
+	q.waiting = append(q.waiting, start(batch, q.Work))
+	return q.consumeUntil(ahead())
+}
+
+// Flush consumes every batch added so far.
+func (q *Queue[T]) Flush() error { return q.consumeUntil(0) }
+
+func (q *Queue[T]) consumeUntil(left int) error {
+	for len(q.waiting) > left {
+		oldest := q.waiting[0].wait()
+		q.waiting = slices.Delete(q.waiting, 0, 1)
+		if err := q.Consume(oldest); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+// Ordered is a Queue for input that may block: it calls next on a goroutine of its
+// own until that returns io.EOF, so no finished batch waits for more input. Any
+// other error from next is returned after the batches before it are consumed.
+//
+// Ordered does not wait for a call of next that is blocked.
+func Ordered[T any](ctx context.Context, next func() (T, error), work func(T), consume func(T) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	jobs := make(chan job, runtime.GOMAXPROCS(0)+1)
+	jobs := make(chan job[T], ahead())
+	var end error // set before jobs is closed
 	go func() {
 		for ctx.Err() == nil {
-			j := job{done: make(chan struct{})}
-			j.batch, j.err = next()
+			batch, err := next()
+			if err != nil {
+				end = err
+				close(jobs)
+				return
+			}
 			select {
-			case jobs <- j:
+			case jobs <- start(batch, work):
 			case <-ctx.Done():
-				return
 			}
-			if j.err != nil {
-				return
-			}
-			go func() {
-				work(j.batch)
-				close(j.done)
-			}()
 		}
 	}()
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case j := <-jobs:
-			if errors.Is(j.err, io.EOF) {
+		case j, more := <-jobs:
+			if !more && errors.Is(end, io.EOF) {
 				return nil
-			} else if j.err != nil {
-				return j.err
+			} else if !more {
+				return end
 			}
-			<-j.done
-			if err := consume(j.batch); err != nil {
+			if err := consume(j.wait()); err != nil {
 				return err
 			}
 		}

@@ -1,8 +1,6 @@
 package stream
 
-import (
-	"sync"
-)
+import "evolve/internal/pipeline"
 
 // Batches parses the values of a long list on several processors. The values are
 // used in the order they were added, on the goroutine that adds them.
@@ -13,7 +11,7 @@ type Batches[T any] struct {
 	Use func(value *T, line int) error
 
 	filling *batch[T]
-	waiting []*batch[T]
+	queue   pipeline.Queue[*batch[T]]
 	spare   []*batch[T]
 }
 
@@ -22,12 +20,11 @@ type batch[T any] struct {
 	ends   []int
 	lines  []int
 	parsed []T
-	done   sync.WaitGroup
 }
 
 const (
-	batchBytes   = 256 << 10
-	batchesAhead = 8
+	batchBytes = 256 << 10
+	giantBytes = 2 << 20
 )
 
 // Add takes the next value of j. An error may be about an earlier value.
@@ -47,42 +44,50 @@ func (b *Batches[T]) Add(j *JSON) error {
 	next.text = append(next.text, value...)
 	next.ends, next.lines = append(next.ends, len(next.text)), append(next.lines, line)
 	switch {
-	case len(next.text) > batchBytes*batchesAhead: // giant values go one at a time
+	case len(next.text) > giantBytes: // giant values go one at a time
 		return b.Flush()
 	case len(next.text) >= batchBytes || len(next.ends) == 1024:
-		return b.start(batchesAhead)
+		return b.start()
 	}
 	return nil
 }
 
 // Flush uses every value added so far.
-func (b *Batches[T]) Flush() error { return b.start(0) }
-
-// start hands over the batch being filled, and uses all but the newest keep.
-func (b *Batches[T]) start(keep int) error {
-	if next := b.filling; next != nil {
-		b.filling, b.waiting = nil, append(b.waiting, next)
-		next.done.Go(func() {
-			values, from := make([][]byte, len(next.ends)), 0
-			for i, end := range next.ends {
-				values[i], from = next.text[from:end], end
-			}
-			next.parsed = append(next.parsed, make([]T, len(values))...)
-			b.Parse(values, next.parsed)
-		})
+func (b *Batches[T]) Flush() error {
+	if err := b.start(); err != nil {
+		return err
 	}
-	for len(b.waiting) > keep {
-		oldest := b.waiting[0]
-		b.waiting = b.waiting[1:]
-		oldest.done.Wait()
-		for i, line := range oldest.lines {
-			if err := b.Use(&oldest.parsed[i], line); err != nil {
-				return err
-			}
+	return b.queue.Flush()
+}
+
+// start hands over the batch being filled.
+func (b *Batches[T]) start() error {
+	full := b.filling
+	if full == nil {
+		return nil
+	}
+	b.filling = nil
+	b.queue.Work, b.queue.Consume = b.parse, b.use
+	return b.queue.Add(full)
+}
+
+func (b *Batches[T]) parse(full *batch[T]) {
+	values, from := make([][]byte, len(full.ends)), 0
+	for i, end := range full.ends {
+		values[i], from = full.text[from:end], end
+	}
+	full.parsed = append(full.parsed, make([]T, len(values))...)
+	b.Parse(values, full.parsed)
+}
+
+func (b *Batches[T]) use(done *batch[T]) error {
+	for i, line := range done.lines {
+		if err := b.Use(&done.parsed[i], line); err != nil {
+			return err
 		}
-		if cap(oldest.text) <= batchBytes*batchesAhead {
-			b.spare = append(b.spare, &batch[T]{text: oldest.text[:0], ends: oldest.ends[:0], lines: oldest.lines[:0], parsed: oldest.parsed[:0]})
-		}
+	}
+	if cap(done.text) <= giantBytes {
+		b.spare = append(b.spare, &batch[T]{text: done.text[:0], ends: done.ends[:0], lines: done.lines[:0], parsed: done.parsed[:0]})
 	}
 	return nil
 }

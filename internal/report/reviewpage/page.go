@@ -6,20 +6,20 @@ package reviewpage
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"io"
-	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/yuin/goldmark"
 
 	"evolve/contracts"
+	"evolve/internal/pipeline"
 	"evolve/trials/blind"
 )
 
@@ -93,33 +93,30 @@ func head() string {
 
 // writeCases renders on every core, a few cases at a time, and writes in order.
 func writeCases(w io.Writer, cases []blind.BlindCase) error {
-	const perWorker = 16
+	const perPart = 16
+	type part struct {
+		first int
+		text  bytes.Buffer
+		err   error
+	}
 	md := newMarkdown()
-	parts := make([]struct {
-		bytes.Buffer
-		err error
-	}, runtime.GOMAXPROCS(0))
-	for start := 0; start < len(cases); start += perWorker * len(parts) {
-		var workers sync.WaitGroup
-		for n := range parts {
-			part, first := &parts[n], start+n*perWorker
-			workers.Go(func() {
-				for i := first; i < min(first+perWorker, len(cases)) && part.err == nil; i++ {
-					part.err = writeBlock(&part.Buffer, fmt.Sprintf("case-%d", i), show(md, cases[i]))
-				}
-			})
-		}
-		workers.Wait()
-		for n := range parts {
-			if parts[n].err != nil {
-				return parts[n].err
+	queue := pipeline.Queue[*part]{
+		Work: func(p *part) {
+			for i := p.first; i < min(p.first+perPart, len(cases)) && p.err == nil; i++ {
+				p.err = writeBlock(&p.text, fmt.Sprintf("case-%d", i), show(md, cases[i]))
 			}
-			if _, err := parts[n].WriteTo(w); err != nil {
-				return err
-			}
+		},
+		Consume: func(p *part) error {
+			_, err := p.text.WriteTo(w)
+			return cmp.Or(p.err, err)
+		},
+	}
+	for first := 0; first < len(cases); first += perPart {
+		if err := queue.Add(&part{first: first}); err != nil {
+			return err
 		}
 	}
-	return nil
+	return queue.Flush()
 }
 
 func show(md goldmark.Markdown, c blind.BlindCase) shownCase {
