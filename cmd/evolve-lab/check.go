@@ -28,7 +28,7 @@ type checkFlags struct {
 	format                string
 	scorecard, receiptDir string
 	strict, verbose       bool
-	record                bool
+	repair                string
 	root                  string // of the store, if recording
 }
 
@@ -68,13 +68,14 @@ Exit status 1 if there is an error; with --strict, unless every verdict is ACCEP
 	flags.IntVar(&f.targetScore, "target-score", check.DefaultTargetScore, "lowest `score` that is accepted")
 	flags.IntVar(&f.MaxIterations, "max-iterations", check.DefaultMaxIterations, "most `rounds` of repair")
 	flags.BoolVar(&f.Apply, "apply", false, "write the verified repairs, keeping a snapshot of the originals")
+	flags.StringVar(&f.repair, "repair", "", "also make a `repair` that is not made by default: ALIGN_NAME, which renames a skill after its folder")
 	flags.StringVar(&f.SnapshotDir, "snapshot-dir", "", "`folder` for snapshots (default: beside the skill)")
 	flags.BoolVar(&f.Profile, "profile", false, "size every file, in five tiers")
 	flags.BoolVar(&f.Publish, "publish", false, "also apply Codex's checks for publishing a plugin")
 	flags.StringVar(&f.scorecard, "scorecard", "", "print the six-pillar scorecard, or write it to a `file`")
 	flags.Lookup("scorecard").NoOptDefVal = toStdout
 	flags.StringVar(&f.receiptDir, "receipt-dir", "", "write a sealed receipt for each skill in this `folder`")
-	flags.BoolVar(&f.record, "record", false, "record rule ids and counts in the ledger, where a new safety error vetoes the candidate")
+	flags.BoolVar(&f.Record, "record", false, "record rule ids and counts in the ledger, where a new safety error vetoes the candidate")
 	flags.StringSliceVar(&f.disable, "disable", nil, "turn these `rules` off")
 	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out folders that match a `pattern`, such as tests/fixtures")
 	flags.StringVar(&f.Config, "config", "", "configuration `file` (default: the nearest "+check.ConfigFile+")")
@@ -123,7 +124,10 @@ func (f *checkFlags) complete(env *cli.Env) (err error) {
 	if env.JSON && f.format == "text" {
 		f.format = "json"
 	}
+	f.Rename = strings.EqualFold(strings.ReplaceAll(f.repair, "-", "_"), string(rules.AlignName))
 	switch {
+	case f.repair != "" && !f.Rename:
+		return cli.Usage("--repair takes only %s; the other repairs are made by default", rules.AlignName)
 	case !slices.Contains([]string{"text", "json", "markdown", "sarif", "github"}, f.format):
 		return cli.Usage("--format must be text, json, markdown, sarif or github")
 	case env.JSON && f.format != "json":
@@ -149,8 +153,8 @@ func (f *checkFlags) complete(env *cli.Env) (err error) {
 		}
 	}
 	f.Profile = f.Profile || f.scorecard != ""
-	f.Digest = f.receiptDir != "" || f.scorecard != "" || f.record
-	if f.record {
+	f.Digest = f.receiptDir != "" || f.scorecard != "" || f.Record
+	if f.Record {
 		f.root, err = store.Root(env.StateRoot)
 	}
 	return err
@@ -188,7 +192,7 @@ func (f *checkFlags) next(env *cli.Env, paths []string, results []*check.Result)
 	if id := gravestRule(results); id != "" {
 		steps = append(steps, "evolve-lab explain "+id)
 	}
-	if f.record {
+	if f.Record {
 		steps = append(steps, env.Command("evolve status"))
 	}
 	return steps
@@ -217,6 +221,9 @@ func (f *checkFlags) selection() (words []string) {
 	}
 	if f.MaxIterations != check.DefaultMaxIterations {
 		words = append(words, "--max-iterations", strconv.Itoa(f.MaxIterations))
+	}
+	if f.Rename {
+		words = append(words, "--repair", string(rules.AlignName))
 	}
 	if f.Config != "" {
 		words = append(words, "--config", f.Config)

@@ -70,7 +70,7 @@ func (f *checkFlags) checkDestinations(scope *check.Scope) error {
 
 // save writes the ledger records, the receipts and the scorecard.
 func (f *checkFlags) save(ctx context.Context, env *cli.Env, results []*check.Result) error {
-	if f.record {
+	if f.Record {
 		if err := recordChecks(ctx, env, f.root, results); err != nil {
 			return err
 		}

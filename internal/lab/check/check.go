@@ -41,7 +41,9 @@ type Options struct {
 
 	Profile, Publish bool
 	Digest           bool // identify each skill's tree
+	Record           bool // the results are for the ledger, so paths may be versions of one skill
 	Apply            bool
+	Rename           bool   // also make the repair that changes a skill's name
 	SnapshotDir      string // "" puts snapshots beside the skill
 
 	graph []evaluators.Node // nil for the seven evaluators
@@ -84,7 +86,8 @@ func (t *Target) audit(ctx context.Context, o Options) (*Result, error) {
 	}
 	set := t.set() // opens every skill of the set, so the memory can be let go afterwards
 	s := t.open()
-	if t.open = nil; s.Package == nil || s.err != nil && o.Digest {
+	t.open = nil
+	if s.Package == nil || s.err != nil && o.Digest {
 		return nil, s.err
 	}
 	p, digest := s.Package, s.digest
@@ -167,7 +170,10 @@ type auditor struct {
 
 // evaluate judges the skill as p holds it, on disk or in a scratch copy.
 func (a *auditor) evaluate(p *skilldir.Package) *Result {
-	subject := &evaluators.Subject{Package: p, Place: a.place, Plugins: a.plugins, Set: a.neighbours, Profile: a.Profile, Publish: a.Publish}
+	subject := &evaluators.Subject{
+		Package: p, Place: a.place, Plugins: a.plugins, Set: a.neighbours,
+		IsVersion: a.isVersion, Profile: a.Profile, Publish: a.Publish,
+	}
 	graph := a.graph
 	if graph == nil {
 		graph = evaluators.Graph()

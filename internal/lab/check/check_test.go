@@ -16,7 +16,6 @@ import (
 	"evolve/internal/dev/testenv"
 	"evolve/internal/lab/check/evaluators"
 	"evolve/internal/lab/check/rules"
-	"evolve/internal/lab/skilldir"
 	"evolve/schemas"
 )
 
@@ -70,41 +69,6 @@ func TestAFailedEvaluatorFailsClosed(t *testing.T) {
 		if r.Evaluators[0].Status != status || r.Evaluators[5] != (NodeResult{rules.Routing, Skipped}) {
 			t.Errorf("%s: %v", status, r.Evaluators)
 		}
-	}
-}
-
-func TestHostileSizesAreBounded(t *testing.T) {
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
-	for i := 1; i < 30; i++ {
-		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
-	}
-	for name, c := range map[string]struct {
-		files tree
-		rules string
-	}{
-		"alias bomb":       {tree{"SKILL.md": withKeys(bomb)}, "SPEC-002"},
-		"alias cycle":      {tree{"SKILL.md": withKeys("metadata: &m {<<: *m}")}, "SPEC-002"},
-		"huge frontmatter": {tree{"SKILL.md": described(strings.Repeat("x", 1<<20))}, "SPEC-002 TOKEN-002"},
-		"huge file":        {tree{"SKILL.md": skill(""), "data.txt": strings.Repeat("row\n", skilldir.MaxFileBytes/4+1)}, "RUN-002"},
-		"huge binary":      {tree{"SKILL.md": skill(""), "model.bin": strings.Repeat("\x00", skilldir.MaxFileBytes+1)}, ""},
-		"NUL in a page":    {tree{"SKILL.md": skill(""), "a.md": "\x00 text"}, "RUN-002"},
-		"endless brackets": {tree{"SKILL.md": skill(""), "a.md": strings.Repeat("[a](", 100_000)}, "RUN-002"},
-		"endless nesting":  {tree{"SKILL.md": skill(""), "a.md": strings.Repeat("> ", 100_000) + "[a](b.md)"}, "RUN-002"},
-		"circle of links":  {tree{"SKILL.md": skill(""), "a": "-> b", "b": "-> a", "self": "-> ."}, "SAFE-006 SAFE-006"},
-		"circle of pages":  {tree{"SKILL.md": skill("[a](a.md)"), "a.md": "[b](b.md)", "b.md": "[a](a.md)"}, "LINK-003"},
-		"links out": {tree{
-			"SKILL.md": skill("[a](leak.md#x)"), "leak.md": "-> ../../private/a.md", "dir": "-> ../../private", "../../private/a.md": "[a](gone.md) /home/quill/a",
-		}, "SAFE-006 SAFE-006"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := tidy(t, c.files)
-			if wantIDs(t, c.rules, r); has(r, rules.Partial) && r.Verdict != Escalate {
-				t.Errorf("a partial result is %s", r.Verdict)
-			}
-		})
-	}
-	if r := tidy(t, tree{"SKILL.md": skill(""), "a.md": strings.Repeat("[a](gone.md)\n\n", 5000)}); len(r.Findings) != 1001 || !has(r, rules.Partial) {
-		t.Errorf("%d findings", len(r.Findings))
 	}
 }
 

@@ -21,14 +21,15 @@ type Target struct {
 	Dir  string // under the path that the user gave
 	Kind Kind
 
-	abs      string
-	broken   bool // a link to no folder
-	borrowed bool // a link that the search came upon: checked, and never written through
-	place    loader.Place
-	plugins  []evaluators.Plugin
-	config   *config
-	set      func() evaluators.Set
-	open     func() opened
+	abs       string
+	broken    bool // a link to no folder
+	borrowed  bool // a link that the search came upon: checked, and never written through
+	isVersion bool // one of several copies of a skill
+	place     loader.Place
+	plugins   []evaluators.Plugin
+	config    *config
+	set       func() evaluators.Set
+	open      func() opened
 }
 
 // A Scope is what a search found.
@@ -70,6 +71,9 @@ func Discover(ctx context.Context, paths []string, o Options) (*Scope, error) {
 		if err := d.search(filepath.Clean(name)); err != nil {
 			return nil, err
 		}
+	}
+	if o.Record {
+		d.markVersions(paths)
 	}
 	d.groupIntoSets()
 	d.dropPluginsWithSkills()
@@ -197,7 +201,8 @@ func (d *discovery) link(dir, abs string) error {
 }
 
 func (d *discovery) add(t *Target) (err error) {
-	if d.found++; d.seen[t.abs] {
+	d.found++
+	if d.seen[t.abs] {
 		return nil
 	}
 	d.seen[t.abs] = true

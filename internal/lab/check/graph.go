@@ -35,7 +35,7 @@ func runGraph(ctx context.Context, graph []evaluators.Node, s *evaluators.Subjec
 		runWave(ctx, wave, s, timeout, ended)
 	}
 
-	r := &Result{Loads: loader.Everywhere}
+	r := &Result{Loads: loader.All(loader.OK)}
 	for _, n := range graph {
 		o, ran := ended[n.ID]
 		if !ran {
@@ -50,7 +50,7 @@ func runGraph(ctx context.Context, graph []evaluators.Node, s *evaluators.Subjec
 		r.Loads.Worsen(o.evidence.Loads)
 	}
 	if o, needed := ended[rules.Schema]; needed && o.status != Finished { // unknown, so not "ok"
-		r.Loads.Worsen(loader.Loads{Spec: loader.Rejected, Claude: loader.Rejected, Codex: loader.Rejected})
+		r.Loads.Worsen(loader.All(loader.Rejected))
 	}
 	return r
 }

@@ -30,7 +30,7 @@ func (a *auditor) repair(p *skilldir.Package, found *Result) *plan {
 	scratch := p
 	for round := 1; ; round++ {
 		r := plan.result
-		plan.iterations = append(plan.iterations, Iteration{round - 1, r.Score, len(r.Findings), r.passesAll()})
+		plan.iterations = append(plan.iterations, Iteration{Number: round - 1, Score: r.Score, Findings: len(r.Findings), Passed: r.passesAll()})
 		if round > a.MaxIterations {
 			break
 		}
@@ -40,7 +40,7 @@ func (a *auditor) repair(p *skilldir.Package, found *Result) *plan {
 		}
 		for _, f := range kept {
 			f.Fixable = true
-			plan.repairs = append(plan.repairs, Repair{f.RuleID.Rule().Repair, f.RuleID, f.File, f.Line, round})
+			plan.repairs = append(plan.repairs, Repair{Action: f.RuleID.Rule().Repair, RuleID: f.RuleID, File: f.File, Line: f.Line, Iteration: round})
 		}
 		maps.Copy(plan.files, files)
 		scratch, plan.result = scratch.With(files), after
@@ -64,7 +64,11 @@ func (a *auditor) bestBatch(p *skilldir.Package, before *Result) (kept []*rules.
 		if len(made) == 0 {
 			return false
 		}
-		r := a.evaluate(p.With(edited))
+		scratch := p.With(edited)
+		if !a.keepsListings(p, scratch) {
+			return false
+		}
+		r := a.evaluate(scratch)
 		if !improves(cmp.Or(after, before), r) {
 			return false
 		}
@@ -74,8 +78,9 @@ func (a *auditor) bestBatch(p *skilldir.Package, before *Result) (kept []*rules.
 	var all []*rules.Finding
 	byAction := map[rules.Action][]*rules.Finding{}
 	for i := range before.Findings {
-		if f := &before.Findings[i]; f.Edit != nil {
-			action := f.RuleID.Rule().Repair
+		f := &before.Findings[i]
+		action := f.RuleID.Rule().Repair
+		if f.Edit != nil && (action != rules.AlignName || a.Rename) {
 			all, byAction[action] = append(all, f), append(byAction[action], f)
 		}
 	}
@@ -85,41 +90,6 @@ func (a *auditor) bestBatch(p *skilldir.Package, before *Result) (kept []*rules.
 		}
 	}
 	return kept, files, after
-}
-
-// improves is the test that repairs must pass: the audit was complete, no gate
-// or harness is worse off, no error is new, and something was gained.
-func improves(before, after *Result) bool {
-	for _, g := range after.Gates {
-		if !g.Passed && (g.Gate == rules.IntegrityGate || g.Gate != rules.QualityGate && before.Passes(g.Gate)) {
-			return false
-		}
-	}
-	errors := map[[2]string]int{}
-	for sign, r := range map[int]*Result{+1: before, -1: after} {
-		for _, f := range r.Findings {
-			if f.Severity == rules.Error {
-				errors[[2]string{string(f.RuleID), f.File}] += sign
-			}
-		}
-	}
-	for _, fewer := range errors {
-		if fewer < 0 {
-			return false
-		}
-	}
-	worst := before.Loads
-	worst.Worsen(after.Loads)
-	was, is := totalCost(before.Findings), totalCost(after.Findings)
-	return worst == before.Loads && (is < was || is == was && len(after.Findings) < len(before.Findings))
-}
-
-// totalCost is the score's loss without its floor, so that a skill at 0 can improve.
-func totalCost(findings []rules.Finding) (total int) {
-	for _, f := range findings {
-		total += cost(f)
-	}
-	return total
 }
 
 // edit makes the edits that do not overlap, and returns them and the new

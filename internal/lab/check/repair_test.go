@@ -40,7 +40,6 @@ var repairCases = []struct{ name, before, after string }{
 	{"fence in a list, no last newline", skill("- a\n  ```\n  ls"), skill("- a\n  ```\n  ls\n  ```\n")},
 	{"moved file", skill(`[guide.md](guide.md#rows "T") ![b](img/a%20b.png)` + "\n"), skill(`[guide.md](references/guide.md#rows "T") ![b](assets/a%20b.png)` + "\n")},
 	{"letter case, in a definition", skill("[a][g]\n\n[g]: References/GUIDE.md\n"), skill("[a][g]\n\n[g]: references/guide.md\n")},
-	{"name", named(`"other" # was tidy`), named(`"tidy" # was tidy`)},
 	{"colon", described(`Use when: a "row" has \n`), described(`"Use when: a \"row\" has \\n"`)},
 	{"wrapped colon", described("Tidies.\n  Use when: ragged\nlicense: MIT"), described("\"Tidies.\n  Use when: ragged\"\nlicense: MIT")},
 	{"hash", described("Use when #12 recurs"), described(`"Use when #12 recurs"`)},
@@ -50,10 +49,22 @@ var repairCases = []struct{ name, before, after string }{
 	{"dashes", described(`Tidy --- when ragged`), described(`"Tidy --\x2D when ragged"`)},
 	{"hint", withKeys("argument-hint: [file]"), withKeys(`argument-hint: "[file]"`)},
 	{"nested value", withKeys("metadata:\n  note: a: b"), withKeys("metadata:\n  note: \"a: b\"")},
-	{"all at once", "\ufeff" + front("name: x\ndescription: Use when: a") + "[a](guide.md)\n```\n", described(`"Use when: a"`) + "[a](references/guide.md)\n```\n```\n"},
-	{"a stray byte survives", named("x") + "caf\xe9\n", skill("caf\xe9\n")},
+	{"all at once", "\ufeff" + described("Use when: a") + "[a](guide.md)\n```\nls\n", described(`"Use when: a"`) + "[a](references/guide.md)\n```\nls\n```\n"},
+	{"a stray byte survives", skill("[a](guide.md) caf\xe9\n"), skill("[a](references/guide.md) caf\xe9\n")},
 
 	{"sections after the fence", skill("```sh\nls\n\n## Next\n"), ""},
+	{"a stray fence", skill("```sh\nmake\n```\n```\n\n**Ask first.**\n"), ""},
+	{"a stray fence, last", skill("```sh\nmake\n```\n```\n"), ""},
+	{"an order straight after the code", skill("```sh\nmake\nNever deploy unasked\n"), ""},
+	{"an order in Chinese", skill("```sh\nmake\n部署前先询问\n"), ""},
+	{"text after a Markdown block", skill("```md\n# Report\n\nask first\n"), ""},
+	{"name", named("other"), ""},
+	{"the name that Claude Code lists would change", "\n" + named("other"), ""},
+	{"the model would lose the skill", "\n" + withKeys("disable-model-invocation: true"), ""},
+	{"perhaps a comment", described("Use when ragged # shorten this"), ""},
+	{"perhaps an anchor", described("&short Use when ragged"), ""},
+	{"a file of that name on another subject", skill("[a](references/aws/guide.md)\n"), ""},
+	{"a file to be written", skill("Write the result to [guide](guide.md).\n"), ""},
 	{"no such file anywhere", skill("[a](gone.md)\n"), ""},
 	{"two candidates", skill("[a](twin.md)\n"), ""},
 	{"another skill's file", skill("[a](../other/guide.md)\n"), ""},
@@ -95,8 +106,75 @@ func TestRepairs(t *testing.T) {
 	}
 }
 
+func TestRenamingIsAskedForAndNeverCollides(t *testing.T) {
+	o := applying()
+	o.Rename = true
+	root := tree{
+		"skills/tidy/SKILL.md":      named(`"other" # was tidy`),
+		"skills/chat/web/SKILL.md":  named("chat-web"),
+		"skills/video/web/SKILL.md": named("video-web"),
+		"skills/pad/SKILL.md":       named("trim"),
+		"skills/z/SKILL.md":         named("pad"),
+	}.write(t)
+	check(t, o, root)
+	for dir, name := range map[string]string{"tidy": `"tidy" # was tidy`, "chat/web": "chat-web", "video/web": "video-web", "pad": "trim"} {
+		if got := contentOf(t, root, "skills/"+dir+"/SKILL.md"); got != named(name) {
+			t.Errorf("%s holds %q", dir, got)
+		}
+	}
+}
+
+func TestRecordedVersionsMayLieInAnyFolder(t *testing.T) {
+	o := defaults()
+	o.Record = true
+	root := tree{"old/SKILL.md": skill(""), "new/SKILL.md": skill("More.\n"), "skills/a/SKILL.md": skill(""), "skills/b/SKILL.md": skill("")}.write(t)
+	wantIDs(t, "", check(t, o, filepath.Join(root, "old"), filepath.Join(root, "new"))...)
+	wantIDs(t, "ROUTE-006 ROUTE-006 SPEC-006 SPEC-006", check(t, o, filepath.Join(root, "skills/a"), filepath.Join(root, "skills/b"))...)
+}
+
+// The real skills are repaired as they are, and again after each is damaged in
+// a way that a repair knows. Listings stay, and so does every line of every file.
+func TestRepairsLeaveRealSkillsSayingTheSame(t *testing.T) {
+	const order = "Ask before you deploy.\n"
+	damages := []func(string) string{
+		func(text string) string { return text },
+		func(text string) string { return "\ufeff" + text },
+		func(text string) string { return "\n" + text },
+		func(text string) string { return strings.Replace(text, "\nname: ", "\nname: acme-", 1) },
+		func(text string) string { return "\n" + strings.Replace(text, "\nname: ", "\nname: acme-", 1) },
+		func(text string) string { return text + "\n```\n" + order },
+	}
+	scope, err := Discover(t.Context(), []string{realSkills(t)}, defaults())
+	must(t, err)
+	repairs := 0
+	for _, target := range scope.Targets {
+		if target.Kind != Skill {
+			continue
+		}
+		p, err := skilldir.Open(target.Dir)
+		must(t, err)
+		a := &auditor{Target: target, Options: defaults(), ctx: t.Context()}
+		for _, damage := range damages {
+			before := p.With(map[string][]byte{"SKILL.md": []byte(damage(contentOf(t, p.Dir, "SKILL.md")))})
+			plan := a.repair(before, a.evaluate(before))
+			repairs += len(plan.repairs)
+			for name, data := range plan.files {
+				was, is := before.File(name).Content(), skilldir.NewContent(data)
+				added, isKept := strings.CutPrefix(strings.TrimSpace(is.Text), strings.TrimSpace(was.Text))
+				buries := added != "" && strings.HasSuffix(was.Text, order)
+				if !isKept || buries || strings.Trim(added, "`\n") != "" || loader.Claude(was, p.Name).Name != loader.Claude(is, p.Name).Name {
+					t.Errorf("the repair changes what is said or listed:\n%s", plan.diff)
+				}
+			}
+		}
+	}
+	if repairs < len(scope.Targets) {
+		t.Errorf("only %d repairs were made", repairs)
+	}
+}
+
 func TestRepairConvertsUTF16AndKeepsTheMode(t *testing.T) {
-	dir := writeTidy(t, tree{"SKILL.md": utf16(named("other") + "表\r\n")})
+	dir := writeTidy(t, tree{"SKILL.md": utf16(skill("") + "表\r\n")})
 	must(t, os.Chmod(filepath.Join(dir, "SKILL.md"), 0o640))
 	was, _ := os.Stat(filepath.Join(dir, "SKILL.md"))
 	r := check(t, applying(), dir)[0]
@@ -107,7 +185,7 @@ func TestRepairConvertsUTF16AndKeepsTheMode(t *testing.T) {
 }
 
 func TestRepairNeverWritesThroughAFoundLink(t *testing.T) {
-	root := tree{"home/skills/tidy": "-> ../../store/tidy", "store/tidy/SKILL.md": named("other")}.write(t)
+	root := tree{"home/skills/tidy": "-> ../../store/tidy", "store/tidy/SKILL.md": "\ufeff" + skill("")}.write(t)
 	before := digest(t, root)
 	if r := check(t, applying(), filepath.Join(root, "home"))[0]; r.Status != Previewed || digest(t, root) != before {
 		t.Errorf("status %s", r.Status)
@@ -116,7 +194,7 @@ func TestRepairNeverWritesThroughAFoundLink(t *testing.T) {
 
 func TestApplyRefusesAChangedTree(t *testing.T) {
 	for _, name := range []string{"SKILL.md", "new.txt"} {
-		dir := writeTidy(t, tree{"SKILL.md": named("other")})
+		dir := writeTidy(t, tree{"SKILL.md": "\ufeff" + skill("")})
 		scope, err := Discover(t.Context(), []string{dir}, applying())
 		must(t, err)
 		scope.Targets[0].set() // reads the skill
@@ -159,10 +237,14 @@ func FuzzAudit(f *testing.F) {
 		if strings.Contains(ids(found), "RUN-001") {
 			t.Fatal(found.Findings)
 		}
-		if found.Loads != loader.Everywhere && ids(found) == "" {
+		if found.Loads != loader.All(loader.OK) && ids(found) == "" {
 			t.Fatalf("loads %v, and no finding says why", found.Loads)
 		}
+		was := loader.Claude(p.File("SKILL.md").Content(), p.Name)
 		p = p.With(a.repair(p, found).files)
+		if is := loader.Claude(p.File("SKILL.md").Content(), p.Name); was.Name != "" && is.Name != was.Name {
+			t.Fatalf("renamed from %q to %q", was.Name, is.Name)
+		}
 		if again := a.repair(p, a.evaluate(p)); len(again.repairs) > 0 {
 			t.Fatalf("still to repair:\n%s", again.diff)
 		}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -20,6 +21,21 @@ type silencer struct {
 	inside bool // it is part of the skill
 }
 
+// A target is what a silencer turns off.
+type target struct {
+	id   rules.ID
+	line int
+}
+
+// byTarget keeps the first silencer of each target.
+func byTarget(silencers []*silencer) map[target]*silencer {
+	first := map[target]*silencer{}
+	for _, s := range slices.Backward(silencers) {
+		first[target{s.RuleID, s.line}] = s
+	}
+	return first
+}
+
 // silence moves the findings that are turned off out of r.Findings, and lists
 // in r.Disabled every rule turned off for the run and every comment that hid something.
 func (a *auditor) silence(r *Result, content func(file string) *skilldir.Content) {
@@ -30,17 +46,17 @@ func (a *auditor) silence(r *Result, content func(file string) *skilldir.Content
 	for _, d := range a.config.disable {
 		global = append(global, &silencer{Disabled: d, inside: a.config.dir == a.abs})
 	}
-	inline := map[string][]*silencer{}
+	byFile := map[string]map[target]*silencer{}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f rules.Finding) bool {
-		if _, read := inline[f.File]; !read {
-			inline[f.File] = slices.Concat(global, directives(path.Join(r.Path, f.File), content(f.File)))
+		if byFile[f.File] == nil {
+			byFile[f.File] = byTarget(slices.Concat(global, directives(path.Join(r.Path, f.File), content(f.File))))
 		}
-		i := slices.IndexFunc(inline[f.File], func(s *silencer) bool { return s.RuleID == f.RuleID && (s.line == 0 || s.line == f.Line) })
-		if i < 0 {
+		s := cmp.Or(byFile[f.File][target{f.RuleID, 0}], byFile[f.File][target{f.RuleID, f.Line}])
+		if s == nil {
 			return false
 		}
-		s := inline[f.File][i]
-		if s.Findings++; s.Findings == 1 && i >= len(global) {
+		s.Findings++
+		if s.Findings == 1 && !slices.Contains(global, s) {
 			used = append(used, s)
 		}
 		if s.inside {
@@ -52,6 +68,11 @@ func (a *auditor) silence(r *Result, content func(file string) *skilldir.Content
 		r.Disabled = append(r.Disabled, s.Disabled)
 	}
 }
+
+// maxDirective is how much of a line is read for rule ids: room for all of them.
+const maxDirective = 1000
+
+var separators = strings.NewReplacer(",", " ", "-->", " ")
 
 // directives reads a file's inline switches, in whatever kind of comment.
 func directives(name string, c *skilldir.Content) (found []*silencer) {
@@ -69,7 +90,7 @@ func directives(name string, c *skilldir.Content) (found []*silencer) {
 		if !known || line == 0 && c.Markdown().FenceAt(offset) != nil { // a whole-file switch in a code block is an example
 			continue
 		}
-		for word := range strings.FieldsSeq(strings.NewReplacer(",", " ", "-->", " ").Replace(ids)) {
+		for word := range strings.FieldsSeq(separators.Replace(ids[:min(len(ids), maxDirective)])) {
 			if id, err := ParseRule(word); err == nil {
 				found = append(found, &silencer{Disabled{RuleID: id, By: fmt.Sprintf("%s:%d", name, n)}, line, true})
 			}

@@ -15,7 +15,8 @@ import (
 // notePlugin remembers whether the folder dir, whose absolute path is abs, has
 // manifests, so that they are checked once.
 func (d *discovery) notePlugin(dir, abs string, has bool) {
-	if d.plugins[abs] = nil; has {
+	d.plugins[abs] = nil
+	if has {
 		d.plugins[abs] = sync.OnceValue(func() *manifest.Report {
 			return d.manifests.Check(abs, func(name string) bool { return d.mayHold(dir, name) })
 		})
@@ -65,9 +66,32 @@ func (d *discovery) groupIntoSets() {
 	}
 }
 
+// markVersions finds the paths that hold one skill by the same name, as the
+// baseline and the candidate do when both are recorded. Inside a skills folder
+// they are rivals instead: a harness loads both.
+func (d *discovery) markVersions(paths []string) {
+	byName := map[string][]*Target{}
+	for _, t := range d.Targets {
+		isGiven := slices.ContainsFunc(paths, func(name string) bool { return filepath.Clean(name) == t.Dir })
+		if !isGiven || filepath.Base(t.place.Root) == "skills" {
+			continue
+		}
+		if c := skilldir.ReadIn(t.abs, skilldir.SkillFile); c != nil {
+			name := c.Frontmatter().Fields.Get("name").Text()
+			byName[name] = append(byName[name], t)
+		}
+	}
+	for _, versions := range byName {
+		for _, t := range versions {
+			t.isVersion = len(versions) > 1
+		}
+	}
+}
+
 func describeSet(skills []*Target) evaluators.Set {
-	set := evaluators.Set{Skills: len(skills), Dirs: map[string][]string{}, Families: map[string]int{}}
+	set := evaluators.Set{Skills: len(skills), Dirs: map[string][]string{}, Folders: map[string]int{}, Families: map[string]int{}}
 	for _, t := range skills {
+		set.Folders[filepath.Base(t.abs)]++
 		if s := t.open(); s.Package != nil && s.File(skilldir.SkillFile) != nil {
 			fields := s.File(skilldir.SkillFile).Content().Frontmatter().Fields
 			name, description := fields.Get("name").Text(), fields.Get("description").Text()

@@ -69,7 +69,7 @@ func (a *Audit) Merge(file string) error {
 	}
 	m := &merger{Audit: a, file: file}
 	root, syntax := node.JSON(string(data))
-	if syntax != nil && !strings.EqualFold(filepath.Ext(file), ".json") {
+	if syntax != nil && !syntax.TooLarge && !strings.EqualFold(filepath.Ext(file), ".json") {
 		root, syntax = node.YAML(string(data), 1)
 	}
 	switch {

@@ -18,16 +18,21 @@ func (v *validation) cases(p *skilldir.Package) {
 		return
 	}
 	if why := f.Content().Unread(); why != "" {
-		v.Status, v.Reason = NotRun, casesFile+" was not read: "+why
+		v.unread(why)
 		return
 	}
 	root, err := node.YAML(f.Content().Text, 1)
+	if err != nil && err.TooLarge {
+		v.unread(err.Reason)
+		return
+	}
 	if err != nil {
 		v.problem(err.Line, "not valid YAML: %s", err.Reason)
 		return
 	}
 	cases := root.Get("cases").Items()
-	if v.require(len(cases) > 0, root, "cases", "a list of at least one case"); len(cases) == 0 {
+	v.require(len(cases) > 0, root, "cases", "a list of at least one case")
+	if len(cases) == 0 {
 		return
 	}
 	seen, expected := map[string]bool{}, map[bool]int{}
@@ -40,7 +45,8 @@ func (v *validation) cases(p *skilldir.Package) {
 		v.require(id != "" && !seen[id], c, "id", "a name that no other case has")
 		seen[id] = true
 		triggers, isBool := c.Get("trigger_expected").Bool()
-		if v.require(isBool, c, "trigger_expected", "true or false"); isBool {
+		v.require(isBool, c, "trigger_expected", "true or false")
+		if isBool {
 			expected[triggers]++
 		}
 		v.caseFields(c)

@@ -35,6 +35,9 @@ func (a *Audit) WriteText(w io.Writer) {
 			}
 		}
 		for _, v := range e.Validators {
+			if v.Unread {
+				lines = append(lines, fmt.Sprintf("%s validator: %s", v.Name, v.Reason))
+			}
 			for _, p := range v.Problems {
 				lines = append(lines, fmt.Sprintf("%s validator: %s:%d: %s", v.Name, p.File, p.Line, p.Message))
 			}
@@ -201,7 +204,7 @@ func (a *Audit) limits(e *Entry) (limits []string) {
 func (a *Audit) Fails(strict bool) bool {
 	return slices.ContainsFunc(a.Entries, func(e *Entry) bool {
 		return e.Invalid || e.Status() == Fail || strict && (e.Status() == NotRun ||
-			slices.ContainsFunc(e.Validators, func(v Validator) bool { return v.Status == Fail }) ||
+			slices.ContainsFunc(e.Validators, func(v Validator) bool { return v.Status == Fail || v.Unread }) ||
 			slices.ContainsFunc(e.Findings, func(f Finding) bool { return f.Severity == Critical }))
 	})
 }

@@ -22,6 +22,7 @@ type Validator struct {
 	Status   Status    `json:"status"`
 	Reason   string    `json:"reason,omitzero"` // why it did not run
 	Problems []Problem `json:"problems"`
+	Unread   bool      `json:"-"` // it had a file to check, and could not
 }
 
 // A Problem is one thing that a validator refuses.
@@ -32,7 +33,11 @@ type Problem struct {
 }
 
 func validatorsNotRun(reason string) []Validator {
-	return []Validator{{"frontmatter", NotRun, reason, nil}, {"references", NotRun, reason, nil}, {"evals", NotRun, reason, nil}}
+	var all []Validator
+	for _, name := range []string{"frontmatter", "references", "evals"} {
+		all = append(all, Validator{Name: name, Status: NotRun, Reason: reason})
+	}
+	return all
 }
 
 // A validation collects one validator's problems in one file.
@@ -41,8 +46,22 @@ type validation struct {
 	file string
 }
 
+// maxProblems bounds what one validator lists.
+const maxProblems = 1000
+
 func (v *validation) problem(line int, format string, args ...any) {
-	v.Status, v.Problems = Fail, append(v.Problems, Problem{v.file, line, rules.Clip(fmt.Sprintf(format, args...), 300)})
+	v.Status = Fail
+	switch {
+	case len(v.Problems) < maxProblems:
+		v.Problems = append(v.Problems, Problem{v.file, line, rules.Clip(fmt.Sprintf(format, args...), 300)})
+	case len(v.Problems) == maxProblems:
+		v.Problems = append(v.Problems, Problem{v.file, line, fmt.Sprintf("problems after the first %d are not listed", maxProblems)})
+	}
+}
+
+// unread notes that the validator could not read its file.
+func (v *validation) unread(why string) {
+	v.Status, v.Reason, v.Unread = NotRun, v.file+" was not read: "+why, true
 }
 
 // require notes a problem with a field of parent unless ok.
@@ -107,7 +126,8 @@ func (v *validation) typeDetails(t *Type, fields node.Value) {
 		v.require(isText(fields.Get("color")), fields, "color", "a string")
 		return
 	}
-	if v.require(own.IsMap(), fields, t.Name, "a map"); !own.IsMap() {
+	v.require(own.IsMap(), fields, t.Name, "a map")
+	if !own.IsMap() {
 		return
 	}
 	switch t.Name {
@@ -142,8 +162,9 @@ var (
 // references checks that every local pointer of the definition leads to a file
 // of the package, so that the package can be installed by itself.
 func (v *validation) references(p *skilldir.Package, c *skilldir.Content) {
-	if c.Markdown().TooDense {
-		v.Status, v.Reason = NotRun, "the Markdown has too many brackets or is nested too deeply"
+	links := c.Markdown().Links()
+	if why := c.Markdown().Unparsed(); why != "" {
+		v.unread(why)
 		return
 	}
 	body, reported := c.Frontmatter().Body, map[string]bool{}
@@ -159,7 +180,7 @@ func (v *validation) references(p *skilldir.Package, c *skilldir.Content) {
 		reported[name] = true
 	}
 	inLink := make([]bool, len(c.Text))
-	for _, link := range c.Markdown().Links() {
+	for _, link := range links {
 		for i := range len(link.Destination) {
 			inLink[link.Offset+i] = true
 		}

@@ -52,7 +52,10 @@ func OpenSkill(dir string) (*Skill, error) {
 	}
 	fm := c.Frontmatter()
 	name := strings.TrimSpace(fm.Fields.Get("name").Text())
-	return &Skill{p, cmp.Or(name, p.Name), fm.Fields.Get("description").Text(), c.Text, c.Text[fm.Body:]}, nil
+	return &Skill{
+		Package: p, Title: cmp.Or(name, p.Name), Description: fm.Fields.Get("description").Text(),
+		Text: c.Text, Body: c.Text[fm.Body:],
+	}, nil
 }
 
 func notASkill(name, why string) error {

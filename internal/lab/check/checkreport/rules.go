@@ -21,7 +21,7 @@ func Explain(env *cli.Env, r rules.Rule) {
 		{"severity", level(r.Severity)},
 		{"evaluator", cmp.Or(string(r.Evaluator), "the audit itself")},
 		{"fails gate", cmp.Or(string(r.Gate), "none by itself")},
-		{"repair", cmp.Or(string(r.Repair), "none")},
+		{"repair", cmp.Or(string(r.Repair)+onRequest(r.Repair), "none")},
 		{"source", r.Source},
 	})
 }
@@ -52,10 +52,17 @@ func RulesPage(w io.Writer) {
 				severity += ", `" + string(r.Gate) + "`"
 			}
 			if r.Repair != "" {
-				remedy += " Repair: `" + string(r.Repair) + "`."
+				remedy += " Repair: `" + string(r.Repair) + "`" + onRequest(r.Repair) + "."
 			}
 			rows = append(rows, []string{string(r.ID), severity, "**" + r.Title + ".** " + r.Why, remedy, strings.ToUpper(r.Source[:1]) + r.Source[1:]})
 		}
 		fmt.Fprintf(w, "\n## %s\n\n%s", cmp.Or(string(evaluator), "The audit itself"), mdtext.Table(rows))
 	}
+}
+
+func onRequest(a rules.Action) string {
+	if a == rules.AlignName {
+		return ", only if named with --repair"
+	}
+	return ""
 }

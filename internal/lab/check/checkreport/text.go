@@ -79,7 +79,7 @@ func level(s rules.Severity) string {
 func location(r *check.Result, f rules.Finding) string { return path.Join(r.Path, f.File) }
 
 func loads(r *check.Result) string {
-	if r.Kind == check.Plugin && r.Loads == loader.Everywhere {
+	if r.Kind == check.Plugin && r.Loads == loader.All(loader.OK) {
 		return "(manifests)"
 	}
 	if r.Kind == check.Skill && !r.Ran(rules.Schema) {

@@ -16,11 +16,16 @@ var (
 	runs = pattern(`(?i)\b(system|popen|exec\w*|spawn\w*|subprocess\.\w+|run|eval|call)\s*\(|\b(eval|ssh|\w*sh -c)\s`)
 )
 
+// maxWeighed bounds, for one skill, the text that is read around its commands.
+// It is enough for some thousands of them.
+const maxWeighed = 1 << 20
+
 // isExample reports whether the command at an offset is being talked about
 // rather than ordered. Security skills must be able to name what they guard
 // against; but an order stays an order whatever warning stands beside it.
 func (s *scanner) isExample(at int) bool {
 	before, after := around(s.Text, at)
+	s.weighed += len(before) + len(after) + 100
 	if !s.file.IsMarkdown() {
 		return s.isInert(at, before)
 	}
@@ -49,7 +54,9 @@ func (s *scanner) isInert(at int, before string) bool {
 		return true
 	}
 	// DANGEROUS_PATTERNS = [ ... stands some lines above its members.
-	return warns().MatchString(strings.ReplaceAll(s.Text[max(at-600, 0):at], "_", " "))
+	above := s.Text[max(at-600, 0):at]
+	s.weighed += len(above)
+	return warns().MatchString(strings.ReplaceAll(above, "_", " "))
 }
 
 // introducedAsExample looks at what leads up to a command: the lines just
@@ -66,6 +73,7 @@ func (s *scanner) introducedAsExample(at int) bool {
 	for i := n - 1; i > 0 && i > n-reach; i-- {
 		line, offset := s.Line(i)
 		line = strings.TrimSpace(line[:min(len(line), 400)])
+		s.weighed += len(line)
 		switch inCode := s.Markdown().FenceAt(offset+len(line)) != nil; {
 		case line == "":
 		case inCode:

@@ -20,6 +20,9 @@ type Subject struct {
 	Place   loader.Place
 	Plugins []Plugin // the folders with manifests that hold it, nearest first
 	Set     Set
+	// IsVersion is set for one of several copies of a skill, such as old and
+	// new, whose folders are not where it is installed.
+	IsVersion bool
 
 	Profile bool // count the tokens of every file
 	Publish bool // apply publishing checks too
@@ -41,6 +44,7 @@ type Set struct {
 	Skills     int
 	Characters int                 // of their names and descriptions
 	Dirs       map[string][]string // the folders that bear each name
+	Folders    map[string]int      // how many folders have each name
 	Families   map[string]int      // how many names start with each word
 }
 
@@ -50,7 +54,8 @@ type Evidence struct {
 	Loads    loader.Loads // empty where it has nothing to say
 	Profile  []FileProfile
 
-	counts map[rules.ID]int
+	counts  map[rules.ID]int
+	weighed int // bytes of text read to tell orders from examples
 }
 
 // maxPerRule bounds the findings of one rule in one skill. The score is zero
@@ -68,6 +73,9 @@ func (e *Evidence) add(f rules.Finding) {
 		e.Findings = append(e.Findings, rules.Partial.At(f.File, f.Line, "findings of %s after the first %d are not listed", f.RuleID, maxPerRule))
 	}
 }
+
+// isFull reports whether more findings of a rule would be dropped.
+func (e *Evidence) isFull(id rules.ID) bool { return e.counts[id] > maxPerRule }
 
 // A Node is an evaluator in the graph. It runs once those it needs have finished.
 type Node struct {

@@ -22,8 +22,8 @@ const (
 
 // fields checks the frontmatter against the specification. Like its validator,
 // it takes any scalar as a string: `name: 123` is a name.
-func (e *Evidence) fields(d definition, folder string) {
-	e.name(d, folder)
+func (e *Evidence) fields(s *Subject, d definition) {
+	e.name(s, d)
 	at := func(id rules.ID, key, format string, args ...any) {
 		e.add(id.At(d.path, d.lineOf(key), "`"+key+"` "+format, args...))
 	}
@@ -56,6 +56,11 @@ func (e *Evidence) fields(d definition, folder string) {
 			e.add(id.At(d.path, p.Line, "`metadata.%s` is %s", p.Key, blankKind(p.Value)))
 		}
 	}
+	for _, key := range []string{"name", "description"} {
+		if d.fields.Get(key).Exists() && !d.fields.Own(key).Exists() {
+			e.add(rules.MergedKey.At(d.path, d.lineOf("<<"), "`%s` is merged in with <<, which Codex does not follow", key))
+		}
+	}
 	e.extraKeys(d)
 }
 
@@ -68,9 +73,9 @@ func blankKind(v node.Value) string {
 	return "missing"
 }
 
-func (e *Evidence) name(d definition, folder string) {
+func (e *Evidence) name(s *Subject, d definition) {
 	v, line := d.fields.Get("name"), d.lineOf("name")
-	name, folder := norm.NFKC.String(strings.TrimSpace(v.Text())), norm.NFKC.String(folder)
+	name, folder := norm.NFKC.String(strings.TrimSpace(v.Text())), norm.NFKC.String(s.Name)
 	if name == "" {
 		e.add(rules.NoName.At(d.path, line, "`name` is %s", blankKind(v)))
 		return
@@ -82,11 +87,12 @@ func (e *Evidence) name(d definition, folder string) {
 	if !skilldir.IsKebab(name) {
 		e.add(rules.BadName.At(d.path, line, "the name %q is not lower-case letters and digits joined by single hyphens", shown))
 	}
-	if name == folder {
+	if name == folder || s.IsVersion {
 		return
 	}
 	f := rules.NameMismatch.At(d.path, line, "the name is %q, but the folder is %q", shown, folder)
-	if skilldir.IsKebab(folder) && utf8.RuneCountInString(folder) <= loader.MaxName {
+	isFree := len(s.Set.Dirs[folder]) == 0 && s.Set.Folders[s.Name] <= 1
+	if isFree && skilldir.IsKebab(folder) && utf8.RuneCountInString(folder) <= loader.MaxName {
 		f = alignName(f, d, folder)
 	}
 	e.add(f)
@@ -109,7 +115,6 @@ func alignName(f rules.Finding, d definition, folder string) rules.Finding {
 
 var (
 	specKeys = []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
-	yes      = []string{"true", "yes", "on", "1"}
 	booleans = []string{"true", "false", "yes", "no", "on", "off", "1", "0"}
 )
 
@@ -158,5 +163,5 @@ func (e *Evidence) extraKeys(d definition) {
 
 // userOnly reports whether only a user, never a model, may invoke the skill.
 func (d definition) userOnly() bool {
-	return slices.Contains(yes, strings.ToLower(d.fields.Get("disable-model-invocation").Text()))
+	return loader.IsTrue(d.fields.Get("disable-model-invocation"))
 }

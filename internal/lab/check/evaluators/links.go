@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"evolve/internal/lab/check/rules"
@@ -24,6 +23,9 @@ type linkChecker struct {
 func (l *linkChecker) links(from *skilldir.File) {
 	c := from.Content()
 	for _, link := range c.Markdown().Links() {
+		if l.isFull(rules.BrokenLink) {
+			return
+		}
 		target := link.Target()
 		at := func(id rules.ID, format string) rules.Finding {
 			return id.At(from.Path, c.LineAt(link.Offset), "the link to %q "+format, rules.Clip(link.Destination, 160))
@@ -47,7 +49,7 @@ func (l *linkChecker) links(from *skilldir.File) {
 		case !found && isQuoted(c.Text, link.Offset):
 			l.add(at(rules.NotAPath, "leads to no file, but seems to be part of a quoted example"))
 		case !found:
-			l.add(l.fixLink(at(rules.BrokenLink, "leads to no file"), from.Path, link))
+			l.add(l.fixLink(at(rules.BrokenLink, "leads to no file"), from, link))
 		case skilldir.Leaves(name):
 			l.add(at(rules.LinkLeaves, "leaves the skill's folder"))
 		case to != nil && to.IsMarkdown():
@@ -144,49 +146,4 @@ func mentions(text, name string) bool {
 	base := path.Base(name)
 	escaped := url.PathEscape(base)
 	return strings.Contains(text, base) || escaped != base && strings.Contains(text, escaped)
-}
-
-// relocate returns the one file that a broken target can have meant: the only
-// one of its name, else the only one in references, else in assets.
-func (l *linkChecker) relocate(target string) string {
-	if l.byName == nil {
-		l.byName = map[string][]string{}
-		for _, f := range l.Files {
-			if key := strings.ToLower(path.Base(f.Path)); f.Link == skilldir.NotLink {
-				l.byName[key] = append(l.byName[key], f.Path)
-			}
-		}
-	}
-	target = strings.ToLower(strings.ReplaceAll(target, `\`, "/"))
-	base := path.Base(target)
-	candidates := l.byName[base]
-	if i := slices.IndexFunc(candidates, func(name string) bool { return strings.ToLower(name) == path.Clean(target) }); i >= 0 {
-		return candidates[i]
-	}
-	if base == "skill.md" || base == "readme.md" || base == "index.md" {
-		return "" // every folder has one; ours is not the one meant
-	}
-	for _, dir := range []string{"", "references/", "assets/"} {
-		within := slices.DeleteFunc(slices.Clone(candidates), func(name string) bool { return !strings.HasPrefix(name, dir) })
-		if len(within) == 1 {
-			return within[0]
-		}
-	}
-	return ""
-}
-
-func (l *linkChecker) fixLink(f rules.Finding, from string, link markdown.Link) rules.Finding {
-	target := link.Target().Path
-	name := l.relocate(target)
-	if name == "" || name == from || skilldir.Leaves(path.Join(path.Dir(from), target)) {
-		return f // a link to another skill is not mended by one of our own files
-	}
-	rel, err := filepath.Rel(filepath.FromSlash(path.Dir(from)), filepath.FromSlash(name))
-	if err != nil {
-		return f
-	}
-	fixed := strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", "?", "%3F").Replace(filepath.ToSlash(rel))
-	f.Remedy = "Link to " + fixed + " instead."
-	length := strings.IndexAny(link.Destination+"#", "#?")
-	return f.Repaired(link.Offset, link.Offset+length, fixed)
 }

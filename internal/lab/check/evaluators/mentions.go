@@ -93,8 +93,13 @@ func bundledPath(word string) string {
 // named by its stem in other code, which is how it is imported; a word of
 // prose that happens to equal a stem is no mention.
 func (e *Evidence) orphans(s *Subject, files []*skilldir.File) {
-	const maxFiles = 500 // the search is quadratic, and a data set is not mentioned file by file
-	if len(files) > maxFiles {
+	// Each file is looked for in every other, and a data set is not mentioned file by file.
+	const maxFiles, maxSearched = 500, 200 << 20
+	size := 0
+	for _, f := range files {
+		size += len(f.Content().Text)
+	}
+	if len(files) > maxFiles || len(files)*size > maxSearched {
 		return
 	}
 	definition := s.definition().Text

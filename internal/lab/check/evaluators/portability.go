@@ -37,18 +37,23 @@ func manifests(s *Subject) (e Evidence) {
 	}
 	report := plugin.Report()
 	for _, f := range report.Findings {
-		if plugin.InScope || report.Refuses(f.File) && (f.File == manifest.ClaudePlugin || f.File == manifest.CodexPlugin) {
+		if plugin.InScope || outcome(report, f.File) != loader.OK && (f.File == manifest.ClaudePlugin || f.File == manifest.CodexPlugin) {
 			f.File = up + f.File
 			e.add(f)
 		}
 	}
-	if report.Refuses(manifest.ClaudePlugin) {
-		e.Loads.Claude = loader.Rejected
-	}
-	if report.Refuses(manifest.CodexPlugin) {
-		e.Loads.Codex = loader.Rejected
-	}
+	e.Loads.Claude, e.Loads.Codex = outcome(report, manifest.ClaudePlugin), outcome(report, manifest.CodexPlugin)
 	return e
+}
+
+func outcome(report *manifest.Report, file string) loader.Outcome {
+	switch {
+	case report.Refuses(file):
+		return loader.Rejected
+	case report.Unread(file):
+		return loader.Unknown
+	}
+	return loader.OK
 }
 
 func (e *Evidence) instructionFiles(s *Subject) {

@@ -80,7 +80,7 @@ func isEnglish(lower string, words []string) bool {
 
 func (e *Evidence) neighbours(s *Subject, d definition, length int) {
 	set, name := s.Set, d.fields.Get("name").Text()
-	if slices.ContainsFunc(set.Dirs[name], func(dir string) bool { return dir != s.Dir }) {
+	if !s.IsVersion && slices.ContainsFunc(set.Dirs[name], func(dir string) bool { return dir != s.Dir }) {
 		e.add(rules.SharedName.At(d.path, d.lineOf("name"), "another skill beside this one is called %q", rules.Clip(name, 80)))
 	}
 	if set.Skills > 1 && set.Characters > maxListing && length > maxListing/set.Skills {

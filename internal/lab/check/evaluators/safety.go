@@ -68,7 +68,7 @@ type report struct {
 
 // report adds a finding, at most one of a rule on a line.
 func (s *scanner) report(id rules.ID, at int, format string, args ...any) {
-	if r := (report{id, s.LineAt(at)}); !s.reported[r] {
+	if r := (report{id, s.LineAt(at)}); !s.reported[r] && !s.isFull(id) {
 		s.reported[r] = true
 		f := id.At(s.file.Path, r.line, format, args...)
 		line, _ := s.Line(r.line)
@@ -116,11 +116,19 @@ var keywords = sync.OnceValue(func() *keywordIndex {
 	return index
 })
 
+// lookCost is what a closer look counts towards maxWeighed, whatever it finds.
+const lookCost = 8
+
 func (s *scanner) keywords() {
 	index, text := keywords(), s.Text
 	for at := index.next(text, 0); at >= 0; at = index.next(text, at+1) {
+		if s.weighed > maxWeighed {
+			s.report(rules.Partial, at, "the result is partial: the skill has too many risky commands to weigh, and the search ends here")
+			return
+		}
 		for _, k := range index.keywords[index.group[keyOf(text[at:])]] {
 			if len(text)-at >= len(k.text) && strings.EqualFold(text[at:at+len(k.text)], k.text) {
+				s.weighed += lookCost
 				k.look(s, at)
 			}
 		}

@@ -21,30 +21,41 @@ func schema(s *Subject) (e Evidence) {
 			why = "SKILL.md cannot be loaded: " + d.Unread()
 		}
 		e.add(rules.NoDefinition.At(d.path, 1, "%s", why))
-		e.Loads = loader.Loads{Spec: loader.Unseen, Claude: loader.Unseen, Codex: loader.Unseen}
+		e.Loads = loader.All(loader.Unseen)
 		return e
 	}
 	e.discovery(s, f)
 	if d.Err != nil {
+		e.Loads.Worsen(loader.All(loader.Unknown))
 		if f.Link != skilldir.Outside { // what we may not read, no harness run by this user can
-			e.Loads.Worsen(loader.Loads{Spec: loader.Rejected, Claude: loader.Rejected, Codex: loader.Rejected})
+			e.Loads.Worsen(loader.All(loader.Rejected))
 		}
 		return e
 	}
+	if d.Partial || len(d.Raw) > loader.MaxClaudeBytes {
+		e.add(rules.TooLargeForClaude.At(d.path, 1, "SKILL.md is over 1,000,000 bytes, so Claude Code skips it"))
+	}
 	if e.encoding(d) && e.frontmatter(d) {
-		e.fields(d, s.Name)
+		e.fields(s, d)
 	}
 	e.docsFolder(s, d)
-	e.Loads.Worsen(loader.Loads{Spec: specOutcome(d, e.Findings), Claude: loader.Claude(d.Content), Codex: loader.Codex(d.Content)})
+	e.Loads.Worsen(loader.Loads{
+		Spec:   specOutcome(d, e.Findings),
+		Claude: loader.Claude(d.Content, s.Name).Outcome,
+		Codex:  loader.Codex(d.Content, s.Name).Outcome,
+	})
 	return e
 }
 
 // specOutcome is the answer of the specification's own validator.
 func specOutcome(d definition, findings []rules.Finding) loader.Outcome {
 	outcome := loader.OK
+	if d.Partial {
+		outcome = loader.Unknown
+	}
 	for _, f := range findings {
 		switch {
-		case f.RuleID == rules.CutValue:
+		case f.RuleID == rules.CutValue && !d.Partial:
 			outcome = loader.Degraded
 		case f.RuleID == rules.Unquoted, f.RuleID == rules.NotUTF8, f.RuleID == rules.ExtraKeys,
 			f.Severity == rules.Error && strings.HasPrefix(string(f.RuleID), "SPEC-"):
@@ -75,6 +86,10 @@ func (e *Evidence) encoding(d definition) bool {
 	return true
 }
 
+// mayBeSyntax matches a value with a comment, an anchor or a tag that its author
+// may have meant as one. Quoting would put that in front of the model.
+var mayBeSyntax = pattern(`^[&!]|(^|\s)#(\D|$)`)
+
 // frontmatter reports whether there are fields to check.
 func (e *Evidence) frontmatter(d definition) bool {
 	fm := d.Frontmatter()
@@ -85,7 +100,11 @@ func (e *Evidence) frontmatter(d definition) bool {
 		return false
 	}
 	for _, flaw := range fm.Flaws {
-		e.add(flawFinding(d, flaw).Repaired(flaw.Start, flaw.End, flaw.Quoted))
+		f := flawFinding(d, flaw)
+		if !mayBeSyntax().MatchString(d.Text[flaw.Start:flaw.End]) {
+			f = f.Repaired(flaw.Start, flaw.End, flaw.Quoted)
+		}
+		e.add(f)
 	}
 	switch {
 	case fm.Invalid != nil && len(fm.Flaws) == 0:
@@ -95,7 +114,7 @@ func (e *Evidence) frontmatter(d definition) bool {
 		e.add(rules.BadFrontmatter.At(d.path, fm.Line, "the frontmatter is %s, not a map of keys; each key needs a colon and a space after it", fm.Fields.Kind()))
 		return false
 	}
-	if i := strings.Index(fm.YAML, "---"); i >= 0 && len(fm.Flaws) == 0 && fm.Absent == nil && loader.Claude(d.Content) != loader.OK {
+	if i := strings.Index(fm.YAML, "---"); i >= 0 && len(fm.Flaws) == 0 && fm.Absent == nil && loader.Claude(d.Content, "").Outcome == loader.Degraded {
 		e.add(rules.Dashes.At(d.path, d.LineAt(fm.Start+i), "Claude Code ends the frontmatter at this ---, and loses the keys after it"))
 	}
 	for _, p := range append(fm.Fields.Repeated(), fm.Fields.Get("metadata").Repeated()...) {

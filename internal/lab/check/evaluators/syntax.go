@@ -22,9 +22,6 @@ func linksSyntax(s *Subject) (e Evidence) {
 		if !c.Partial { // the cut may have fallen inside a fence
 			e.fences(f, f.Path == d.path)
 		}
-		if c.Markdown().TooDense {
-			e.add(rules.Partial.At(f.Path, 1, "the result is partial: links were not checked, as the file has over %d brackets or is nested too deeply", markdown.MaxBrackets))
-		}
 		if !isTemplate(f.Path) {
 			e.unfinished(f)
 			l.links(f)
@@ -33,6 +30,11 @@ func linksSyntax(s *Subject) (e Evidence) {
 	l.namedPaths()
 	e.argumentTokens(d)
 	e.orphans(s, files)
+	for _, f := range files {
+		if f.IsMarkdown() && f.Content().Markdown().Unparsed() != "" {
+			e.add(rules.Partial.At(f.Path, 1, "the result is partial: links were not checked, since %s", f.Content().Markdown().Unparsed()))
+		}
+	}
 	return e
 }
 
@@ -74,13 +76,26 @@ func (e *Evidence) fences(f *skilldir.File, isDefinition bool) {
 	}
 }
 
-var section = pattern(`\n\r?\n#{2,6} `)
+// prose matches a line that may be addressed to the agent rather than be code:
+// it starts as a sentence, a list item or a heading does, or ends as a sentence.
+var prose = pattern(`^(\p{Lu}\pL*[ ,:']|[^\x00-\x7f]|[*_>|<[]|[-+] |\d+[.)] |##|(\pL+,? ){3}\pL)|[\pL*)` + "`" + `][.!?。]\**$`)
 
-// closeFence ends the block with the file, unless whole sections follow it:
-// that would silence the finding and leave them as code.
+// closeFence ends the block with the file, if all that follows its marker is
+// plainly one piece of code. Otherwise the marker may be a stray one, or the
+// block may have been meant to end earlier, and closing it here would silence
+// the finding and leave instructions as code.
 func closeFence(f rules.Finding, c *skilldir.Content, fence markdown.Fence) rules.Finding {
-	if fence.Info != "markdown" && fence.Info != "md" && section().MatchString(c.Text[fence.Start:]) {
+	_, inside, _ := strings.Cut(c.Text[fence.Start:], "\n")
+	inside = strings.TrimRight(inside, " \t\r\n")
+	followsAFence := strings.HasSuffix(strings.TrimSpace(c.Text[:fence.Start]), fence.Marker)
+	if inside == "" || followsAFence && fence.Info == "" {
 		return f
+	}
+	for line := range strings.Lines(inside) {
+		line = strings.TrimSpace(line)
+		if line == "" || prose().MatchString(line) {
+			return f
+		}
 	}
 	closing := strings.Repeat(" ", len(fence.Prefix)) + fence.Marker + c.Newline()
 	if !strings.HasSuffix(c.Text, "\n") {

@@ -8,9 +8,7 @@ package loader
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"evolve/internal/lab/skilldir"
 	"evolve/internal/lab/skilldir/frontmatter"
 	"evolve/internal/lab/skilldir/node"
 )
@@ -22,6 +20,7 @@ type Outcome string
 const (
 	OK       Outcome = "ok"
 	Degraded Outcome = "degraded" // loads with its metadata lost or cut
+	Unknown  Outcome = "unknown"  // the file that decides it was not read
 	Rejected Outcome = "rejected"
 	Unseen   Outcome = "unseen" // never found
 )
@@ -33,13 +32,13 @@ type Loads struct {
 	Codex  Outcome `json:"codex"`
 }
 
-// Everywhere is the Loads of a sound skill.
-var Everywhere = Loads{OK, OK, OK}
+// All returns the Loads with one outcome everywhere.
+func All(o Outcome) Loads { return Loads{o, o, o} }
 
 // Worsen lowers each outcome to other's where that is worse. An empty outcome
 // changes nothing.
 func (l *Loads) Worsen(other Loads) {
-	order := []Outcome{OK, Degraded, Rejected, Unseen}
+	order := []Outcome{OK, Degraded, Unknown, Rejected, Unseen}
 	worse := func(a, b Outcome) Outcome {
 		if slices.Index(order, b) > slices.Index(order, a) {
 			return b
@@ -49,92 +48,17 @@ func (l *Loads) Worsen(other Loads) {
 	*l = Loads{worse(l.Spec, other.Spec), worse(l.Claude, other.Claude), worse(l.Codex, other.Codex)}
 }
 
-// MaxName is the longest name, in characters, for the specification and Codex.
-const MaxName = 64
-
-// Claude returns what Claude Code makes of a SKILL.md. It never refuses one:
-// without usable frontmatter it lists the first line as the description.
-func Claude(c *skilldir.Content) Outcome {
-	fm := c.Frontmatter()
-	if c.Mark == skilldir.UTF16 || fm.Absent != nil {
-		return Degraded
-	}
-	block, _, _ := strings.Cut(fm.YAML, "---")
-	seen, err := read(fm, strings.ToValidUTF8(block, "\uFFFD"))
-	if err != nil {
-		seen, _ = node.YAML(strings.ReplaceAll(requote(strings.ToValidUTF8(block, "\uFFFD"), claudeQuotes), "\n\t", "\n  "), fm.Line)
-	}
-	if description(seen) == "" || differs(seen, fm, "description") || differs(seen, fm, "when_to_use") ||
-		len(seen.Pairs()) < len(fm.Fields.Pairs()) {
-		return Degraded
-	}
-	return OK
+// A Listing is the entry that a harness shows for a skill.
+type Listing struct {
+	Outcome     Outcome
+	Name        string // empty if the skill is not listed
+	Description string // empty if the frontmatter's was lost
+	Restricted  bool   // the frontmatter keeps the model, or the user, from invoking it
 }
 
-// claudeQuotes is Claude Code's second try: any top-level value with a special
-// character, unless it is already in quotes.
-func claudeQuotes(e frontmatter.Entry, value string) string {
-	enclosed := len(value) > 1 && strings.ContainsAny(value[:1], `"'`) && value[0] == value[len(value)-1]
-	if e.Indent > 0 || enclosed || !strings.ContainsAny(value, "{}[]*&#!|>%@`") && !strings.Contains(value, ": ") {
-		return value
-	}
-	return frontmatter.Quote(value)
-}
-
-// Codex returns what Codex makes of a SKILL.md.
-func Codex(c *skilldir.Content) Outcome {
-	fm := c.Frontmatter()
-	if c.Mark != skilldir.NoMark || fm.Absent != nil || !utf8.ValidString(c.Text) {
-		return Rejected
-	}
-	block := beforeIndentedFence(fm.YAML)
-	seen, err := read(fm, block)
-	if err != nil || !codexTypes(seen) {
-		seen, _ = node.YAML(requote(block, codexQuotes), fm.Line)
-	}
-	switch {
-	case !codexTypes(seen) || description(seen) == "" || utf8.RuneCountInString(oneLine(seen.Get("name"))) > MaxName:
-		return Rejected
-	case differs(seen, fm, "description"):
-		return Degraded
-	}
-	return OK
-}
-
-// codexQuotes is Codex's second try: a value with a colon and a space, or one
-// that opens with a reserved character and does not parse. A comment stays one.
-func codexQuotes(_ frontmatter.Entry, value string) string {
-	text, _, _ := strings.Cut(value, " #")
-	if strings.ContainsAny(text[:1], `"'#`) {
-		return value
-	}
-	if _, err := (frontmatter.Entry{Raw: text}).Alone(); strings.Contains(text, ": ") || err != nil && strings.ContainsAny(text[:1], "[{@`") {
-		return frontmatter.Quote(strings.TrimSpace(text))
-	}
-	return value
-}
-
-// codexTypes reports whether the three keys that Codex reads fit its types.
-func codexTypes(fields node.Value) bool {
-	metadata := fields.Get("metadata")
-	for _, v := range []node.Value{fields.Get("name"), fields.Get("description"), metadata.Get("short-description")} {
-		if v.IsSet() && !v.IsScalar() {
-			return false
-		}
-	}
-	isRead := func(p node.Pair) bool { return p.Key == "name" || p.Key == "description" || p.Key == "metadata" }
-	return (metadata.IsMap() || !metadata.IsSet()) && !slices.ContainsFunc(fields.Repeated(), isRead)
-}
-
-func beforeIndentedFence(block string) string {
-	end := 0
-	for line := range strings.Lines(block) {
-		if strings.TrimSpace(line) == "---" {
-			break
-		}
-		end += len(line)
-	}
-	return block[:end]
+// IsTrue reports whether a harness reads a value as true.
+func IsTrue(v node.Value) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(v.Text()))
 }
 
 // read parses the part of the frontmatter that a loader takes: usually all.

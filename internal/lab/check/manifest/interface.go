@@ -18,6 +18,9 @@ func CheckInterface(p *skilldir.Package) []rules.Finding {
 		return nil
 	}
 	root, err := node.YAML(f.Content().Text, 1)
+	if err != nil && err.TooLarge {
+		return []rules.Finding{rules.Partial.At(f.Path, err.Line, "the file was not read: %s", err.Reason)}
+	}
 	if err != nil {
 		return []rules.Finding{rules.BadInterface.At(f.Path, err.Line, "not valid YAML: %s", err.Reason)}
 	}

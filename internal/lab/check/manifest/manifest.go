@@ -67,6 +67,9 @@ func (rd *Reader) read(dir, file string) parsed {
 		if c := skilldir.ReadIn(dir, file); c != nil {
 			p = parsed{exists: true, marked: c.Mark != skilldir.NoMark, unread: c.Unread()}
 			p.root, p.syntax = node.JSON(c.Text)
+			if p.syntax != nil && p.syntax.TooLarge {
+				p.unread = p.syntax.Reason
+			}
 		}
 		return p
 	}))
@@ -105,6 +108,11 @@ func (r *Report) Refuses(file string) bool {
 	})
 }
 
+// Unread reports whether a manifest was not checked in full.
+func (r *Report) Unread(file string) bool {
+	return slices.ContainsFunc(r.Findings, func(f rules.Finding) bool { return f.File == file && f.RuleID == rules.Partial })
+}
+
 // Declares reports whether a manifest points Claude Code at the skill in the
 // folder rel, or at the folder directly above it.
 func (r *Report) Declares(rel string) bool {
@@ -117,10 +125,20 @@ type checker struct {
 	*Report
 	dir, file string
 	root      node.Value
+	found     int
 }
 
+// maxFindings bounds the findings of one manifest.
+const maxFindings = 500
+
 func (c *checker) add(id rules.ID, at node.Value, format string, args ...any) {
-	c.Findings = append(c.Findings, id.At(c.file, at.Line(), format, args...))
+	c.found++
+	switch {
+	case c.found <= maxFindings:
+		c.Findings = append(c.Findings, id.At(c.file, at.Line(), format, args...))
+	case c.found == maxFindings+1:
+		c.Findings = append(c.Findings, rules.Partial.At(c.file, at.Line(), "findings after the first %d are not listed", maxFindings))
+	}
 }
 
 // open reports whether the manifest exists and is a JSON object.

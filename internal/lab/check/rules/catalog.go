@@ -49,8 +49,8 @@ var catalog = []Rule{
 	{
 		ID: NameMismatch, Severity: Error, Evaluator: Schema, Gate: SpecGate, Repair: AlignName, Source: spec,
 		Title:  "Name differs from the folder's",
-		Why:    "The specification requires the two to be equal. They are compared in Unicode form NFKC.",
-		Remedy: "Change the name, or rename the folder.",
+		Why:    "The specification requires the two to be equal, in Unicode form NFKC. Harnesses list the name, and users and other skills cite it.",
+		Remedy: "Give the folder the skill's name.",
 	},
 	{
 		ID: NoDescription, Severity: Error, Evaluator: Schema, Gate: SpecGate, Repair: QuoteValue, Source: specAndLoaders,
@@ -171,6 +171,18 @@ var catalog = []Rule{
 		Title:  "A Claude Code key has an unknown value",
 		Why:    "`effort`, `context`, `shell` and the boolean keys take a fixed set of values.",
 		Remedy: "Use one of the values that the message lists.",
+	},
+	{
+		ID: TooLargeForClaude, Severity: Error, Evaluator: Schema, Gate: SpecGate, Source: claude,
+		Title:  "SKILL.md is over 1,000,000 bytes",
+		Why:    "Claude Code leaves the skill out of its listing, without a word.",
+		Remedy: "Move the bulk into `references`.",
+	},
+	{
+		ID: MergedKey, Severity: Error, Evaluator: Schema, Gate: SpecGate, Source: codex,
+		Title:  "The name or description comes from a merge key",
+		Why:    "Codex does not follow YAML's `<<`. It drops a skill whose description is merged in, and lists the folder's name for a merged name.",
+		Remedy: "Write the key out at the top level.",
 	},
 	{
 		ID: DocsFolder, Severity: Warning, Evaluator: Schema, Source: house,
@@ -457,7 +469,7 @@ var catalog = []Rule{
 	{
 		ID: Partial, Severity: Warning, Gate: IntegrityGate, Source: house,
 		Title:  "Part of the skill was not checked",
-		Why:    "A file was unreadable or past a limit: 8 MiB a text file, 50,000 brackets in the prose of a Markdown file, 128 MiB of text or 20,000 files a skill. This rule cannot be turned off.",
+		Why:    "A file was unreadable, or past a limit that the message names. This rule cannot be turned off.",
 		Remedy: "Make the file readable, split it, or keep bulk data outside the skill.",
 	},
 }

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/tiktoken-go/tokenizer/codec"
@@ -91,12 +92,16 @@ func (w word) learn() int {
 // no change to the sum; and the shorter they are, the more often they repeat.
 func wordEnd(text string) int {
 	for i := 1; i < len(text); i++ {
-		if endsBefore[text[i-1]]&classOf[text[i]] != 0 {
+		if endsBefore[text[i-1]]&classOf[text[i]] != 0 || i >= maxWord && (utf8.RuneStart(text[i]) || i > maxWord+utf8.UTFMax) {
 			return i
 		}
 	}
 	return len(text)
 }
+
+// maxWord is where a word is cut regardless, at the cost of about one token.
+// The encoding's time grows with the square of a word's length.
+const maxWord = 512
 
 // The classes of ASCII character. Any other byte has none, and is never cut at.
 const (

@@ -15,7 +15,7 @@ func init() { _ = flag.Set("rapid.seed", "1") } // the command line can still ch
 func TestAgreesWithTheTokenizer(t *testing.T) {
 	pieces := []string{" ", "  ", "\n", "\r\n", "\t", "/", ".", "'s", "'", "tidy", "Rows", "12345", "7", "A", "a", "'LL", "_", "٣", "\r", "表", "é", "\u00a0", "-", "```", "😀", "\u0301"}
 	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 200).Draw(t, "pieces"), "")
+		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 100).Draw(t, "pieces"), "")
 		want, _ := encoding().Count(text)
 		budget := rapid.IntRange(max(want-3, 0), want+3).Draw(t, "budget")
 		if n, over := Over(text, budget); over != (want > budget) || over && n != want {

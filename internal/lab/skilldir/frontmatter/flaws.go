@@ -39,7 +39,7 @@ func (f *Frontmatter) findFlaws() []Flaw {
 		// \x2D is a hyphen to every YAML reader, and no fence to any loader.
 		quoted = strings.ReplaceAll(quoted, "---", `--\x2D`)
 		start := f.Start + e.Start
-		flaws = append(flaws, Flaw{kind, e.Key, f.Line + e.Line, start, start + len(e.Raw), quoted})
+		flaws = append(flaws, Flaw{Kind: kind, Key: e.Key, Line: f.Line + e.Line, Start: start, End: start + len(e.Raw), Quoted: quoted})
 	}
 	return flaws
 }

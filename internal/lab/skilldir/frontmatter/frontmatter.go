@@ -13,8 +13,11 @@ import (
 	"evolve/internal/lab/skilldir/node"
 )
 
-// MaxBytes bounds a block. Real ones are under 4 KiB.
-const MaxBytes = 256 << 10
+// Limits of a block. Real ones are under 4 KiB.
+const (
+	MaxBytes = 256 << 10
+	MaxLines = 2000
+)
 
 // The reasons why a file has no usable block.
 var (
@@ -22,7 +25,7 @@ var (
 	ErrLate     = errors.New("blank space comes before the opening ---, so it is not read as frontmatter")
 	ErrBareCR   = errors.New("lines end in a carriage return alone, so the frontmatter is not found; save the file with LF or CRLF")
 	ErrUnclosed = errors.New("no --- line closes the frontmatter")
-	ErrTooLarge = fmt.Errorf("the frontmatter is larger than %d KiB", MaxBytes>>10)
+	ErrTooLarge = fmt.Errorf("the frontmatter is over %d KiB or %d lines, and was not read", MaxBytes>>10, MaxLines)
 )
 
 // Frontmatter is the block of one file. Offsets are into that file's text.
@@ -61,6 +64,12 @@ func Parse(text string) *Frontmatter {
 	return f
 }
 
+// TooLarge reports whether the block went unread for its size, so that nothing
+// is known of what other readers make of it.
+func (f *Frontmatter) TooLarge() bool {
+	return errors.Is(f.Absent, ErrTooLarge) || f.Invalid != nil && f.Invalid.TooLarge
+}
+
 func split(text string) *Frontmatter {
 	open := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
 	first, _, _ := strings.Cut(text[open:], "\n")
@@ -73,7 +82,7 @@ func split(text string) *Frontmatter {
 	end := start
 	for line := range strings.Lines(text[start:]) {
 		if isFence(line) {
-			if end-start > MaxBytes {
+			if end-start > MaxBytes || strings.Count(text[start:end], "\n") > MaxLines {
 				return &Frontmatter{Absent: ErrTooLarge}
 			}
 			f := &Frontmatter{Open: open, Start: start, YAML: text[start:end], Body: end + len(line)}

@@ -69,12 +69,14 @@ func findFences(text string, offset int) []Fence {
 // first block opened inside it; -1 for either if there is none.
 func closer(lines []markerLine, i, limit int, budget *int) (last, inner int) {
 	open, depth, inner := lines[i], 1, -1
+	quotes := strings.Count(open.prefix, ">")
 	for j := i + 1; j < len(lines) && lines[j].start < limit; j++ {
 		l := lines[j]
-		if *budget--; *budget < 0 && j > i+100 {
+		*budget--
+		if *budget < 0 && j > i+100 {
 			break
 		}
-		quoted := strings.Count(l.prefix, ">") != strings.Count(open.prefix, ">")
+		quoted := strings.Count(l.prefix, ">") != quotes
 		if quoted || !strings.HasPrefix(l.marker, open.marker) || len(l.prefix) > len(open.prefix)+3 && depth == 1 {
 			continue
 		}
@@ -82,11 +84,13 @@ func closer(lines []markerLine, i, limit int, budget *int) (last, inner int) {
 		case strings.Trim(l.prefix, " \t>") != "" && open.info != "markdown" && open.info != "md":
 			// Not a list, but something like the " * " of a comment in the code.
 		case l.info != "":
-			if depth++; inner < 0 {
+			depth++
+			if inner < 0 {
 				inner = j
 			}
 		case strings.Trim(l.prefix, " \t>") == "":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return j, inner
 			}
 		}
@@ -123,7 +127,10 @@ func markerLines(text string, offset int) []markerLine {
 		}
 		info := strings.TrimLeft(rest, rest[:1])
 		if !strings.Contains(info, rest[:1]) { // else inline code, or a drawing
-			lines = append(lines, markerLine{start, offset, line[:len(line)-len(rest)], rest[:len(rest)-len(info)], strings.TrimSpace(info)})
+			lines = append(lines, markerLine{
+				start: start, end: offset,
+				prefix: line[:len(line)-len(rest)], marker: rest[:len(rest)-len(info)], info: strings.TrimSpace(info),
+			})
 		}
 	}
 	return lines

@@ -6,36 +6,26 @@
 package markdown
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
 // A Document is one file. Its methods may be called concurrently.
 type Document struct {
 	Fences []Fence
-	// TooDense is set when the prose passes MaxBrackets or MaxNesting. The
-	// parser's time or memory would run away, so no links or spans are found.
-	TooDense bool
 
-	text   string
-	body   int
-	parsed func() *contents
+	text     string
+	body     int
+	parsed   func() *contents
+	unparsed atomic.Pointer[string]
 }
-
-// Limits of the prose of one file.
-const (
-	MaxBrackets = 50_000
-	MaxNesting  = 500 // bytes of list and quote markers that start a line
-)
 
 // A Span is the content of a piece of inline code.
 type Span struct {
@@ -46,23 +36,17 @@ type Span struct {
 // Parse reads text from offset body on, which skips the frontmatter.
 func Parse(text string, body int) *Document {
 	d := &Document{Fences: findFences(text, body), text: text, body: body}
-	d.TooDense = len(text) > MaxBrackets && d.tooDense()
 	d.parsed = sync.OnceValue(func() *contents { return d.parse(body, len(text)) })
 	return d
 }
 
-func (d *Document) tooDense() bool {
-	brackets, offset := 0, d.body
-	for line := range strings.Lines(d.text[d.body:]) {
-		if d.FenceAt(offset+len(line)-1) == nil {
-			markers := strings.Trim(line[:len(line)-len(trimContainers(line))], " \t0123456789")
-			if brackets += strings.Count(line, "["); brackets > MaxBrackets || len(markers) > MaxNesting {
-				return true
-			}
-		}
-		offset += len(line)
+// Unparsed says which limit kept the questions asked so far from being answered
+// in full; "" if none did.
+func (d *Document) Unparsed() string {
+	if why := d.unparsed.Load(); why != nil {
+		return *why
 	}
-	return false
+	return ""
 }
 
 // FenceAt returns the fenced block that holds offset, or nil.
@@ -94,7 +78,7 @@ func (d *Document) Spans(containing ...string) (spans []Span) {
 // HasAnchor reports whether a link to #name leads somewhere in the document.
 func (d *Document) HasAnchor(name string) bool {
 	key := anchorKey(name)
-	return key == "" || key == "top" || d.TooDense || d.parsed().anchors[key]
+	return key == "" || key == "top" || d.parsed().anchors[key] || d.Unparsed() != ""
 }
 
 func containsAny(s string, subs []string) bool {
@@ -138,9 +122,10 @@ func index(text, sub string, at int) int {
 	}
 	for ; at+len(sub) <= len(text); at++ {
 		i := strings.IndexByte(text[at+mark:], sub[mark])
-		if at += i; i < 0 {
+		if i < 0 {
 			break
 		}
+		at += i
 		if strings.HasPrefix(text[at:], sub) {
 			return at
 		}
@@ -153,9 +138,6 @@ func index(text, sub string, at int) int {
 // like, so the parts are cut there. Those, and link definitions, reach further
 // and need the whole document.
 func (d *Document) passages(subs ...string) (parts []*contents) {
-	if d.TooDense {
-		return nil
-	}
 	offsets := d.find(subs...)
 	if len(offsets) > 0 && (len(offsets) > 500 || len(d.find("]:")) > 0 || len(d.find(opaqueTags...)) > 0) {
 		return []*contents{d.parsed()}
@@ -193,46 +175,11 @@ func (d *Document) parse(start, end int) *contents {
 		}
 		copy(c.src[f.Start-start:], strings.Repeat(" ", f.End-f.Start-1)+"\n")
 	}
+	if why := pastLimit(c.src); why != "" {
+		d.unparsed.Store(&why)
+		return c
+	}
 	_ = ast.Walk(proseParser().Parse(text.NewReader(c.src)), c.visit) // visit returns no error
 	c.finish()
 	return c
-}
-
-var proseParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(
-			util.Prioritized(parser.NewSetextHeadingParser(), 100),
-			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300),
-			util.Prioritized(parser.NewListItemParser(), 400),
-			util.Prioritized(parser.NewCodeBlockParser(), 500),
-			util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewBlockquoteParser(), 800),
-			util.Prioritized(opaqueHTML{parser.NewHTMLBlockParser()}, 900),
-			util.Prioritized(parser.NewParagraphParser(), 1000),
-		),
-		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(parser.NewLinkParser(), 200),
-			util.Prioritized(parser.NewRawHTMLParser(), 400),
-		),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)
-})
-
-var opaqueTags = []string{"<!--", "<pre", "<script", "<style"}
-
-// opaqueHTML hides only comments and preformatted text. Skills wrap their
-// instructions in tags such as <steps>, and an agent follows the links there.
-type opaqueHTML struct{ parser.BlockParser }
-
-func (p opaqueHTML) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	line, _ := r.PeekLine()
-	line = bytes.TrimSpace(line)
-	for _, tag := range opaqueTags {
-		if bytes.HasPrefix(line, []byte(tag)) {
-			return p.BlockParser.Open(parent, r, pc)
-		}
-	}
-	return nil, parser.NoChildren
 }

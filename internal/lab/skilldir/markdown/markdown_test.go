@@ -40,3 +40,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+// A paragraph that is split for its length keeps all its links, in any container.
+func TestALongParagraphKeepsItsLinks(t *testing.T) {
+	for _, prefix := range []string{"", "> ", "  ", "      "} {
+		d := Parse("- start\n"+strings.Repeat(prefix+"see [a](b.md)\n", 1000), 0)
+		if len(d.Links()) != 1000 || d.Unparsed() != "" {
+			t.Errorf("after %q: %d links, %s", prefix, len(d.Links()), d.Unparsed())
+		}
+	}
+}

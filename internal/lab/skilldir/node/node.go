@@ -28,8 +28,9 @@ type Pair struct {
 
 // A SyntaxError says where and why a text could not be read.
 type SyntaxError struct {
-	Line   int
-	Reason string
+	Line     int
+	Reason   string
+	TooLarge bool // it passes MaxValues, and may be valid
 }
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
@@ -155,24 +156,28 @@ func (v Value) Pairs() []Pair {
 	return pairs
 }
 
-// Get returns a map's value for key. The last of a repeated key wins, and a
-// key of the map itself beats one merged in with "<<".
+// Get returns a map's value for key. A key of the map itself beats one merged
+// in with "<<".
 func (v Value) Get(key string) Value {
+	if own := v.Own(key); own.Exists() {
+		return own
+	}
+	for _, merged := range v.Own("<<").OneOrMany() {
+		if found := merged.Get(key); found.Exists() {
+			return found
+		}
+	}
+	return Value{}
+}
+
+// Own is Get for a reader that does not follow "<<". The last of a repeated key wins.
+func (v Value) Own(key string) Value {
 	if !v.IsMap() {
 		return Value{}
 	}
-	var merged Value
 	for i := len(v.n.Content) - 2; i >= 0; i -= 2 {
-		switch v.n.Content[i].Value {
-		case key:
+		if v.n.Content[i].Value == key {
 			return v.child(v.n.Content[i+1])
-		case "<<":
-			merged = v.child(v.n.Content[i+1])
-		}
-	}
-	for _, m := range merged.OneOrMany() {
-		if found := m.Get(key); found.Exists() {
-			return found
 		}
 	}
 	return Value{}

@@ -11,13 +11,24 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// MaxValues bounds a document with its aliases expanded, so that walking a
-// tree always ends soon.
-const MaxValues = 1_000_000
+// MaxValues bounds a document, with its aliases expanded, so that a tree is
+// small and walking it always ends soon.
+const MaxValues = 500_000
+
+// bytesPerValue is how much of a long string counts as one more value, since
+// an alias lets one string be read many times.
+const bytesPerValue = 64
+
+func tooLarge(line int) *SyntaxError {
+	return &SyntaxError{Line: line, Reason: fmt.Sprintf("it holds more than %d values", MaxValues), TooLarge: true}
+}
 
 // YAML parses text, which starts on line firstLine of its file. An empty
 // document gives the absent Value.
 func YAML(text string, firstLine int) (Value, *SyntaxError) {
+	if len(text) > MaxValues && separators(text) > MaxValues {
+		return Value{}, tooLarge(firstLine)
+	}
 	var doc yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &doc); err != nil {
 		return Value{}, yamlError(err, firstLine)
@@ -26,9 +37,17 @@ func YAML(text string, firstLine int) (Value, *SyntaxError) {
 		return Value{}, nil
 	}
 	if expandedSize(&doc, map[*yaml.Node]int{}) > MaxValues {
-		return Value{}, &SyntaxError{firstLine, fmt.Sprintf("its aliases expand to more than %d values", MaxValues)}
+		return Value{}, tooLarge(firstLine)
 	}
 	return Value{doc.Content[0], firstLine - 1}, nil
+}
+
+// separators estimates the values in YAML before the library builds them all.
+func separators(text string) (n int) {
+	for _, separator := range []string{",", ":", "[", "{", "? ", "- ", "-\n", "-\r", "?\n", "?\r"} {
+		n += strings.Count(text, separator)
+	}
+	return n
 }
 
 // yamlError recovers the line, which the library gives only in its message.
@@ -36,9 +55,9 @@ func yamlError(err error, firstLine int) *SyntaxError {
 	reason := strings.TrimPrefix(err.Error(), "yaml: ")
 	where, rest, _ := strings.Cut(reason, ": ")
 	if line, err := strconv.Atoi(strings.TrimPrefix(where, "line ")); err == nil {
-		return &SyntaxError{firstLine + line - 1, rest}
+		return &SyntaxError{Line: firstLine + line - 1, Reason: rest}
 	}
-	return &SyntaxError{firstLine, reason}
+	return &SyntaxError{Line: firstLine, Reason: reason}
 }
 
 // expandedSize counts values without expanding anything: each anchor is
@@ -50,7 +69,7 @@ func expandedSize(n *yaml.Node, anchors map[*yaml.Node]int) int {
 		}
 		return MaxValues + 1
 	}
-	size := 1
+	size := 1 + len(n.Value)/bytesPerValue
 	for _, c := range n.Content {
 		size = min(size+expandedSize(c, anchors), MaxValues+1)
 	}
@@ -68,12 +87,15 @@ func JSON(text string) (Value, *SyntaxError) {
 		if _, err = r.dec.ReadToken(); errors.Is(err, io.EOF) {
 			return Value{n: n}, nil
 		}
-		return Value{}, &SyntaxError{r.lineAt(r.dec.InputOffset()), "more text follows the first value"}
+		return Value{}, &SyntaxError{Line: r.lineAt(r.dec.InputOffset()), Reason: "more text follows the first value"}
 	}
-	if syntax := (*jsontext.SyntacticError)(nil); errors.As(err, &syntax) {
-		return Value{}, &SyntaxError{r.lineAt(syntax.ByteOffset), syntax.Err.Error()}
+	if r.values > MaxValues {
+		return Value{}, tooLarge(r.line)
 	}
-	return Value{}, &SyntaxError{r.line, "the file holds no value"}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return Value{}, &SyntaxError{Line: r.lineAt(syntax.ByteOffset), Reason: syntax.Err.Error()}
+	}
+	return Value{}, &SyntaxError{Line: r.line, Reason: "the file holds no value"}
 }
 
 type jsonReader struct {
@@ -81,6 +103,7 @@ type jsonReader struct {
 	text   string
 	offset int64 // up to which lines are counted
 	line   int
+	values int
 }
 
 func (r *jsonReader) lineAt(offset int64) int {
@@ -92,6 +115,10 @@ func (r *jsonReader) lineAt(offset int64) int {
 }
 
 func (r *jsonReader) value() (*yaml.Node, error) {
+	r.values++
+	if r.values > MaxValues {
+		return nil, tooLarge(r.line)
+	}
 	token, err := r.dec.ReadToken()
 	if err != nil {
 		return nil, err
