@@ -5,44 +5,24 @@
 package tokens
 
 import (
-	"encoding/binary"
-	"math/bits"
+	"strings"
 	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/tiktoken-go/tokenizer/codec"
 )
 
 var encoding = sync.OnceValue(codec.NewO200kBase)
 
 // Words repeat within and across skills, and counting one costs far more than
-// looking it up. Each slot holds 56 bits of a word's hash, then its count. A
-// word has the choice of one row, which is one cache line.
-var known [1 << 15][8]atomic.Uint64
+// looking it up: without known, check takes over twice the time on a large repository.
+var known = struct {
+	sync.RWMutex
+	counts map[string]int
+}{counts: map[string]int{}}
 
-// hashOf hashes the first n bytes of text. Most words fit a machine word, and
-// are mixed without a branch on their length.
-func hashOf(text string, n int) uint64 {
-	if n >= 8 || len(text) < 8 {
-		return xxhash.Sum64String(text[:n])
-	}
-	packed := binary.LittleEndian.Uint64([]byte(text[:8]))<<(64-8*n) | uint64(n)
-	high, low := bits.Mul64(packed^0xa0761d6478bd642f, 0x9e3779b97f4a7c15)
-	return high ^ low
-}
-
-// slotOf returns the slot that holds a word's hash or else should, and its count or 0.
-func slotOf(hash uint64) (slot *atomic.Uint64, tag uint64, n int) {
-	row, tag := &known[hash>>49], hash<<8
-	for i := range row {
-		if v := row[i].Load(); v == 0 || v&^0xff == tag {
-			return &row[i], tag, int(v & 0xff)
-		}
-	}
-	return &row[hash%8], tag, 0
-}
+// maxKnown bounds the words that are remembered.
+const maxKnown = 1 << 18
 
 // Count returns the number of tokens in text.
 func Count(text string) int {
@@ -55,34 +35,37 @@ func Count(text string) int {
 // the bytes still uncounted could not pass the budget.
 func Over(text string, budget int) (n int, over bool) {
 	most := len(text)
-	var unknown []word
+	var unknown []string
+	known.RLock()
 	for text != "" && most > budget {
-		end := wordEnd(text)
-		hash := hashOf(text, end)
-		if _, _, n := slotOf(hash); n > 0 {
-			most -= end - n
+		word := text[:wordEnd(text)]
+		text = text[len(word):]
+		if n, ok := known.counts[word]; ok {
+			most -= len(word) - n
 		} else {
-			unknown = append(unknown, word{text[:end], hash})
+			unknown = append(unknown, word)
 		}
-		text = text[end:]
 	}
+	known.RUnlock()
 	for i := 0; i < len(unknown) && most > budget; i++ {
-		most -= len(unknown[i].text) - unknown[i].learn()
+		most -= len(unknown[i]) - learn(unknown[i])
 	}
 	return most, most > budget
 }
 
-type word struct {
-	text string
-	hash uint64
-}
-
-func (w word) learn() int {
-	slot, tag, n := slotOf(w.hash)
-	if n == 0 {
-		if n, _ = encoding().Count(w.text); n <= 0xff { // Count fails only in modes that are not used
-			slot.Store(tag | uint64(n))
-		}
+// learn counts a word, and remembers it.
+func learn(word string) int {
+	known.RLock()
+	n, ok := known.counts[word]
+	known.RUnlock()
+	if ok {
+		return n
+	}
+	n, _ = encoding().Count(word) // Count fails only in modes that are not used
+	known.Lock()
+	defer known.Unlock()
+	if len(known.counts) < maxKnown {
+		known.counts[strings.Clone(word)] = n // a part of the text would keep all of it in memory
 	}
 	return n
 }
