@@ -18,7 +18,7 @@ import (
 const (
 	maxParagraph = 4000                        // bytes; a longer paragraph is split between two lines
 	maxLineWork  = maxParagraph * maxParagraph // a line's length times its marks
-	maxMarks     = 300_000 // in all; each line counts too, once for every list or quote around it
+	maxMarks     = 300_000                     // in all; each line counts too, once for every list or quote around it
 	maxNesting   = 200                         // bytes of list and quote markers, and their indentation
 )
 
