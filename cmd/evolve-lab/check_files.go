@@ -57,7 +57,7 @@ func (f *checkFlags) checkDestinations(scope *check.Scope) error {
 			return err
 		}
 	}
-	if f.record {
+	if f.Record {
 		if err := store.CheckWritable(f.root); err != nil {
 			return err
 		}
