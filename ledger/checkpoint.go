@@ -61,7 +61,7 @@ func ParseCheckpoint(text []byte) (SignedCheckpoint, error) {
 	}
 	malformed := func(why string) (SignedCheckpoint, error) {
 		return SignedCheckpoint{}, fault.Refuse("checkpoint-invalid", "is not a checkpoint: %s", why).
-			WithHint("give the text that `evolve checkpoint` printed, without --json")
+			WithHint("give the text that `evolve checkpoint` printed, not its JSON form")
 	}
 	if len(lines) == 0 || !strings.HasPrefix(lines[0], originPrefix) {
 		return malformed("it does not start with " + originPrefix)
@@ -112,7 +112,7 @@ func (c SignedCheckpoint) SignedBy(keys ...*Key) (*Key, error) {
 func (c Checkpoint) Check(ledgerID string, entries int64, tree *Tree) error {
 	mismatch := func(format string, args ...any) error {
 		return fault.New(fault.Broken, "checkpoint-mismatch", format, args...).
-			WithHint("if this is the right checkpoint, trust this history no further; `evolve restore BUNDLE --checkpoint FILE` takes only a copy that extends it")
+			WithHint("if this is the right checkpoint, trust this history no further")
 	}
 	switch root, _ := tree.Root(c.Size); {
 	case ledgerID != c.LedgerID:

@@ -106,8 +106,5 @@ func explainWrite(err error) error {
 	if !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, syscall.EDQUOT) && !errors.Is(err, syscall.EFBIG) {
 		return err
 	}
-	return fault.New(fault.System, "system", "the state root's disk is full: %w", err).
-		WithHint(`nothing that was acknowledged is lost. Free some space and do this again, or move to another disk (give export the same --state-root, if any):
-  evolve export --out OTHER-DISK/ledger.bundle
-  evolve restore OTHER-DISK/ledger.bundle --state-root OTHER-DISK/NEW-FOLDER`)
+	return fault.New(fault.System, "system", "the state root's disk is full: %w", err).WithHint(WayOffFullDisk)
 }

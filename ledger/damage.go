@@ -32,11 +32,13 @@ func Broken(code string, entry, lastGood int64, format string, args ...any) *fau
 	return fault.New(fault.Broken, code, "%w", damage).WithHint(WayBack)
 }
 
-// WayBack is the hint that goes with a Damage.
-const WayBack = `nothing was changed or deleted; keep this state root as it is. To go on from its last good entry (give export the same --state-root, if any):
-  evolve export --up-to last-good --out rescued.bundle
-  evolve restore rescued.bundle --state-root NEW-FOLDER
-or restore a bundle that you exported earlier, if that has more`
+// The hints that go with a Damage, a full disk and converted line ends. A program
+// may follow each with its own commands.
+const (
+	WayBack        = "nothing was changed or deleted; keep this state root as it is, and go on from a copy that ends at its last good entry"
+	WayOffFullDisk = "nothing that was acknowledged is lost. Free some space and do this again, or move to another disk"
+	WayFromCRLF    = "that loses nothing: a copy can have the ledger as it was written"
+)
 
 func brokenChain(entry, lastGood int64, format string, args ...any) *fault.Error {
 	return Broken("event-chain", entry, lastGood, format, args...)

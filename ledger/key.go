@@ -47,7 +47,7 @@ func ParseSigningKey(text string) (*SigningKey, error) {
 	text = strings.TrimSpace(text)
 	signer, err := note.NewSigner(text)
 	if err != nil {
-		return nil, fault.Refuse("key-invalid", "is not a signing key").WithHint("`evolve key --new FILE` makes one")
+		return nil, fault.Refuse("key-invalid", "is not a signing key")
 	}
 	raw, _ := base64.StdEncoding.DecodeString(strings.SplitN(text, "+", 5)[4]) // NewSigner has read it
 	public, err := note.NewEd25519VerifierKey(signer.Name(), ed25519.NewKeyFromSeed(raw[1:]).Public().(ed25519.PublicKey))

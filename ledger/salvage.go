@@ -42,10 +42,7 @@ const lineEndsChanged = "line-ends-changed"
 
 func errConverted(name string) error {
 	return Broken(lineEndsChanged, 0, 0, "the line ends of %s were changed to CRLF, as git does under core.autocrlf", name).
-		WithHint(`that loses nothing. These give you the ledger as it was written (give export the same --state-root, if any):
-  evolve export --up-to last-good --out rescued.bundle
-  evolve restore rescued.bundle --state-root NEW-FOLDER
-then use NEW-FOLDER in place of this state root, and commit its .gitattributes with it`)
+		WithHint(WayFromCRLF)
 }
 
 // checkLineEnds looks at the first line, which is short.

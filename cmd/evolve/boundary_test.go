@@ -136,3 +136,12 @@ func TestImportsPointInward(t *testing.T) {
 		}
 	}
 }
+
+func TestOperationsLinkNoCommandLine(t *testing.T) {
+	for _, line := range linked(t, "linux", `{{.ImportPath}} {{join .Deps " "}}`) {
+		name, deps, _ := strings.Cut(line, " ")
+		if (name == "evolve/internal/service" || name == "evolve/internal/daemon") && strings.Contains(deps, "spf13/") {
+			t.Errorf("%s links cobra", name)
+		}
+	}
+}

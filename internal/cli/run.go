@@ -17,6 +17,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/cli/version"
 	"evolve/internal/files"
+	"evolve/internal/store/hints"
 )
 
 // Env is a command's view of the world. Results go to Stdout, diagnostics to Stderr.
@@ -77,7 +78,7 @@ func Run(ctx context.Context, program func(*Env) *cobra.Command, env *Env, args 
 		env.JSON = env.JSON || slices.Contains(args, "--json")
 		err = Usage("%s", plainUsage(err.Error())).WithHint("see `%s --help`", cmd.CommandPath())
 	}
-	f := fault.From(err)
+	f := hints.Shown(err)
 	env.PrintError(root.Name(), f)
 	return int(f.Exit)
 }

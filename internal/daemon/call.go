@@ -13,6 +13,7 @@ import (
 	"evolve/internal/files"
 	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/store/hints"
 )
 
 const jsonType = "application/json"
@@ -155,7 +156,7 @@ func (c *call) json(reply any, err error) error {
 
 // fail sets the status of a call that has failed.
 func (c *call) fail(err error) {
-	c.failure = fault.From(err)
+	c.failure = hints.Shown(err)
 	c.status = statusOf(c.failure, c.w.Header())
 }
 

@@ -8,10 +8,10 @@ import (
 	"syscall"
 	"testing"
 
-	"evolve/contracts/fault"
 	"evolve/internal/service/audit"
 	"evolve/internal/service/signing"
 	"evolve/internal/store"
+	"evolve/internal/store/hints"
 	"evolve/ledger"
 )
 
@@ -38,16 +38,16 @@ func TestTheHintsLeadOffAFullDiskThatToreAWrite(t *testing.T) {
 	w.leaveTornWrite()
 	w.files = fullDisk{ledger.Dir(w.root)}
 	acknowledged, otherDisk := w.history(), t.TempDir()
-	hints := func(err error, cause, step string) {
+	leads := func(err error, cause, step string) {
 		t.Helper()
-		if err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(fault.From(err).Hint, step) {
+		if err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(hints.Shown(err).Hint, step) {
 			t.Fatalf("got %v, want %q and the hint %q", err, cause, step)
 		}
 	}
-	hints(second(w.ingest(first.Run, receipt(9))), "disk is full", "evolve export --out")
+	leads(second(w.ingest(first.Run, receipt(9))), "disk is full", "evolve export --out")
 
 	signer, bundle := w.signer(), filepath.Join(otherDisk, "ledger.bundle")
-	hints(second(signer.Export(t.Context(), bundle, 0)), "no space left", "evolve key --new")
+	leads(second(signer.Export(t.Context(), bundle, 0)), "no space left", "evolve key --new")
 	key, err := signing.NewSigningKey(filepath.Join(otherDisk, "key"))
 	w.must(err)
 	signer.Key = key

@@ -30,7 +30,7 @@ type Reader struct {
 
 func invalid(format string, args ...any) *fault.Error {
 	return fault.New(fault.Broken, "bundle-invalid", format, args...).
-		WithHint("get another copy, and move it as a binary file; `evolve export --out FILE` makes one")
+		WithHint("get another copy, and move it as a binary file; `evolve export` makes one")
 }
 
 // NewReader reads the start of a bundle.

@@ -16,7 +16,7 @@ func ReadSigningKey(path string) (*ledger.SigningKey, error) {
 		return nil, fault.Refuse("key-invalid", "--signing-key takes a file, since other users can see a command line")
 	}
 	key, err := readAs(path, func(text []byte) (*ledger.SigningKey, error) { return ledger.ParseSigningKey(string(text)) })
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || fault.Is(err, "key-invalid") {
 		return nil, fault.From(err).WithHint("`evolve key --new FILE` makes a key")
 	}
 	return key, err

@@ -109,6 +109,9 @@ func (p Pins) Check(h *replay.History, tree *ledger.Tree, own *ledger.Key) (all 
 		if err == nil {
 			err = c.Check(h.LedgerID, h.Head.Seq, tree)
 		}
+		if fault.Is(err, "checkpoint-mismatch") {
+			fault.From(err).Hint += "; `evolve restore BUNDLE --checkpoint FILE` takes only a copy that extends it"
+		}
 		if err != nil {
 			return nil, fault.From(err).At(c.file, 0)
 		}
