@@ -24,7 +24,7 @@ func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths
 		if err != nil {
 			return err
 		}
-		runs, orphans := transcripts.Runs(all)
+		runs, orphans := transcripts.Conversations(all)
 		err = producer.Conversations(ctx, runs)(job, run)
 		if err == nil && !env.JSON {
 			noteTranscripts(env, all, len(runs), orphans, job.Summary.Total(), skill)
@@ -91,7 +91,7 @@ func showTranscripts(ctx context.Context, env *cli.Env, paths []string) error {
 		return err
 	}
 	out := sumUp(all)
-	runs, _ := transcripts.Runs(all)
+	runs, _ := transcripts.Conversations(all)
 	out.Runs = len(runs)
 	if env.JSON {
 		return env.PrintJSON(out)

@@ -109,7 +109,7 @@ func (p Producer) Rows(ctx context.Context, rows evals.Rows, mark evals.PassMark
 }
 
 // Conversations feeds a receipt for each conversation that used the run's skill.
-func (p Producer) Conversations(ctx context.Context, all []transcripts.Run) Feed {
+func (p Producer) Conversations(ctx context.Context, all []transcripts.Conversation) Feed {
 	return func(job *ingest.Job, run state.Run) error {
 		return job.Drain(ctx, ingest.Texts(func(yield func(ingest.Text, error) bool) {
 			for _, conversation := range all {

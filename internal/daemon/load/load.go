@@ -23,19 +23,19 @@ type Load struct {
 	Receipt func(buf []byte, n int) []byte
 }
 
-// A Result is how fast a Load was acknowledged.
-type Result struct {
+// A Timing is how fast a Load was acknowledged.
+type Timing struct {
 	Requests int
 	Elapsed  time.Duration
 	P50, P99 time.Duration // from sending a request to having its whole reply
 }
 
 // PerSecond returns the rate of acknowledged requests.
-func (r Result) PerSecond() float64 { return float64(r.Requests) / r.Elapsed.Seconds() }
+func (r Timing) PerSecond() float64 { return float64(r.Requests) / r.Elapsed.Seconds() }
 
 // Send has each writer keep one connection, and wait for each reply before its next
 // request. Any reply but "this receipt was new, and is stored" is an error.
-func (l Load) Send(ctx context.Context) (Result, error) {
+func (l Load) Send(ctx context.Context) (Timing, error) {
 	if l.Receipt == nil {
 		l.Receipt = AppendReceipt
 	}
@@ -46,11 +46,11 @@ func (l Load) Send(ctx context.Context) (Result, error) {
 		writers.Go(func() error { return l.write(ctx, &taken, took) })
 	}
 	if err := writers.Wait(); err != nil || l.Requests == 0 {
-		return Result{}, err
+		return Timing{}, err
 	}
 	elapsed := time.Since(began)
 	slices.Sort(took)
-	return Result{l.Requests, elapsed, took[len(took)/2], took[len(took)*99/100]}, nil
+	return Timing{Requests: l.Requests, Elapsed: elapsed, P50: took[len(took)/2], P99: took[len(took)*99/100]}, nil
 }
 
 func (l Load) write(ctx context.Context, taken *atomic.Int64, took []time.Duration) error {
@@ -69,7 +69,8 @@ func (l Load) write(ctx context.Context, taken *atomic.Int64, took []time.Durati
 		receipt = l.Receipt(receipt[:0], n)
 		sent := time.Now()
 		status, reply, err := conn.Do(http.MethodPost, path, receipt)
-		if took[n] = time.Since(sent); err != nil {
+		took[n] = time.Since(sent)
+		if err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
 		if status != http.StatusOK || !bytes.Contains(reply, []byte(`"ingested":1,`)) {

@@ -10,16 +10,16 @@ import (
 	"evolve/patterns"
 )
 
-// A Run is one independent conversation: a transcript with its subagents and its
+// A Conversation is one independent run of an agent: a transcript with its subagents and its
 // resumed or forked copies.
-type Run struct {
+type Conversation struct {
 	anchor  string
 	members []*Transcript
 }
 
-// Runs groups transcripts into runs. It leaves out, and counts, the subagents
+// Conversations groups transcripts into runs. It leaves out, and counts, the subagents
 // whose conversation cannot be told: each might pose as a run of its own.
-func Runs(all []Transcript) (runs []Run, orphans int) {
+func Conversations(all []Transcript) (runs []Conversation, orphans int) {
 	leader := make([]int, len(all))
 	find := func(i int) int {
 		for leader[i] != i {
@@ -46,19 +46,19 @@ func Runs(all []Transcript) (runs []Run, orphans int) {
 			return cmp.Or(strings.Compare(a.start, b.start), strings.Compare(a.anchor, b.anchor), strings.Compare(a.File, b.File))
 		})
 		if first := slices.IndexFunc(members, func(t *Transcript) bool { return t.anchor != "" }); first >= 0 {
-			runs = append(runs, Run{members[first].Agent + " " + members[first].anchor, members})
+			runs = append(runs, Conversation{members[first].Agent + " " + members[first].anchor, members})
 		} else {
 			orphans += len(members)
 		}
 	}
-	slices.SortFunc(runs, func(a, b Run) int {
+	slices.SortFunc(runs, func(a, b Conversation) int {
 		return cmp.Or(strings.Compare(a.members[0].start, b.members[0].start), strings.Compare(a.anchor, b.anchor))
 	})
 	return runs, orphans
 }
 
 // File names the run's first transcript.
-func (r Run) File() string { return r.members[0].File }
+func (r Conversation) File() string { return r.members[0].File }
 
 // Receipt returns the run's one receipt for the skill that Read was asked about,
 // or false if the run did not use it. Of copies of a conversation, the one that
@@ -67,7 +67,7 @@ func (r Run) File() string { return r.members[0].File }
 // The ids follow from the conversation and the signature alone. So to ingest a
 // folder again adds nothing, and a conversation that has since taken another
 // turn adds a receipt to the same run.
-func (r Run) Receipt(skill string, producer contracts.Actor) (patterns.Receipt, bool) {
+func (r Conversation) Receipt(skill string, producer contracts.Actor) (patterns.Receipt, bool) {
 	var main *Transcript
 	var witnesses []*Transcript
 	for _, t := range r.members {

@@ -100,7 +100,7 @@ func readAll(t *testing.T, texts ...string) []Transcript {
 }
 
 func receipts(all []Transcript) (found []patterns.Receipt) {
-	runs, _ := Runs(all)
+	runs, _ := Conversations(all)
 	for _, run := range runs {
 		if r, ok := run.Receipt("triage", contracts.Actor{ID: "me", Lineage: "laptop"}); ok {
 			found = append(found, r)
@@ -202,7 +202,7 @@ func TestCopiesAreOneRun(t *testing.T) {
 			t.Errorf("%s: %q, or another run", name, spell(found))
 		}
 	}
-	if runs, orphans := Runs(readAll(t, subagent, codex(`{"id":"r","source":{"subagent":"review"}}`, mention))); len(runs) != 0 || orphans != 2 {
+	if runs, orphans := Conversations(readAll(t, subagent, codex(`{"id":"r","source":{"subagent":"review"}}`, mention))); len(runs) != 0 || orphans != 2 {
 		t.Errorf("subagents alone make %d runs", len(runs))
 	}
 	fork, spawned := codex(`{"id":"b","forked_from_id":"a"}`, mention), codex(`{"id":"c","source":{"subagent":{"thread_spawn":{"parent_thread_id":"a"}}}}`, mention)

@@ -70,7 +70,7 @@ func TestOwnSchemaStaysInItsFile(t *testing.T) {
 func TestMarkdownKeepsKeysAsText(t *testing.T) {
 	key := `"a|b` + "`" + `<img src=x>\n@all"`
 	baseline := baselineOf(t, sampleOf(withData("{"+key+":1}")))
-	page := Sum([]*Result{sampleOf(withData("{"+key+":true}")).Judge(baseline, now)}).Markdown(now)
+	page := Sum([]*Judgement{sampleOf(withData("{"+key+":true}")).Judge(baseline, now)}).Markdown(now)
 	if want := "| CRITICAL | type_changed | `` output.data.\"a\\|b`<img src=x>\\n@all\" changed type from integer to boolean `` |\n"; !strings.HasSuffix(page, want) {
 		t.Error(page)
 	}

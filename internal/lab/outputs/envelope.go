@@ -54,20 +54,20 @@ func Wrap[Data any](status, summary string, data Data, next []string, started ti
 
 // An Evaluation is the results of one command, added up.
 type Evaluation struct {
-	Evaluated       int       `json:"skills_evaluated"`
-	Passed          int       `json:"passed"`
-	Failed          int       `json:"failed"`
-	Errors          int       `json:"errors"`
-	Warnings        int       `json:"warnings"` // HIGH and MEDIUM findings
-	HasCritical     bool      `json:"has_critical"`
-	Regressions     []Finding `json:"regressions"`
-	Violations      []Finding `json:"schema_violations"`
-	BaselineUpdated bool      `json:"baseline_updated"`
-	Results         []*Result `json:"skills"`
+	Evaluated       int          `json:"skills_evaluated"`
+	Passed          int          `json:"passed"`
+	Failed          int          `json:"failed"`
+	Errors          int          `json:"errors"`
+	Warnings        int          `json:"warnings"` // HIGH and MEDIUM findings
+	HasCritical     bool         `json:"has_critical"`
+	Regressions     []Finding    `json:"regressions"`
+	Violations      []Finding    `json:"schema_violations"`
+	BaselineUpdated bool         `json:"baseline_updated"`
+	Results         []*Judgement `json:"skills"`
 }
 
 // Sum adds results up.
-func Sum(results []*Result) Evaluation {
+func Sum(results []*Judgement) Evaluation {
 	e := Evaluation{Evaluated: len(results), Results: results}
 	for _, r := range results {
 		switch r.Verdict {
@@ -131,7 +131,7 @@ func (e Evaluation) Summary() string {
 }
 
 // Headline says in a few words how the skill stands with its baseline.
-func (r *Result) Headline() string {
+func (r *Judgement) Headline() string {
 	switch {
 	case r.Problem != "":
 		return r.Problem
@@ -149,7 +149,7 @@ func (r *Result) Headline() string {
 
 // Told returns the listed findings without a breach that a regression already
 // tells better, since that knows what the field used to be.
-func (r *Result) Told() []Finding {
+func (r *Judgement) Told() []Finding {
 	listed := r.Listed()
 	return slices.DeleteFunc(slices.Clone(listed), func(f Finding) bool {
 		return (f.Validator == "required" || f.Validator == "type") && slices.ContainsFunc(listed, func(g Finding) bool {

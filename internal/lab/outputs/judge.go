@@ -25,8 +25,8 @@ const (
 	maxFields = 5000
 )
 
-// A Result is the evaluation of one skill.
-type Result struct {
+// A Judgement is the evaluation of one skill.
+type Judgement struct {
 	Skill           string           `json:"skill"`
 	Verdict         string           `json:"status"`
 	Problem         string           `json:"problem,omitzero"` // why it was not evaluated, or not made the baseline
@@ -41,8 +41,8 @@ type Result struct {
 }
 
 // Judge evaluates a collected sample. baseline has a zero Seq if there is none.
-func (x *Sample) Judge(baseline state.OutputRecord, now time.Time) *Result {
-	r := &Result{Skill: x.Skill.Name, Verdict: Pass, ComparedWith: baseline.Seq, sample: x}
+func (x *Sample) Judge(baseline state.OutputRecord, now time.Time) *Judgement {
+	r := &Judgement{Skill: x.Skill.Name, Verdict: Pass, ComparedWith: baseline.Seq, sample: x}
 	if x.Problem != nil {
 		r.Verdict, r.Problem = Error, x.Problem.Error()
 		return r
@@ -73,7 +73,7 @@ func (x *Sample) Judge(baseline state.OutputRecord, now time.Time) *Result {
 }
 
 // Listed returns as many of the findings as anyone would read.
-func (r *Result) Listed() []Finding { return r.Findings[:len(r.Findings)-r.Omitted] }
+func (r *Judgement) Listed() []Finding { return r.Findings[:len(r.Findings)-r.Omitted] }
 
 func noOutput(run proc.Result) Finding {
 	f := newFinding(Critical, NoOutput, place{}, "")
@@ -88,7 +88,7 @@ func noOutput(run proc.Result) Finding {
 }
 
 // failures notes a run that says that it failed, unless the comparison will.
-func (r *Result) failures(baseline state.OutputEval) []Finding {
+func (r *Judgement) failures(baseline state.OutputEval) []Finding {
 	failed, run := r.doc.status() == "error", r.sample.run
 	switch {
 	case failed && baseline.Status == "" && !r.sample.Skill.ExpectError:
@@ -100,7 +100,7 @@ func (r *Result) failures(baseline state.OutputEval) []Finding {
 }
 
 // changes lists how the output differs from the baseline.
-func (r *Result) changes(baseline state.OutputEval) []Finding {
+func (r *Judgement) changes(baseline state.OutputEval) []Finding {
 	demanded := map[string]bool{} // missing or null, and a schema objects
 	for _, f := range r.Findings {
 		if f.Breach() && f.Severity == Critical {
@@ -122,7 +122,7 @@ func (r *Result) changes(baseline state.OutputEval) []Finding {
 	return list
 }
 
-func (r *Result) input() contracts.Digest {
+func (r *Judgement) input() contracts.Digest {
 	if r.sample.Skill.Input == "" {
 		return ""
 	}
@@ -130,13 +130,13 @@ func (r *Result) input() contracts.Digest {
 }
 
 // Breaks reports whether the output is critically in breach of the contract.
-func (r *Result) Breaks() bool {
+func (r *Judgement) Breaks() bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Breach() && f.Severity == Critical })
 }
 
 // Accept makes this output the baseline, regressions and all, if it is fit to
 // be one. Otherwise Problem says why not.
-func (r *Result) Accept() {
+func (r *Judgement) Accept() {
 	switch {
 	case r.Verdict == Error:
 	case r.Breaks():
@@ -150,7 +150,7 @@ func (r *Result) Accept() {
 	}
 }
 
-func (r *Result) refuse(why string) {
+func (r *Judgement) refuse(why string) {
 	r.Problem = "the baseline was not updated: " + why
 	if r.Verdict == Pass {
 		r.Verdict = Error
@@ -160,7 +160,7 @@ func (r *Result) refuse(why string) {
 var storableVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,10}\.\d{1,10}\.\d{1,10}$`) })
 
 // Entry returns the result as the ledger's history keeps it.
-func (r *Result) Entry(by *contracts.Actor) state.OutputEval {
+func (r *Judgement) Entry(by *contracts.Actor) state.OutputEval {
 	e := state.OutputEval{SchemaVersion: schemas.Version, Skill: r.Skill, Digest: r.sample.Digest, By: by, Verdict: r.Verdict, ComparedWith: r.ComparedWith}
 	for _, f := range r.Findings {
 		if f.Breach() {
@@ -184,7 +184,7 @@ func (r *Result) Entry(by *contracts.Actor) state.OutputEval {
 
 // LabReport returns the result as it bears on a decision about the skill's
 // digest. A critical finding blocks unless this very result accepted it.
-func (r *Result) LabReport() state.LabReport {
+func (r *Judgement) LabReport() state.LabReport {
 	report := state.LabReport{SchemaVersion: schemas.Version, Tool: "outputs", Skill: r.Skill, Digest: r.sample.Digest, Verdict: r.Verdict}
 	for _, f := range r.Listed() {
 		report.Findings = append(report.Findings, state.LabFinding{

@@ -124,7 +124,7 @@ func TestSeverities(t *testing.T) {
 			if strings.HasPrefix(tc.want, "CRITICAL") {
 				exit = fault.Refused
 			}
-			if got := Sum([]*Result{r}).Exit(); got != exit {
+			if got := Sum([]*Judgement{r}).Exit(); got != exit {
 				t.Errorf("exit %d, want %d", got, exit)
 			}
 			if _, err := state.Outputs.New("", r.Entry(nil)); err != nil {
@@ -138,7 +138,7 @@ func TestRegressionAsJSON(t *testing.T) {
 	r := sampleOf(edited(t, `,"total":10`, "")).Judge(baselineOf(t, sampleOf(sound)), now)
 	const want = `[{"expected":"integer","field":"tokens_used.total","got":null,"kind":"field_missing",` +
 		`"message":"tokens_used.total has vanished; it was integer","path":"tokens_used.total","severity":"CRITICAL","skill":"triage"}]`
-	if got := string(schemas.Canonical(Sum([]*Result{r}).Regressions)); got != want {
+	if got := string(schemas.Canonical(Sum([]*Judgement{r}).Regressions)); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -288,7 +288,7 @@ func FuzzJudge(f *testing.F) {
 		if _, err := state.Outputs.New("", r.Entry(nil)); err != nil {
 			t.Fatal(err)
 		}
-		e := Sum([]*Result{r})
+		e := Sum([]*Judgement{r})
 		if v := Validate(schemas.Canonical(Wrap(e.Status(), e.Summary(), e, nil, now)), nil); !v.Valid {
 			t.Fatal(spell(v.Violations))
 		}

@@ -29,7 +29,7 @@ func (k Keeping) Steps() string {
 // Keep judges each sample against its baseline and adds it to the ledger. Both
 // happen under the store's lock, which no command ever runs under.
 func Keep(s service.Session, samples []*Sample, k Keeping) (Evaluation, error) {
-	results := make([]*Result, len(samples))
+	results := make([]*Judgement, len(samples))
 	for i, sample := range samples {
 		baseline, err := s.OutputBaseline(sample.Skill.Name)
 		if err != nil {
@@ -43,7 +43,7 @@ func Keep(s service.Session, samples []*Sample, k Keeping) (Evaluation, error) {
 	return Sum(results), nil
 }
 
-func (r *Result) keep(s service.Session, k Keeping) error {
+func (r *Judgement) keep(s service.Session, k Keeping) error {
 	if k.UpdateBaseline {
 		r.Accept()
 	}
