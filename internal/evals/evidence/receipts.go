@@ -60,6 +60,9 @@ func ParseOverrides(settings []string) (Overrides, error) {
 			return nil, fault.Refuse("usage", "--set takes FIELD=VALUE, where the value is 2 to 64 letters, digits and . _ -, and no credential").
 				WithHint("the fields are %s", strings.Join(names, ", "))
 		}
+		if _, repeated := overrides[name]; repeated {
+			return nil, fault.Refuse("usage", "--set gives %s more than once, and a field takes one value", name)
+		}
 		overrides[name] = value
 	}
 	return overrides, nil
