@@ -104,7 +104,8 @@ func TestAnUnacknowledgedAppendCutAtEveryByte(t *testing.T) {
 		f.has(3)
 		whole, rest := int64(bytes.Count(log[acknowledged:size], []byte("\n"))), log[bytes.LastIndexByte(log[:size], '\n')+1:size]
 		r := must(f.append(1, 0))
-		if f.has(4 + whole); r.Adopted != whole || r.SetAside != int64(len(rest)) || len(rest) > 0 && !bytes.Equal(f.read(r.File), rest) {
+		f.has(4 + whole)
+		if r.Adopted != whole || r.SetAside != int64(len(rest)) || len(rest) > 0 && !bytes.Equal(f.read(r.File), rest) {
 			t.Fatalf("cut at %d: %+v", size, r)
 		}
 	}
@@ -119,7 +120,8 @@ func TestAnUnacknowledgedAppendWithAHoleAnywhere(t *testing.T) {
 		f.write(ledger.HeadFile, head)
 		f.write(ledger.LogFile, slices.Concat(log[:at], []byte{0}, log[at+1:]))
 		must(f.append(1, 0))
-		if f.has(int64(1 + bytes.Count(log[:at], []byte("\n")))); bytes.Contains(f.read(ledger.LogFile), []byte{0}) {
+		f.has(int64(1 + bytes.Count(log[:at], []byte("\n"))))
+		if bytes.Contains(f.read(ledger.LogFile), []byte{0}) {
 			t.Fatalf("the hole at %d was adopted", at)
 		}
 	}
@@ -182,7 +184,8 @@ func TestNoOneChangedByteOfTheHeadLosesAnEntry(t *testing.T) {
 		f.write(ledger.HeadFile, slices.Concat(head[:i], []byte{head[i] ^ 1}, head[i+1:]))
 		f.has(5)
 		must(f.append(0, 0))
-		if f.has(5); bytes.Count(f.read(ledger.HeadFile), []byte(" \n")) != 2 {
+		f.has(5)
+		if bytes.Count(f.read(ledger.HeadFile), []byte(" \n")) != 2 {
 			t.Fatalf("byte %d was not mended", i)
 		}
 	}
@@ -253,7 +256,8 @@ func TestWhatCannotBeReadBackIsNotStaged(t *testing.T) {
 	}
 	e := must(w.Stage("note", "", 1, payload(0, 3<<20), time.Now())) // longer than a scan's chunk
 	check(w.Commit())
-	if f.has(2); !bytes.Equal(must(w.Entry(e.Ref)).Payload, e.Payload) {
+	f.has(2)
+	if !bytes.Equal(must(w.Entry(e.Ref)).Payload, e.Payload) {
 		t.Error("the entry reads back differently")
 	}
 	e.Hash[0]++

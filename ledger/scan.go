@@ -45,7 +45,8 @@ func ScanTree[T any](ctx context.Context, r io.Reader, from, to Head, tree *Tree
 		c.text, c.offset, err = lines.next(c.text)
 		return c, err
 	}, func(c *chunk[T]) {
-		if c.parse(); prepare != nil {
+		c.parse()
+		if prepare != nil {
 			prepare(c.entries, &c.prepared)
 		}
 		if tree != nil {

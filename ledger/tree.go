@@ -59,7 +59,8 @@ func (t *Tree) hash(f forest, entries []Entry) forest {
 // add takes what hash made of the next entries.
 func (t *Tree) add(f forest) {
 	for _, s := range f {
-		if t.edge = t.edge.push(s, nil); !slices.Contains(t.sizes, s.end) {
+		t.edge = t.edge.push(s, nil)
+		if !slices.Contains(t.sizes, s.end) {
 			continue
 		}
 		root := t.edge[len(t.edge)-1].hash

@@ -100,7 +100,7 @@ func (sc *Scanner) Part(path string) Part {
 	under := func(f *field) bool { return f.path == path || strings.HasPrefix(f.path, path+".") }
 	first := slices.IndexFunc(sc.leaves, under)
 	if sc.leaves[first].path == path {
-		return Part{first, first, -1, -1} // inside the quotes
+		return Part{first: first, last: first, before: -1, after: -1} // inside the quotes
 	}
 	last := first
 	for last+1 < len(sc.leaves) && under(sc.leaves[last+1]) {
@@ -108,7 +108,7 @@ func (sc *Scanner) Part(path string) Part {
 	}
 	opening := `"` + path[strings.LastIndexByte(path, '.')+1:] + `":`
 	_, inside, _ := strings.Cut(sc.glue[first], opening)
-	return Part{first, last, len(inside), strings.Count(sc.leaves[last].path[len(path):], ".")}
+	return Part{first: first, last: last, before: len(inside), after: strings.Count(sc.leaves[last].path[len(path):], ".")}
 }
 
 // Of returns the field's text: a string without its quotes, or a whole object.
@@ -167,7 +167,8 @@ func (sc *Scanner) object(f *field, text []byte, i int, at *Spans) int {
 		if i = skipSpace(text, i+len(child.key)); !startsWith(text, i, ":") {
 			return -1
 		}
-		if i = skipSpace(text, i+1); child.children != nil {
+		i = skipSpace(text, i+1)
+		if child.children != nil {
 			i = sc.object(child, text, i, at)
 		} else {
 			i = child.value(text, i, at)

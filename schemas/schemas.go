@@ -34,7 +34,7 @@ var all = sync.OnceValue(func() map[string]*Schema {
 	for _, name := range Names() {
 		s := &Schema{Name: name}
 		s.document = sync.OnceValue(func() map[string]any { return assemble(name) })
-		s.compiled = sync.OnceValue(func() *jsonschema.Schema { return must(Compile(name, s.document())) })
+		s.compiled = sync.OnceValue(func() *jsonschema.Schema { return must(compile(name, s.document(), true)) })
 		byName[name] = s
 	}
 	return byName
@@ -68,6 +68,11 @@ func (s *Schema) Source() []byte {
 // Compile compiles a schema document that may refer to nothing outside itself:
 // no file is read and no address fetched. Formats are enforced.
 func Compile(name string, document any) (*jsonschema.Schema, error) {
+	return compile(name, document, false)
+}
+
+// compile is Compile. With firstOnly, an array is checked up to its first bad item.
+func compile(name string, document any, firstOnly bool) (*jsonschema.Schema, error) {
 	c := jsonschema.NewCompiler()
 	c.UseLoader(closedLoader{})
 	c.AssertFormat()
@@ -75,7 +80,11 @@ func Compile(name string, document any) (*jsonschema.Schema, error) {
 	if err := c.AddResource(url, document); err != nil {
 		return nil, err
 	}
-	return c.Compile(url)
+	compiled, err := c.Compile(url)
+	if err == nil {
+		limitBreaches(compiled, firstOnly)
+	}
+	return compiled, err
 }
 
 type closedLoader struct{}

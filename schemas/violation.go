@@ -20,15 +20,21 @@ type Violation struct {
 	Keyword string   // the JSON Schema keyword that failed
 	Code    string   // schema-keys, schema-type or schema-value
 	Message string   // reads on from the field's name: "is missing"
-	rule    string   // the address of the subschema that failed
+	// Unlisted counts later breaches of the same rule that this one stands for.
+	Unlisted int
+	rule     string // the address of the subschema that failed
 }
 
 // Violations lists the breaches in an error of jsonschema's Validate, in order of path.
+// Of very many, it lists the first thousand and at least one for each rule.
 func Violations(err error) []Violation {
 	var list []Violation
 	var walk func(e *jsonschema.ValidationError)
 	walk = func(e *jsonschema.ValidationError) {
-		switch e.ErrorKind.(type) {
+		switch k := e.ErrorKind.(type) {
+		case nil: // the library was asked only whether the value is valid
+		case *breaches:
+			list = append(list, k.list...)
 		case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
 			for _, cause := range e.Causes {
 				walk(cause)
@@ -41,14 +47,23 @@ func Violations(err error) []Violation {
 		walk(e)
 	}
 	slices.SortStableFunc(list, func(a, b Violation) int {
-		return cmp.Or(slices.CompareFunc(a.Path, b.Path, func(x, y string) int {
-			if strings.Trim(x+y, "0123456789") == "" && len(x) != len(y) {
-				return len(x) - len(y)
-			}
-			return strings.Compare(x, y)
-		}), strings.Compare(a.Keyword, b.Keyword))
+		return cmp.Or(slices.CompareFunc(a.Path, b.Path, compareSteps), strings.Compare(a.Keyword, b.Keyword))
 	})
-	return list
+	if len(list) <= mostListed {
+		return list
+	}
+	var shorter breaches
+	shorter.add(list)
+	return shorter.list
+}
+
+// compareSteps orders indexes by number, and keys by letter.
+func compareSteps(a, b string) int {
+	const digits = "0123456789"
+	if len(a) != len(b) && strings.TrimLeft(a, digits) == "" && strings.TrimLeft(b, digits) == "" {
+		return len(a) - len(b)
+	}
+	return strings.Compare(a, b)
 }
 
 func violationsAt(e *jsonschema.ValidationError) []Violation {
@@ -61,18 +76,19 @@ func violationsAt(e *jsonschema.ValidationError) []Violation {
 	case *kind.Required:
 		keys = k.Missing
 	case *kind.AdditionalProperties:
-		keys = k.Properties
+		keys = slices.Sorted(slices.Values(k.Properties))
 	case *kind.Type:
 		v.Code = "schema-type"
 	}
 	if keys == nil {
 		return []Violation{v}
 	}
-	list := make([]Violation, len(keys))
-	for i, key := range keys {
-		v.Path, v.Code = append(slices.Clip(e.InstanceLocation), key), "schema-keys"
+	list := make([]Violation, min(len(keys), mostListed))
+	for i := range list {
+		v.Path, v.Code = append(slices.Clip(e.InstanceLocation), keys[i]), "schema-keys"
 		list[i] = v
 	}
+	list[len(list)-1].Unlisted = len(keys) - len(list)
 	return list
 }
 

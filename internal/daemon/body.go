@@ -27,7 +27,8 @@ func (c *call) body(limit int64) (*body, error) {
 
 func (b *body) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
-	switch b.read += int64(n); {
+	b.read += int64(n)
+	switch {
 	case b.read > b.limit:
 		return 0, errTooLarge(b.limit, "bytes")
 	case err == nil || errors.Is(err, io.EOF):
@@ -64,20 +65,30 @@ func (c *call) text(limit int64) ([]byte, error) {
 	return all.text, err
 }
 
-// record reads a body that is one record, and returns its canonical form. A bad
-// one thus never reaches the queue, and creates no ledger.
-func (c *call) record(schema string) (canonical []byte, err error) {
+// withRecord reads a body that is one record, and gives use its canonical form. A
+// bad one thus never reaches the queue, and creates no ledger.
+//
+// A large record keeps its share of the parsing until use returns. The store reads
+// it again, so this lets only a few of them stand in the queue before a small one.
+func withRecord[Reply any](c *call, schema string, use func(canonical []byte) (Reply, error)) (reply Reply, err error) {
 	text, err := c.text(c.opts.Limits.Record)
 	if err != nil {
-		return nil, err
+		return reply, err
 	}
 	values := bytes.Count(text, []byte(",")) + bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{"))
 	if values > mostValues {
-		return nil, errTooLarge(mostValues, "JSON values")
+		return reply, errTooLarge(mostValues, "JSON values")
 	}
-	err = c.check(max(c.held, int64(values)*mostChecking/mostValues), func() error {
-		canonical, err = schemas.Get(schema).Read(text)
+	share := c.held
+	if share > 0 {
+		share = max(share, int64(values)*mostChecking/mostValues)
+	}
+	err = c.check(share, func() error {
+		canonical, err := schemas.Get(schema).Read(text)
+		if err == nil {
+			reply, err = use(canonical)
+		}
 		return err
 	})
-	return canonical, err
+	return reply, err
 }

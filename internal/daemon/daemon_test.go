@@ -71,7 +71,8 @@ func TestStoppingDrains(t *testing.T) {
 	go s.stop()
 	eventually(t, "the socket is gone", func() bool { return dial(s.socket) != nil })
 	underWay.say(string(body)).answer().want(http.StatusOK, "").counts(10, 0, 0)
-	if s.stop(); s.stored() != 10 || !strings.Contains(s.log(), "drained=true") {
+	s.stop()
+	if s.stored() != 10 || !strings.Contains(s.log(), "drained=true") {
 		t.Errorf("%d stored; logged:\n%s", s.stored(), s.log())
 	}
 }
@@ -83,7 +84,8 @@ func TestStoppingIsBounded(t *testing.T) {
 	s.begin(toReceipts, 1000, []byte("{"))
 	s.begin(toReceipts, len(receiptLines(0, 1)), receiptLines(0, 1))
 	s.dial("GET /v1/health HTTP/1.1\r\nHost: evolve\r\n\r\n").answer()
-	if s.stop(); !strings.Contains(s.log(), "drained=false") {
+	s.stop()
+	if !strings.Contains(s.log(), "drained=false") {
 		t.Errorf("logged:\n%s", s.log())
 	}
 	must(t, lock.Release())
@@ -110,7 +112,8 @@ func (d *shakyDisk) OpenFile(name string, flag int) (ledger.File, error) {
 }
 
 func (f shakyLog) Sync() error {
-	if f.disk.syncs.Add(1); f.disk.failing.Load() {
+	f.disk.syncs.Add(1)
+	if f.disk.failing.Load() {
 		return syscall.EIO
 	}
 	time.Sleep(2 * time.Millisecond)
@@ -135,7 +138,8 @@ func TestRepliesWaitForASharedSync(t *testing.T) {
 		s.post(toReceipts, receiptLines(n, n+1)).want(http.StatusInternalServerError, "system").counts(0, 0, 0)
 	}
 	disk.failing.Store(false)
-	if s.post(toReceipts, receiptLines(n, n+1)).want(http.StatusOK, ""); s.stored() != n+1 {
+	s.post(toReceipts, receiptLines(n, n+1)).want(http.StatusOK, "")
+	if s.stored() != n+1 {
 		t.Errorf("%d receipts stored", s.stored())
 	}
 }

@@ -92,7 +92,8 @@ func TestSteadyStreamOutlastsThePatience(t *testing.T) {
 	const n = 12
 	stream := s.begin(toReceipts, len(receiptLines(0, n)), nil)
 	for i := range n {
-		if time.Sleep(2 * batchTime); i == n-1 {
+		time.Sleep(2 * batchTime)
+		if i == n-1 {
 			eventually(t, "receipts are stored before the body ends", func() bool { return s.stored() > 0 })
 		}
 		stream.say(string(receiptLines(i, i+1)))
@@ -172,8 +173,35 @@ func TestLargeBodiesWaitForMemory(t *testing.T) {
 	must(t, s.memory.Acquire(t.Context(), s.opts.Limits.Memory))
 	a := s.post("/v1/runs", padded)
 	s.memory.Release(s.opts.Limits.Memory)
-	if a.want(http.StatusServiceUnavailable, busy); a.header.Get("Retry-After") == "" {
+	a.want(http.StatusServiceUnavailable, busy)
+	if a.header.Get("Retry-After") == "" {
 		t.Errorf("no hint in %v", a.header)
 	}
 	s.post("/v1/runs", padded).want(http.StatusOK, "")
+}
+
+// Wide records take their turn at being parsed. Here that turn never comes, as if
+// those before them took for ever.
+func TestWideRecordsDelayNoSmallRequest(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	wide := []byte(`{"candidate_id":"candidate-a","catalog":{"schema_version":1,"tests":[` + strings.Repeat("{},", 45_000) + `{}]}}`)
+	must(t, s.checking.Acquire(t.Context(), mostChecking))
+	var waiting []rawClient
+	for range 16 {
+		waiting = append(waiting, s.begin("/v1/runs/"+run+"/plans", len(wide), wide))
+	}
+	s.post(toReceipts, receiptLines(0, 1)).want(http.StatusOK, "")
+	s.post("/v1/runs", load.Contract("run-other")).want(http.StatusOK, "")
+	s.get("/v1/status").want(http.StatusOK, "")
+
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	s.checking.Release(mostChecking)
+	for _, c := range waiting {
+		c.answer().want(http.StatusUnprocessableEntity, "schema-value")
+	}
+	runtime.ReadMemStats(&after)
+	if times := (after.TotalAlloc - before.TotalAlloc) / uint64(16*len(wide)); times > 100 {
+		t.Errorf("refusing them allocated %d times their size", times)
+	}
 }

@@ -26,8 +26,8 @@ const (
 	// allowance is what any request may hold without asking, so that small ones are
 	// served however much the large ones have taken.
 	allowance = 16 << 10
-	// mostValues bounds a record's JSON values. Finding fault with one can take
-	// over a kilobyte, however short its text.
+	// mostValues bounds a record's JSON values. Parsing one can take hundreds of
+	// bytes, however short its text.
 	mostValues = 100_000
 	// mostChecking bounds the bytes being parsed at once. A larger record is parsed alone.
 	mostChecking = 2 << 20

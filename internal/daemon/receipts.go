@@ -30,15 +30,18 @@ func receipts(c *call) error {
 	var reply receiptsReply
 	var first *fault.Error
 	job := ingest.Job{Run: c.target().Run, Do: c.do, Refuse: func(f *fault.Error) {
-		if reply.Refuse(f); first == nil {
+		reply.Refuse(f)
+		if first == nil {
 			first = f
 		}
 	}}
 	err = c.stream(&job, body)
-	if reply.Finish(job.Summary); reply.Total() > reply.Refused {
+	reply.Finish(job.Summary)
+	if reply.Total() > reply.Refused {
 		reply.RunID = job.Run // only now is it known to be a run's name
 	}
-	switch reply.Status = reply.IngestReply.Status; {
+	reply.Status = reply.IngestReply.Status
+	switch {
 	case err == nil && reply.Total() == 0:
 		return ingest.ErrEmpty()
 	case err != nil:
@@ -47,7 +50,8 @@ func receipts(c *call) error {
 		reply.Status, reply.Wire = "ERROR", new(c.failure.Wire())
 	case first != nil:
 		c.fail(first)
-		if reply.Wire = new(first.Wire()); reply.Total() == 1 {
+		reply.Wire = new(first.Wire())
+		if reply.Total() == 1 {
 			reply.Status = "ERROR"
 		}
 	}
@@ -86,7 +90,8 @@ func (c *call) stream(job *ingest.Job, body *body) error {
 		began = time.Now()
 		_ = http.NewResponseController(c.w).SetReadDeadline(c.deadline()) // a failure shows in the read
 	}
-	if batch.Enough = nil; c.held == 0 && body.read <= allowance {
+	batch.Enough = nil
+	if c.held == 0 && body.read <= allowance {
 		smallBatches.Put(batch)
 	}
 	return nil

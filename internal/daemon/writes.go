@@ -16,11 +16,9 @@ func onTarget[Reply any](request func(service.Session, service.Target) (Reply, e
 // onRecord answers a request whose body is one record.
 func onRecord[Reply any](schema string, request func(service.Session, service.Target, []byte) (Reply, error)) func(*call) error {
 	return func(c *call) error {
-		text, err := c.record(schema)
-		if err != nil {
-			return err
-		}
-		return c.json(ask(c, func(s service.Session) (Reply, error) { return request(s, c.target(), text) }))
+		return c.json(withRecord(c, schema, func(text []byte) (Reply, error) {
+			return ask(c, func(s service.Session) (Reply, error) { return request(s, c.target(), text) })
+		}))
 	}
 }
 
@@ -37,14 +35,12 @@ func plan(s service.Session, t service.Target, text []byte) (service.PlanReply, 
 }
 
 func openRun(c *call) error {
-	text, err := c.record(state.Init.Schema)
-	if err == nil {
-		err = c.create()
-	}
-	if err != nil {
-		return err
-	}
-	reply, err := ask(c, func(s service.Session) (service.InitReply, error) { return s.Init(text) })
+	reply, err := withRecord(c, state.Init.Schema, func(text []byte) (service.InitReply, error) {
+		if err := c.create(); err != nil {
+			return service.InitReply{}, err
+		}
+		return ask(c, func(s service.Session) (service.InitReply, error) { return s.Init(text) })
+	})
 	if err == nil && reply.FromRun != "" {
 		lend := service.LendFrom(c.queue.Do, c.opts.Spell)
 		err = c.scan(func() error { return service.Carry(c.working, lend, c.opts.Store.Root, &reply) })
@@ -53,17 +49,19 @@ func openRun(c *call) error {
 }
 
 // entry takes a request for any kind of entry that the state machine knows.
-func entry(c *call) (err error) {
+func entry(c *call) error {
 	req := state.Request{Kind: c.r.PathValue("kind"), Run: c.target().Run}
 	schema, ok := state.SchemaOf(req.Kind)
 	if !ok {
 		return fault.Refuse("kind-not-found", "there is no such kind of entry").WithHint("give its name in the ledger, such as lab, trial-seal or trial-result")
 	}
-	if req.Body, err = c.record(schema); err == nil && req.Run == "" {
-		err = c.create()
-	}
-	if err != nil {
-		return err
-	}
-	return c.json(ask(c, func(s service.Session) (service.EntryReply, error) { return s.Append(req) }))
+	return c.json(withRecord(c, schema, func(text []byte) (service.EntryReply, error) {
+		if req.Run == "" {
+			if err := c.create(); err != nil {
+				return service.EntryReply{}, err
+			}
+		}
+		req.Body = text
+		return ask(c, func(s service.Session) (service.EntryReply, error) { return s.Append(req) })
+	}))
 }

@@ -115,7 +115,8 @@ func (s *Store) catchUp() error {
 		if r == nil && err == nil {
 			err = s.state.Apply(e)
 		}
-		if s.applied(e); err != nil {
+		s.applied(e)
+		if err != nil {
 			return err
 		}
 		return s.saveIfLarge(e.Head)

@@ -35,7 +35,8 @@ func TestLongWorkSavesTheCacheOrDoesWithout(t *testing.T) {
 				if fresh {
 					added++
 				}
-				if s.cache.unsaved += mostUnsaved / 30; err != nil || s.Commit() != nil {
+				s.cache.unsaved += mostUnsaved / 30
+				if err != nil || s.Commit() != nil {
 					t.Fatal(err, s.invalid)
 				}
 			}

@@ -59,7 +59,7 @@ func NewWriter(w io.Writer, head ledger.Head) (*Writer, error) {
 	}
 	text := bufio.NewWriterSize(z, 128<<10)
 	_, err = text.WriteString(header(head))
-	return &Writer{w, sum, z, text}, err
+	return &Writer{file: w, sum: sum, zstd: z, text: text}, err
 }
 
 // Add writes the next entry.

@@ -103,7 +103,8 @@ func TestTheSameLedgerGivesTheSameBytesOnAnyMachine(t *testing.T) {
 	want := write(log, key)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, processors := range []int{1, 8} {
-		if runtime.GOMAXPROCS(processors); !bytes.Equal(write(log, key), want) {
+		runtime.GOMAXPROCS(processors)
+		if !bytes.Equal(write(log, key), want) {
 			t.Errorf("it differs on %d processors", processors)
 		}
 	}

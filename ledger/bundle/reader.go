@@ -122,7 +122,8 @@ type inflater struct {
 
 func (f *inflater) Read(p []byte) (int, error) {
 	n, err := f.z.Read(p)
-	switch f.read += int64(n); {
+	f.read += int64(n)
+	switch {
 	case f.file.failed != nil:
 		return 0, f.file.failed
 	case f.read > ledger.MaxLine+maxRatio*f.file.read:

@@ -79,7 +79,8 @@ func (d *Disk) Heal() bool {
 
 // call counts a call, and returns the error that it must fail with, if any.
 func (d *Disk) call() error {
-	if d.countdown--; d.countdown != 0 && !d.dead() {
+	d.countdown--
+	if d.countdown != 0 && !d.dead() {
 		return nil
 	}
 	d.struck = true
@@ -169,7 +170,8 @@ func (f file) WriteAt(data []byte, offset int64) (int, error) {
 	dead := f.disk.dead()
 	fault := f.disk.call()
 	if fault != nil {
-		if data = data[:len(data)*2/3]; dead || f.disk.fault == EIO {
+		data = data[:len(data)*2/3]
+		if dead || f.disk.fault == EIO {
 			return 0, fault
 		}
 	}
@@ -236,7 +238,8 @@ func (c change) torn(random *rand.Rand) change {
 		return c
 	}
 	c.data = slices.Clone(c.data)
-	switch at := random.IntN(len(c.data)); random.IntN(5) {
+	at := random.IntN(len(c.data))
+	switch random.IntN(5) {
 	case 0:
 		c.data = c.data[:at]
 	case 1:

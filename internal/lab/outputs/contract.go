@@ -32,6 +32,9 @@ const MaxOutput = 64 << 20
 
 const maxSchemaBytes = 4 << 20
 
+// schemaLimits are low, since compiling takes time by the square of a schema's parts.
+var schemaLimits = schemas.Limits{Values: 50_000, Objects: 10_000, Keys: 10_000}
+
 // statuses are the values of status.
 var statuses = []string{"success", "partial", "error", "dry_run"}
 
@@ -56,7 +59,7 @@ func LoadSchema(path string) (*Schema, error) {
 }
 
 func compile(text []byte, name string) (*Schema, error) {
-	document, err := schemas.Parse(text)
+	document, err := schemaLimits.Parse(text)
 	if err != nil {
 		f := fault.From(err)
 		return nil, f.At(name, f.Line)
@@ -124,19 +127,23 @@ func notJSON(text []byte, cause *fault.Error) Finding {
 // elements of an array.
 func (d *Document) breaches(violations []schemas.Violation) (list []Finding) {
 	type rule struct{ place, keyword string }
-	index, places := map[rule]int{}, map[int]map[string]bool{}
+	index, places := map[rule]int{}, map[int]map[string]int{}
 	for _, v := range violations {
 		where := d.shape.locate(v.Path)
 		i, seen := index[rule{where.stored, v.Keyword}]
 		if !seen {
 			i = len(list)
-			index[rule{where.stored, v.Keyword}], places[i] = i, map[string]bool{}
+			index[rule{where.stored, v.Keyword}], places[i] = i, map[string]int{}
 			list = append(list, breach(v, where))
 		}
-		places[i][strings.Join(v.Path, "\x00")] = true // both schemas may report one place
+		places[i][strings.Join(v.Path, "\x00")] = 1 + v.Unlisted // both schemas may report one place
 	}
 	for i := range list {
-		list[i].times(len(places[i]))
+		total := 0
+		for _, n := range places[i] {
+			total += n
+		}
+		list[i].times(total)
 	}
 	return list
 }

@@ -107,7 +107,8 @@ func TestDamageIsNeverBelieved(t *testing.T) {
 		if err := os.WriteFile(path, good, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if good[i] ^= 0x10; read(t, path, 2, keys) != nil {
+		good[i] ^= 0x10
+		if read(t, path, 2, keys) != nil {
 			noticed++
 		}
 	}

@@ -62,7 +62,8 @@ func (f *framer) fill(b *Batch) error {
 		if f.ended = errors.Is(err, io.EOF); err != nil && !partial && !f.ended {
 			return err
 		}
-		if f.take(b, piece, partial); !f.ended {
+		f.take(b, piece, partial)
+		if !f.ended {
 			if enough, err := f.enough(b); enough || err != nil {
 				return err
 			}
@@ -88,7 +89,8 @@ func (f *framer) enough(b *Batch) (bool, error) {
 // take reads a line, or part of a long one.
 func (f *framer) take(b *Batch, piece []byte, partial bool) {
 	start := !f.midLine && len(piece) > 0
-	if f.midLine = partial; start {
+	f.midLine = partial
+	if start {
 		f.line++
 		f.quoted, f.escaped, f.junk = false, false, false // no JSON string spans lines
 	}
@@ -146,14 +148,16 @@ func (f *framer) inside(b *Batch, c byte) {
 	case c == '{':
 		f.depth++
 	case c == '}':
-		if f.depth--; f.depth == 0 {
+		f.depth--
+		if f.depth == 0 {
 			f.close(b)
 		}
 	}
 }
 
 func (f *framer) close(b *Batch) {
-	if f.depth = 0; len(f.open) > MaxRecord {
+	f.depth = 0
+	if len(f.open) > MaxRecord {
 		f.refuse(b, f.openLine, "input-too-large", "a receipt may take at most 1 MiB")
 	} else {
 		b.Add(bytes.TrimRight(f.open, " \t\r\n"), f.name, f.openLine)

@@ -107,7 +107,12 @@ type Job struct {
 	Stored func(canonical []byte)
 	// Summary counts only what is on disk, also after an error.
 	Summary Summary
+
+	malformed int // receipts in a row that broke their schema
 }
+
+// mostMalformed is where a Job concludes that its input is not receipts at all.
+const mostMalformed = 100_000
 
 var batches = sync.Pool{New: func() any { return new(Batch) }}
 
@@ -156,6 +161,10 @@ func (j *Job) commit(b *Batch) error {
 	for i := range b.items {
 		j.count(&b.items[i])
 	}
+	if j.malformed >= mostMalformed {
+		return fault.Refuse("input-too-large", "more than the limit of %d receipts in a row are malformed, so the rest was not read", mostMalformed).
+			WithHint("mend the first one that is named, and see whether the others have the same fault")
+	}
 	return nil
 }
 
@@ -178,8 +187,13 @@ func ownFault(err error) bool {
 
 func (j *Job) count(it *item) {
 	s := &j.Summary
-	if s.EvidenceID = ""; s.Total() == 0 && it.err == nil {
+	s.EvidenceID = ""
+	if s.Total() == 0 && it.err == nil {
 		s.EvidenceID = string(it.receipt.EvidenceID)
+	}
+	j.malformed++
+	if it.receipt.Canonical != nil {
+		j.malformed = 0
 	}
 	switch {
 	case it.err != nil:
@@ -192,7 +206,8 @@ func (j *Job) count(it *item) {
 	case !it.fresh:
 		s.Duplicates++
 	default:
-		if s.Ingested++; j.Stored != nil {
+		s.Ingested++
+		if j.Stored != nil {
 			j.Stored(it.receipt.Canonical)
 		}
 	}
