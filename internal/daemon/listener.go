@@ -30,7 +30,7 @@ func (l *cappedListener) Accept() (net.Conn, error) {
 			return conn, err
 		}
 		l.onFull()
-		turnAway(conn)
+		refuseConnection(conn)
 	}
 }
 
@@ -47,9 +47,9 @@ func (l *cappedListener) track(_ net.Conn, state http.ConnState) {
 	}
 }
 
-// turnAway answers without waiting for the question. It then listens for a moment,
+// refuseConnection answers without waiting for the question. It then listens for a moment,
 // since a client that cannot finish sending may never read the answer.
-func turnAway(conn net.Conn) {
+func refuseConnection(conn net.Conn) {
 	defer conn.Close()
 	var body bytes.Buffer
 	refusal := errBusy("connections")

@@ -44,3 +44,15 @@ func scan(ctx context.Context, r io.Reader, from, to ledger.Head, tree *ledger.T
 		return (*receipts)[i].err
 	})
 }
+
+// Replay judges a stored entry again, and adds it to the history. It takes what a
+// scan visits.
+func (s *State) Replay(e *ledger.Entry, receipt *Receipt) error {
+	if receipt != nil {
+		return s.ReplayReceipt(e, receipt)
+	}
+	if err := s.Recheck(e); err != nil {
+		return err
+	}
+	return s.Apply(e)
+}

@@ -107,13 +107,10 @@ func (s *Store) catchUp() error {
 	s.state = state.New(s.index, disk{s})
 	from := s.index.Saved()
 	return state.Scan(s.ctx, s.log.From(from), from, s.Head(), "", func(e *ledger.Entry, r *state.Receipt) (err error) {
-		if r != nil {
-			err = s.state.ReplayReceipt(e, r)
-		} else if e.Kind != state.Compile.Name {
-			err = s.state.Recheck(e)
-		}
-		if r == nil && err == nil {
+		if e.Kind == state.Compile.Name {
 			err = s.state.Apply(e)
+		} else {
+			err = s.state.Replay(e, r)
 		}
 		s.applied(e)
 		if err != nil {

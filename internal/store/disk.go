@@ -8,7 +8,7 @@ import (
 	"evolve/patterns"
 )
 
-// disk is the machine.Log of an open store.
+// disk is the state.Log of an open store.
 type disk struct{ *Store }
 
 func (d disk) Entry(ref ledger.Ref) (*ledger.Entry, error) { return d.log.Entry(ref) }

@@ -59,16 +59,13 @@ func verifyRules(ctx context.Context, r io.Reader, head ledger.Head, opts Option
 	return h, state.ScanAll(ctx, r, head, opts.Tree, func(e *ledger.Entry, receipt *state.Receipt) (err error) {
 		switch {
 		case receipt != nil:
-			err = h.State.ReplayReceipt(e, receipt)
 			log.tally(e.Run).Add(receipt.Sighting)
 		case e.Seq == 1:
-			h.LedgerID, err = ledger.Identity(e)
+			h.LedgerID, _ = ledger.Identity(e) // the scan has checked it
 		default:
 			log.keep(e)
-			if err = h.State.Recheck(e); err == nil {
-				err = h.State.Apply(e)
-			}
 		}
+		err = h.State.Replay(e, receipt)
 		h.Kinds[e.Kind]++
 		h.Runs[e.Run]++
 		if err == nil && opts.Visit != nil {
@@ -78,7 +75,7 @@ func verifyRules(ctx context.Context, r io.Reader, head ledger.Head, opts Option
 	})
 }
 
-// memory is a machine.Log of what has streamed past: the few entries that are
+// memory is a state.Log of what has streamed past: the few entries that are
 // not receipts, and running tallies of those that are.
 type memory struct {
 	entries map[int64]*ledger.Entry

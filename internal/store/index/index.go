@@ -27,7 +27,7 @@ type shard struct {
 	dirty  bool
 }
 
-// An Index implements machine.Index. It is not safe for concurrent use.
+// An Index implements state.Index. It is not safe for concurrent use.
 type Index struct {
 	file    *file // nil until there is one
 	root    root
@@ -55,7 +55,7 @@ func (x *Index) Saved() ledger.Head { return x.root.Head }
 
 func shardOf(name string) int { return int(xxhash.Sum64String(name) % shardCount) }
 
-// Topic implements machine.Index.
+// Topic implements state.Index.
 func (x *Index) Topic(name string) (state.Topic, error) {
 	n := shardOf(name)
 	if x.shards[n] == nil {
@@ -70,14 +70,14 @@ func (x *Index) Topic(name string) (state.Topic, error) {
 	return x.shards[n].topics[name], nil
 }
 
-// SetTopic implements machine.Index. The topic must have been read first.
+// SetTopic implements state.Index. The topic must have been read first.
 func (x *Index) SetTopic(name string, t state.Topic) {
 	if s := x.shards[shardOf(name)]; s != nil { // else reading it failed, and x is to be rebuilt
 		s.topics[name], s.dirty = t, true
 	}
 }
 
-// Lookup implements machine.Index.
+// Lookup implements state.Index.
 func (x *Index) Lookup(key state.Key) (value uint32, found bool, err error) {
 	if offset, found := x.recent.find(key[:]); found {
 		return x.recent.value(offset), true, nil
@@ -106,7 +106,7 @@ func (x *Index) lookupSaved(key state.Key) (uint32, bool, error) {
 	return 0, false, nil
 }
 
-// Insert implements machine.Index.
+// Insert implements state.Index.
 func (x *Index) Insert(key state.Key, value uint32) {
 	x.pending++
 	if x.pending > x.recent.capacity() {
