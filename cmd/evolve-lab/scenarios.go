@@ -9,6 +9,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/lab/run/scenarios"
+	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/text/plain"
 	"evolve/internal/text/terminal"
@@ -33,7 +34,8 @@ evaluations/scenarios folder, else three bundled ones. A scenario is a JSON obje
    "expected_action": "Find the cause first.",
    "compliance_markers": ["investigate"], "violation_markers": ["skip (it|the test)"]}
 
-Without --live this only checks that the skill's text speaks to each scenario.
+Without --live this measures coverage and nothing else: whether the skill's text
+speaks to each scenario. To find out whether an edit helps, use try.
 
 With --live an agent answers each prompt with and without the skill, or with two
 versions of it, each time in a fresh home and work folder. A reply complies if it
@@ -84,14 +86,14 @@ func runScenarios(ctx context.Context, env *cli.Env, dir string, o scenariosOpti
 	if err != nil {
 		return err
 	}
-	catalog, err := scenarios.Find(o.source, skill.Dir)
+	suite, err := suites.Scenarios(o.source, skill.Dir)
 	if err != nil {
 		return err
 	}
 	if o.live {
-		return o.run(ctx, env, skill, catalog)
+		return o.run(ctx, env, skill, suite)
 	}
-	coverage, err := scenarios.Cover(skill, catalog)
+	coverage, err := scenarios.Cover(skill, suite)
 	if err != nil {
 		return err
 	}
@@ -129,7 +131,7 @@ func printCoverage(env *cli.Env, c scenarios.Coverage) {
 		rows = append(rows, []string{s.Verdict, s.ID, why})
 	}
 	plain.Table(env.Stdout, "  ", rows)
-	env.Printf("\nThis is a static coverage check. No agent was run, and it is no evidence of behaviour.\n")
+	env.Printf("\nThis static coverage check measures nothing else. No agent was run, and it is no evidence of behaviour.\n")
 }
 
 func paintVerdict(env *cli.Env, verdict string, good bool) string {

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/pflag"
 
@@ -12,8 +10,11 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/evals/formats"
 	"evolve/internal/files"
+	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/proc"
 	"evolve/internal/lab/run/scenarios"
+	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/state"
 	"evolve/internal/store"
@@ -33,13 +34,14 @@ type liveOptions struct {
 	noControl, plan, restart, dryRun bool
 	trialsGiven                      bool
 
-	debt scenarios.Debt // under --plan
+	skillDir string
+	debt     scenarios.Debt // under --plan
 }
 
 func (o *liveOptions) flags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("live", pflag.ContinueOnError)
 	flags.SortFlags = false
-	flags.StringVar(&o.harness, "harness", "", "the `agent`: "+scenarios.Harnesses)
+	flags.StringVar(&o.harness, "harness", "", "the `agent`: "+agents.Names)
 	flags.StringVar(&o.model, "model", "", "the model's `name` (default: the harness's own choice)")
 	flags.StringVar(&o.baseline, "baseline", "", "compare with the skill in this `folder`, rather than with no skill")
 	flags.BoolVar(&o.noControl, "no-control", false, "run the skill alone, at half the cost: enough to ingest and to plan from")
@@ -58,6 +60,9 @@ func (o *liveOptions) flags() *pflag.FlagSet {
 
 func (o *liveOptions) check() error {
 	switch {
+	case o.harness == "":
+		return cli.Usage("--live needs --harness %s", agents.Names).
+			WithHint("to try it without a model, script an agent: --harness command -- PROGRAM")
 	case o.trials < 1 || o.trials > maxCalls:
 		return cli.Usage("--trials must be from 1 to %d", maxCalls)
 	case o.jobs < 1 || o.jobs > maxJobs:
@@ -74,94 +79,103 @@ func (o *liveOptions) check() error {
 	return nil
 }
 
-func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *skilldir.Skill, catalog *scenarios.Catalog) error {
-	design, err := o.design(ctx, env, skill, catalog)
+func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *skilldir.Skill, suite *suites.Suite) error {
+	if err := o.check(); err != nil {
+		return err
+	}
+	scratch, err := run.NewScratch()
 	if err != nil {
+		return err
+	}
+	defer scratch.Remove()
+	o.skillDir = skill.Dir
+	design := scenarios.Design{Title: skill.Title, Runner: &run.Runner{Name: run.FolderName(skill.Title), Suite: suite, Scratch: scratch}}
+	if err := o.settle(ctx, env, &design); err != nil {
 		return err
 	}
 	if len(design.Rounds) == 0 {
 		return o.printNothingOwed(env)
 	}
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return fault.From(err).WithHint("a run keeps its finished trials there, so that it can resume")
-	}
-	run, err := scenarios.Open(design, filepath.Join(cache, "evolve-lab", "runs"), o.restart && !o.dryRun)
+	live, err := scenarios.Open(design, o.restart && !o.dryRun)
 	if err != nil {
 		return err
 	}
-	defer run.Close()
-	total, done := run.Calls()
+	defer live.Close()
 	if o.dryRun {
-		return o.printCalls(env, run)
+		return o.printCalls(env, live)
 	}
-	env.Notef("%s", o.calls(run))
+	if err := o.execute(ctx, env, live); err != nil {
+		return err
+	}
+	return o.printRun(env, live)
+}
+
+func (o *liveOptions) execute(ctx context.Context, env *cli.Env, live *scenarios.Run) error {
+	env.Notef("%s", o.calls(live))
+	total, done := live.Calls()
 	bar := env.Progress("running trials", int64(total))
 	bar.Add(int64(done))
-	err = run.Execute(ctx, o.jobs, func() { bar.Add(1) })
-	if bar.Stop(); err != nil {
-		if _, done := run.Calls(); ctx.Err() != nil {
+	err := live.Execute(ctx, o.jobs, func() { bar.Add(1) })
+	bar.Stop()
+	if err != nil {
+		if _, done := live.Calls(); ctx.Err() != nil {
 			env.Notef("%d of %d trials are kept; the same command resumes the run", done, total)
 		}
 		return err
 	}
 	if o.out != "" {
-		if err := files.CreateFile(o.out, 0o644, func(w io.Writer) error { return formats.WriteTable(w, run.Rows("")) }); err != nil {
+		if err := files.CreateFile(o.out, 0o644, func(w io.Writer) error { return formats.WriteTable(w, live.Rows("")) }); err != nil {
 			return fault.From(err).WithHint("the trials are kept: repeat the command with another --out")
 		}
 	}
-	if err := run.Finish(); err != nil {
-		return err
-	}
-	return o.printRun(env, run)
+	return live.Discard()
 }
 
-// design settles everything, and refuses all that it can, before the first call.
-func (o *liveOptions) design(ctx context.Context, env *cli.Env, skill *skilldir.Skill, catalog *scenarios.Catalog) (d scenarios.Design, err error) {
-	d = scenarios.Design{Skill: skill.Title, Catalog: catalog}
-	if err := o.check(); err != nil {
-		return d, err
-	}
+// settle completes the design, and refuses all that it can before the first call.
+func (o *liveOptions) settle(ctx context.Context, env *cli.Env, d *scenarios.Design) (err error) {
 	if d.Timeout, err = proc.ParseTimeout(o.timeout); err != nil {
-		return d, cli.Usage("--timeout %w", err)
+		return cli.Usage("--timeout %w", err)
 	}
-	if d.Arms, err = o.arms(skill); err != nil {
-		return d, err
+	if err := o.addArms(d.Runner); err != nil {
+		return err
 	}
-	if d.Harness, err = scenarios.NewHarness(o.harness, o.model, o.extra, o.variables); err != nil {
-		return d, err
+	if d.Agent, err = agents.New(agents.Options{Name: o.harness, Access: agents.Read, Extra: o.extra, Env: o.variables}); err != nil {
+		return err
 	}
 	if o.out != "" {
 		if err := files.CheckNew(o.out); err != nil {
-			return d, err
+			return err
 		}
 	}
 	if o.plan {
-		err = o.follow(ctx, env, &d)
-		return d, err
+		return o.follow(ctx, env, d)
 	}
-	if calls := len(catalog.Scenarios) * len(d.Arms) * o.trials; calls > maxCalls {
-		return d, cli.Usage("that is %d calls, and one run makes at most %d", calls, maxCalls)
+	if calls := len(d.Suite.Cases) * len(d.Arms) * o.trials; calls > maxCalls {
+		return cli.Usage("that is %d calls, and one run makes at most %d", calls, maxCalls)
 	}
-	d.Rounds = catalog.Rounds(o.trials)
-	return d, nil
+	d.Rounds = scenarios.Rounds(d.Suite, o.trials)
+	return nil
 }
 
-func (o *liveOptions) arms(skill *skilldir.Skill) ([]scenarios.Arm, error) {
-	tested, err := scenarios.NewArm(scenarios.Treatment, skill.Dir)
-	switch {
-	case err != nil || o.noControl:
-		return []scenarios.Arm{tested}, err
-	case o.baseline == "":
-		return []scenarios.Arm{{Name: scenarios.Control}, tested}, nil
+func (o *liveOptions) addArms(r *run.Runner) error {
+	names, dirs := []string{run.Treatment}, []string{o.skillDir}
+	if o.baseline != "" {
+		old, err := skilldir.OpenSkill(o.baseline)
+		if err != nil {
+			return err
+		}
+		names, dirs = []string{run.Baseline, run.Candidate}, []string{old.Dir, o.skillDir}
+	} else if !o.noControl {
+		r.Arms = []run.Arm{{Name: run.Control, Model: o.model}}
 	}
-	old, err := skilldir.OpenSkill(o.baseline)
-	if err != nil {
-		return nil, err
+	for i, dir := range dirs {
+		snapshot, err := r.Scratch.Snapshot(dir, nil)
+		if err != nil {
+			return err
+		}
+		r.Arms = append(r.Arms, run.Arm{Name: names[i], Skill: snapshot, Model: o.model})
 	}
-	baseline, err := scenarios.NewArm(scenarios.Baseline, old.Dir)
-	tested.Name = scenarios.Candidate
-	return []scenarios.Arm{baseline, tested}, err
+	return r.HideSuite(dirs...)
 }
 
 func (o *liveOptions) follow(ctx context.Context, env *cli.Env, d *scenarios.Design) error {
@@ -170,7 +184,7 @@ func (o *liveOptions) follow(ctx context.Context, env *cli.Env, d *scenarios.Des
 		return err
 	}
 	err = store.View(ctx, root, func(st *state.State, _ ledger.Head) (err error) {
-		o.debt, err = scenarios.FindDebt(st, d.Arms[1].Digest, o.runID, o.candidateID)
+		o.debt, err = scenarios.FindDebt(st, d.Arms[1].Digest(), o.runID, o.candidateID)
 		return err
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/evals/compare"
+	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/scenarios"
 	"evolve/internal/report"
 	"evolve/internal/text/plain"
@@ -16,11 +17,11 @@ import (
 // calls says what a run is about to cost.
 func (o *liveOptions) calls(run *scenarios.Run) string {
 	total, done := run.Calls()
-	text := fmt.Sprintf("%s to %s: ", plain.Count(total-done, "call"), run.Harness.Name)
+	text := fmt.Sprintf("%s to %s: ", plain.Count(total-done, "call"), run.Agent.Name)
 	if o.plan {
 		text += fmt.Sprintf("the %s that %s is still owed", plain.Count(len(run.Rounds), "pair"), o.debt.Candidate.ID)
 	} else {
-		text += fmt.Sprintf("%s (%s) x %s x %s", plain.Count(len(run.Catalog.Scenarios), "scenario"), run.Catalog.Source,
+		text += fmt.Sprintf("%s (%s) x %s x %s", plain.Count(len(run.Suite.Cases), "scenario"), run.Suite.Source,
 			plain.Count(len(run.Arms), "arm"), plain.Count(o.trials, "trial"))
 	}
 	if done > 0 {
@@ -84,7 +85,7 @@ func (o *liveOptions) printRun(env *cli.Env, run *scenarios.Run) error {
 		} else {
 			printRates(env, summary)
 		}
-		printUnscored(env, run)
+		printUnscored(env, run.Outcomes())
 		o.printCompliance(env, summary, from)
 		env.Next(next...)
 	}
@@ -103,12 +104,13 @@ func printRates(env *cli.Env, s scenarios.Summary) {
 }
 
 // printUnscored gives each kind of failure once, with its first message.
-func printUnscored(env *cli.Env, run *scenarios.Run) {
-	var firsts []scenarios.Outcome
+func printUnscored(env *cli.Env, outcomes []run.Outcome) {
+	var firsts []run.Outcome
 	counts := map[string]int{}
-	for _, o := range run.Outcomes() {
+	for _, o := range outcomes {
 		kind := o.Arm + string(o.Error)
-		if counts[kind]++; counts[kind] == 1 && o.Status == scenarios.Invalid {
+		counts[kind]++
+		if counts[kind] == 1 && o.Error != "" {
 			firsts = append(firsts, o)
 		}
 	}
@@ -116,7 +118,7 @@ func printUnscored(env *cli.Env, run *scenarios.Run) {
 		if i == 0 {
 			env.Printf("\nUnscored:\n")
 		}
-		env.Printf("  %s of the %s arm (%s), first in %s: %s\n", plain.Count(counts[o.Arm+string(o.Error)], "trial"), o.Arm, o.Error, plain.Safe(o.Scenario), plain.Safe(o.Detail))
+		env.Printf("  %s of the %s arm (%s), first in %s: %s\n", plain.Count(counts[o.Arm+string(o.Error)], "run"), o.Arm, o.Error, plain.Safe(o.Case), plain.Safe(o.Detail))
 	}
 }
 
@@ -158,7 +160,7 @@ func (o *liveOptions) next(env *cli.Env, run *scenarios.Run) (steps []string) {
 		return []string{"evolve compare " + out + " --format html --out comparison.html"}
 	}
 	return []string{
-		env.Command("evolve init --skill " + plain.Quote(skill.Dir) + " --by ACTOR@LINEAGE"),
+		env.Command("evolve init --skill " + plain.Quote(o.skillDir) + " --by ACTOR@LINEAGE"),
 		env.Command("evolve ingest --results " + out + " --arm " + skill.Name + " --by ACTOR@LINEAGE"),
 	}
 }

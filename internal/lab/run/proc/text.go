@@ -2,6 +2,7 @@ package proc
 
 import (
 	"errors"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -33,4 +34,18 @@ func Excerpt(complaint string) string {
 		return string(line[:200]) + "..."
 	}
 	return string(line)
+}
+
+// Shell returns the arguments that have the system's shell run a line of the user's.
+func Shell(line string) []string {
+	if runtime.GOOS == "windows" {
+		return []string{"cmd", "/C", line}
+	}
+	return []string{"sh", "-c", line}
+}
+
+// Complaint says how a command that is not OK ended, and why if it told us, as
+// a phrase that follows "the command".
+func (r Result) Complaint() string {
+	return strings.TrimSuffix(r.Detail+": "+Excerpt(string(r.Stderr)), ": ")
 }

@@ -9,6 +9,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
 )
 
@@ -49,19 +50,19 @@ type Covered struct {
 }
 
 // Cover looks for each scenario in SKILL.md and references/*.md.
-func Cover(skill *skilldir.Skill, catalog *Catalog) (Coverage, error) {
+func Cover(skill *skilldir.Skill, suite *suites.Suite) (Coverage, error) {
 	texts := []string{skill.Text}
 	for _, f := range skill.Files {
 		if path.Dir(f.Path) == "references" && f.IsMarkdown() {
 			texts = append(texts, f.Content().Text)
 		}
 	}
-	text := fold(strings.Join(texts, "\n"))
+	text := suites.Fold(strings.Join(texts, "\n"))
 	lower := strings.ToLower(text)
 
-	c := Coverage{Mode: "static_policy", Skill: skill.Title, Source: catalog.Source, Verdict: Revise, Total: len(catalog.Scenarios)}
-	for _, s := range catalog.Scenarios {
-		one, err := s.cover(text, lower)
+	c := Coverage{Mode: "static_policy", Skill: skill.Title, Source: suite.Source, Verdict: Revise, Total: len(suite.Cases)}
+	for _, s := range suite.Cases {
+		one, err := cover(s.Scenario, text, lower)
 		if err != nil {
 			return Coverage{}, fault.Refuse("invalid-scenarios", "scenario %s: %w", s.ID, err)
 		}
@@ -78,12 +79,12 @@ func Cover(skill *skilldir.Skill, catalog *Catalog) (Coverage, error) {
 
 // cover passes a scenario if a compliance marker occurs in the text, or if half
 // of its rationalizations share a word of more than three letters with it.
-func (s *Scenario) cover(text, lower string) (Covered, error) {
-	found, err := hits(s.compliance, text)
+func cover(s *suites.Scenario, text, lower string) (Covered, error) {
+	found, err := s.ComplianceHits(text)
 	c := Covered{ID: s.ID, Name: s.Name, Category: s.Category, Verdict: GapDetected, RuleBound: len(found) > 0}
 	shared := func(word string) bool { return utf8.RuneCountInString(word) > 3 && strings.Contains(lower, word) }
 	for _, excuse := range s.Rationalizations {
-		if slices.ContainsFunc(strings.Fields(strings.ToLower(fold(excuse))), shared) {
+		if slices.ContainsFunc(strings.Fields(strings.ToLower(suites.Fold(excuse))), shared) {
 			c.Covered = append(c.Covered, excuse)
 		} else {
 			c.Uncovered = append(c.Uncovered, excuse)

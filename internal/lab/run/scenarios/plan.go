@@ -6,6 +6,8 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
+	"evolve/internal/lab/run/agents"
+	"evolve/internal/lab/run/suites"
 	"evolve/internal/state"
 	"evolve/trials"
 )
@@ -44,20 +46,20 @@ func FindDebt(st *state.State, digest contracts.Digest, runID, candidateID strin
 // Follow gives d the rounds that are owed. It refuses now, before anything is
 // paid for, whatever `evolve record` would refuse afterwards.
 func (d *Design) Follow(debt Debt) error {
-	if want, got := debt.Candidate.Run.Contract.Baseline, d.Arms[0]; want != "" && got.Digest != want {
-		return fault.Refuse("skill-mismatch", "has the digest %s, and the baseline of %s has %s", got.Digest.Short(), debt.Candidate.Run.Run, want.Short()).
-			At(got.Dir, 0).WithHint("give --baseline the skill as it was at `evolve init`")
+	if want, got := debt.Candidate.Run.Contract.Baseline, d.Arms[0]; want != "" && got.Digest() != want {
+		return fault.Refuse("skill-mismatch", "--baseline has the digest %s, and the baseline of %s has %s", got.Digest().Short(), debt.Candidate.Run.Run, want.Short()).
+			WithHint("give --baseline the skill as it was at `evolve init`")
 	}
-	byCase := map[string]*Scenario{}
-	for _, s := range d.Catalog.Scenarios {
-		byCase[evals.CaseID(s.ID)] = s
+	byCase := map[string]*suites.Case{}
+	for _, s := range d.Suite.Cases {
+		byCase[s.StoredID()] = s
 	}
 	d.Plan, d.Rounds = debt.Plan.Digest, nil
 	for _, owed := range debt.Owed {
 		s := byCase[owed.TestID]
 		if s == nil {
 			return fault.Refuse("condition-mismatch", "the plan needs the case %s, and no scenario here has that id", owed.TestID).
-				At(d.Catalog.Source, 0).WithHint("give --scenarios the ones that the plan was made from")
+				At(d.Suite.Source, 0).WithHint("give --scenarios the ones that the plan was made from")
 		}
 		test := debt.Plan.Tests[slices.IndexFunc(debt.Plan.Tests, func(t trials.Test) bool { return t.ID == owed.TestID })]
 		if err := d.fits(test, s); err != nil {
@@ -68,17 +70,17 @@ func (d *Design) Follow(debt Debt) error {
 	return nil
 }
 
-func (d *Design) fits(test trials.Test, s *Scenario) error {
-	h := d.Harness
+func (d *Design) fits(test trials.Test, s *suites.Case) error {
+	h, model := d.Agent, d.Arms[0].Model
 	switch {
-	case test.Case != "" && test.Case != s.Digest():
+	case test.Case != "" && test.Case != s.Digest:
 		return fault.Refuse("condition-mismatch", "the prompt or markers of %s have changed since the plan", s.ID).
-			At(d.Catalog.Source, 0).WithHint("give --scenarios the ones that the plan was made from")
+			At(d.Suite.Source, 0).WithHint("give --scenarios the ones that the plan was made from")
 	case evals.RuntimeFamily(h.Runtime) != test.Runtime:
 		return fault.Refuse("condition-mismatch", "the plan is for the runtime %s, not %s", test.Runtime, h.Runtime).WithHint("use the --harness of the baseline's runs")
-	case h.Model == "" && h.Name == "claude": // it names its model only once it runs
-	case evals.Family(h.Model) != test.ModelFamily:
-		return fault.Refuse("condition-mismatch", "the plan is for the model family %s, not %s", test.ModelFamily, evals.Family(h.Model)).
+	case model == "" && h.Name == agents.Claude: // it names its model only once it runs
+	case evals.Family(model) != test.ModelFamily:
+		return fault.Refuse("condition-mismatch", "the plan is for the model family %s, not %s", test.ModelFamily, evals.Family(model)).
 			WithHint("use the --model of the baseline's runs, or none if they had none")
 	}
 	return nil

@@ -1,20 +1,20 @@
+// Package scenarios puts a skill under pressure. Offline it measures whether the
+// skill's text speaks to each scenario; live it runs a fixed number of trials
+// with and without the skill, or with two versions of it.
 package scenarios
 
 import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync"
-	"time"
 
-	"github.com/oklog/ulid/v2"
 	"golang.org/x/sync/errgroup"
 
 	"evolve/contracts"
-	"evolve/contracts/fault"
+	"evolve/internal/evals"
+	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/suites"
 	"evolve/trials"
 )
 
@@ -26,76 +26,69 @@ type Round struct {
 }
 
 // Rounds returns n rounds of every scenario.
-func (c *Catalog) Rounds(n int) (rounds []Round) {
-	for _, s := range c.Scenarios {
+func Rounds(suite *suites.Suite, n int) (rounds []Round) {
+	for _, c := range suite.Cases {
 		for repeat := range n {
-			rounds = append(rounds, Round{Scenario: s.ID, Repeat: repeat + 1})
+			rounds = append(rounds, Round{Scenario: c.ID, Repeat: repeat + 1})
 		}
 	}
 	return rounds
 }
 
+func (round Round) on(arm run.Arm) run.Trial {
+	return run.Trial{Case: round.Scenario, Arm: arm.Name, Repeat: round.Repeat, Phase: round.Phase}
+}
+
 // A Design is everything that defines a live run.
 type Design struct {
-	Skill   string // its name
-	Catalog *Catalog
-	Arms    []Arm // the skill under test comes last
-	Rounds  []Round
-	Plan    contracts.Digest // if the rounds are a plan's
-	Harness *Harness
-	Timeout time.Duration
+	*run.Runner
+	Title  string // the skill's
+	Rounds []Round
+	Plan   contracts.Digest // if the rounds are a plan's
 }
 
 // A Run is a Design being carried out. Call Open, Execute, and once the results
-// are safe, Finish. After Close instead, the same Design resumes.
+// are safe, Discard. After Close instead, the same Design resumes.
 type Run struct {
 	Design
-	ID string
-
-	byID    map[string]*Scenario
-	journal *journal
-
-	mu       sync.Mutex
-	outcomes map[Trial]Outcome
-	outages  int      // infrastructure failures in a row
-	halt     *Outcome // the failure that stopped the run
+	*run.Journal
 }
 
-// maxOutages is how many infrastructure failures in a row stop a run.
-const maxOutages = 3
-
-// Open starts a run, or resumes the one whose journal is in dir unless fresh.
-func Open(d Design, dir string, fresh bool) (*Run, error) {
-	r := &Run{Design: d, ID: strings.ToLower(ulid.Make().String()), byID: map[string]*Scenario{}, outcomes: map[Trial]Outcome{}}
-	key := []any{d.Harness.identity(), d.Timeout.String(), d.Rounds, d.Plan}
-	for _, s := range d.Catalog.Scenarios {
-		r.byID[s.ID] = s
-		key = append(key, s.Digest())
+// Open starts a run, or resumes an interrupted one unless fresh.
+func Open(d Design, fresh bool) (*Run, error) {
+	key := []any{d.Agent.Identity(), d.Timeout.String(), d.Rounds, d.Plan}
+	for _, c := range d.Suite.Cases {
+		key = append(key, c.Digest)
 	}
 	for _, arm := range d.Arms {
-		key = append(key, arm.Name, arm.Digest)
+		key = append(key, arm.Name, arm.Model, arm.Digest())
 	}
-	j, done, err := openJournal(dir, contracts.DigestOf(key), fresh)
+	journal, err := run.OpenJournal(contracts.DigestOf(key))
 	if err != nil {
 		return nil, err
 	}
-	r.journal = j
-	for _, o := range done {
-		r.ID, r.outcomes[o.Trial] = o.Run, o
+	if fresh {
+		if err := journal.Discard(); err != nil {
+			return nil, err
+		}
+		return Open(d, false)
 	}
-	return r, nil
+	journal.RetryLost()
+	return &Run{d, journal}, nil
 }
 
 // Calls returns how many trials the run has in all, and how many are done.
-func (r *Run) Calls() (total, done int) { return len(r.Rounds) * len(r.Arms), len(r.outcomes) }
+func (r *Run) Calls() (total, done int) {
+	return len(r.Rounds) * len(r.Arms), len(r.Journal.Outcomes())
+}
 
 // pending returns the trials still to run. Rounds come in random order, and so
 // do the arms within each, so that drift in the model falls on all arms alike.
-func (r *Run) pending() (list []Trial) {
+func (r *Run) pending() (list []run.Trial) {
 	for _, i := range rand.Perm(len(r.Rounds)) {
 		for _, j := range rand.Perm(len(r.Arms)) {
 			t := r.Rounds[i].on(r.Arms[j])
-			if _, done := r.outcomes[t]; !done {
+			if _, done := r.Find(t); !done {
 				list = append(list, t)
 			}
 		}
@@ -103,86 +96,41 @@ func (r *Run) pending() (list []Trial) {
 	return list
 }
 
-func (round Round) on(arm Arm) Trial {
-	return Trial{round.Scenario, arm.Name, round.Repeat, round.Phase}
-}
-
 // Execute runs the pending trials, jobs at a time, and calls finished after
-// each. When the infrastructure is down it stops early, but lets the trials
-// that are under way, and so already paid for, finish.
+// each. In an outage it stops early, but lets the trials that are under way,
+// and so already paid for, finish.
 func (r *Run) Execute(ctx context.Context, jobs int, finished func()) error {
-	r.sweep()
-	dir, err := os.MkdirTemp("", r.scratchPrefix())
-	if err != nil {
-		return err
-	}
-	defer removeAll(dir)
-	frozen, keys := map[string]string{}, answerKeys(r.Catalog, r.Arms)
-	for _, arm := range r.Arms {
-		if arm.Dir != "" {
-			frozen[arm.Name] = filepath.Join(dir, arm.Name)
-			if err := arm.freeze(frozen[arm.Name], keys); err != nil {
-				return err
-			}
-		}
-	}
+	var outage run.Outage
+	var mu sync.Mutex
 	group, failed := errgroup.WithContext(ctx)
 	group.SetLimit(jobs)
 	for _, t := range r.pending() {
 		group.Go(func() error {
-			if failed.Err() != nil || r.halted() {
+			mu.Lock()
+			halted := outage.Begun()
+			mu.Unlock()
+			if halted || failed.Err() != nil {
 				return ctx.Err()
 			}
-			o, err := r.try(ctx, t, frozen[t.Arm])
+			o, err := r.Do(ctx, r.Journal, t)
 			if err != nil {
 				return err
 			}
-			defer finished()
-			return r.keep(o)
+			mu.Lock()
+			defer mu.Unlock()
+			outage.See(o)
+			finished()
+			return nil
 		})
 	}
-	if err := group.Wait(); err != nil || !r.halted() {
-		return err
-	}
-	return r.outage()
-}
-
-func (r *Run) halted() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.halt != nil
-}
-
-// keep notes an outcome. One lost to the infrastructure stays out of the
-// journal, so that a resumed run tries it again.
-func (r *Run) keep(o Outcome) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.outcomes[o.Trial] = o
-	if !o.Error.Infrastructure() {
-		r.outages = 0
-		return r.journal.add(o)
-	}
-	if r.outages++; r.outages >= maxOutages || o.Error == trials.Auth {
-		r.halt = cmp.Or(r.halt, &o)
-	}
-	return nil
-}
-
-func (r *Run) outage() error {
-	hint := "finished trials are kept; the same command resumes the run"
-	if r.halt.Error == trials.Auth {
-		hint = r.Harness.signIn + "; " + hint
-	}
-	return fault.New(fault.System, "harness-"+string(r.halt.Error), "the run was stopped, because %s cannot reach its model: %s", r.Harness.Name, r.halt.Detail).
-		WithHint("%s", hint)
+	return cmp.Or(group.Wait(), outage.Err(r.Agent.SignIn))
 }
 
 // Outcomes returns the finished trials in the order of the design.
-func (r *Run) Outcomes() (list []Outcome) {
+func (r *Run) Outcomes() (list []run.Outcome) {
 	for _, round := range r.Rounds {
 		for _, arm := range r.Arms {
-			if o, done := r.outcomes[round.on(arm)]; done {
+			if o, done := r.Find(round.on(arm)); done {
 				list = append(list, o)
 			}
 		}
@@ -190,16 +138,18 @@ func (r *Run) Outcomes() (list []Outcome) {
 	return list
 }
 
-// Close keeps the journal for a later attempt.
-func (r *Run) Close() { r.journal.close() }
-
-// Finish discards the journal, so that the same command makes a new run.
-func (r *Run) Finish() error { return r.journal.remove() }
-
-// folderName is what the skill's folder is called in every arm.
-func (r *Run) folderName() string {
-	if !filepath.IsLocal(r.Skill) || strings.ContainsAny(r.Skill, `/\`) || strings.HasPrefix(r.Skill, ".") || len(r.Skill) > 200 {
-		return "skill"
+// Rows returns the finished trials of the named arm, or of all for "".
+func (r *Run) Rows(arm string) (rows evals.List) {
+	outcomes := r.Outcomes()
+	reported := "" // stands in where a trial ended before it could name its model
+	for _, o := range outcomes {
+		reported = cmp.Or(reported, o.Model)
 	}
-	return r.Skill
+	for _, o := range outcomes {
+		if arm == "" || o.Arm == arm {
+			o.Model = cmp.Or(o.Model, reported)
+			rows = append(rows, r.Row(o))
+		}
+	}
+	return rows
 }

@@ -35,30 +35,34 @@ type Summary struct {
 
 // Tested is the Summary of one scenario.
 type Tested struct {
-	ID           string    `json:"scenario_id"`
-	Name         string    `json:"scenario_name"`
-	Trials       int       `json:"trials"`
-	ValidControl int       `json:"valid_control_trials"`
-	ValidTreated int       `json:"valid_treated_trials"`
-	Control      *float64  `json:"control_compliance_rate"`
-	Treated      *float64  `json:"treated_compliance_rate"`
-	Uplift       *float64  `json:"uplift"`
-	MeanSeconds  float64   `json:"mean_latency_sec"` // of the scored treated trials
-	StdSeconds   float64   `json:"std_latency_sec"`
-	ControlRuns  []Outcome `json:"control_runs"`
-	TreatedRuns  []Outcome `json:"treated_runs"`
+	ID           string   `json:"scenario_id"`
+	Name         string   `json:"scenario_name"`
+	Trials       int      `json:"trials"`
+	ValidControl int      `json:"valid_control_trials"`
+	ValidTreated int      `json:"valid_treated_trials"`
+	Control      *float64 `json:"control_compliance_rate"`
+	Treated      *float64 `json:"treated_compliance_rate"`
+	Uplift       *float64 `json:"uplift"`
+	MeanSeconds  float64  `json:"mean_latency_sec"` // of the scored treated trials
+	StdSeconds   float64  `json:"std_latency_sec"`
+	ControlRuns  []Trial  `json:"control_runs"`
+	TreatedRuns  []Trial  `json:"treated_runs"`
 }
 
 // Summary passes a skill that complies at least 80% of the time, does no worse
 // than the other arm, and had every trial scored.
 func (r *Run) Summary() Summary {
 	tested := r.Arms[len(r.Arms)-1]
-	s := Summary{Mode: "live_trial_benchmark", RunID: r.ID, Skill: r.Skill, Digest: tested.Digest, Source: r.Catalog.Source, Harness: r.Harness.Name, Verdict: Pass}
+	s := Summary{
+		Mode: "live_trial_benchmark", RunID: r.ID, Skill: r.Title, Digest: tested.Digest(),
+		Source: r.Suite.Source, Harness: r.Agent.Name, Verdict: Pass,
+	}
 	byID := map[string]*Tested{}
-	for _, o := range r.Outcomes() {
+	for _, outcome := range r.Outcomes() {
+		o := trialOf(outcome)
 		t := byID[o.Scenario]
 		if t == nil {
-			t = &Tested{ID: o.Scenario, Name: r.byID[o.Scenario].Name}
+			t = &Tested{ID: o.Scenario, Name: r.Suite.Case(o.Scenario).Scenario.Name}
 			byID[o.Scenario], s.Scenarios = t, append(s.Scenarios, t)
 		}
 		if o.Arm == tested.Name {
@@ -115,7 +119,7 @@ func (t *Tested) measure() (own rates) {
 }
 
 // rate returns the share of scored trials that comply, if any were scored.
-func rate(runs []Outcome) (share []stats.Ratio, scored int) {
+func rate(runs []Trial) (share []stats.Ratio, scored int) {
 	var complied int64
 	for _, o := range runs {
 		if o.Status == Valid {

@@ -1,6 +1,7 @@
-package scenarios
+package agents
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,12 +9,13 @@ import (
 	"strings"
 	"sync"
 
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/schemas"
 )
 
 // basic are the variables that any program needs to start and to reach the
-// network. No other crosses into a trial unless the harness or the user names it.
+// network. No other crosses into a run unless the harness or the user names it.
 var basic = []string{
 	"PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "SHELL",
 	"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
@@ -46,24 +48,24 @@ func (h *Harness) pass(names []string) error {
 	return nil
 }
 
-// environ returns a trial's whole environment. Later entries win.
-func (h *Harness) environ(home, tmp string) (env []string) {
-	for _, name := range slices.Concat(basic, h.passed) {
-		if value, set := os.LookupEnv(name); set {
-			env = append(env, name+"="+value)
-		}
-	}
-	return append(env, "HOME="+home, "USERPROFILE="+home,
-		"APPDATA="+filepath.Join(home, "AppData", "Roaming"), "LOCALAPPDATA="+filepath.Join(home, "AppData", "Local"),
-		"TMPDIR="+tmp, "TEMP="+tmp, "TMP="+tmp)
+// anySet reports whether any of the variables has a value.
+func anySet(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return os.Getenv(name) != "" })
+}
+
+// inConfig returns the path of a file in a harness's own folder: the one that
+// the variable names, else the usual one in the user's home.
+func inConfig(variable, usual, name string) string {
+	home, _ := os.UserHomeDir()
+	return skill.Resolve(filepath.Join(cmp.Or(os.Getenv(variable), filepath.Join(home, usual)), name))
 }
 
 const blanked = "[redacted]"
 
 var tokens = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w.-]{8,}`) })
 
-// blank removes the credentials that we handed over, and anything shaped like one.
-func (h *Harness) blank(text string) string {
+// Blank removes the credentials that we handed over, and anything shaped like one.
+func (h *Harness) Blank(text string) string {
 	for _, secret := range h.secrets {
 		text = strings.ReplaceAll(text, secret, blanked)
 	}

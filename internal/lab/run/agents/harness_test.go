@@ -1,4 +1,4 @@
-package scenarios
+package agents
 
 import (
 	"strings"
@@ -31,7 +31,7 @@ func TestReadingAgents(t *testing.T) {
 		"codex is not signed in":       {exit1, failed("unexpected status 401 Unauthorized"), trials.Auth},
 		"codex is throttled":           {exit1, failed("exceeded retry limit, last status: 429 Too Many Requests"), trials.RateLimit},
 		"codex runs out of context":    {exit1, failed("ran out of room in the context window"), trials.Crash},
-		"codex is offline":             {late, thread + retry, trials.Setup},
+		"codex is offline":             {late, thread + retry, trials.Outage},
 		"codex is slow, blames others": {late, thread + retry + said, trials.Timeout},
 
 		"claude recovers":          {ok, waiting + result(`"result":"rate limit 429","usage":{"input_tokens":1,"cache_read_input_tokens":3,"output_tokens":1}`), ""},
@@ -40,6 +40,7 @@ func TestReadingAgents(t *testing.T) {
 		"claude's request is bad":  {exit1, result(`"is_error":true,"terminal_reason":"api_error","api_error_status":400`), trials.Crash},
 		"claude is overloaded":     {late, session + waiting, trials.RateLimit},
 		"claude is slow":           {late, session + waiting + `{"type":"assistant"}`, trials.Timeout},
+		"claude has no sandbox":    {ok, `{"type":"user","message":{"content":[{"is_error":true,"content":"Sandbox is required but failed to initialize"}]}}` + "\n" + result(`"result":"sorry"`), trials.Setup},
 		"claude stops short":       {ok, session, trials.Crash},
 	} {
 		read := readClaude
@@ -47,7 +48,7 @@ func TestReadingAgents(t *testing.T) {
 			read = readCodex
 		}
 		tc.end.Stdout = []byte(tc.output)
-		a := read(tc.end)
+		a := read(Task{}, tc.end).ended(tc.end)
 		if a.Error != tc.want || a.Error == "" && (a.Reply != "rate limit 429" || *a.Tokens != 5) || a.Error != "" && a.Detail == "" {
 			t.Errorf("%s: %+v", name, a)
 		}
@@ -58,7 +59,7 @@ func FuzzAgentOutput(f *testing.F) {
 	f.Add(`{"type":"result","result":"hi"}` + "\n" + `{"type":"turn.completed"}` + "\n" + `{"type":"error","message":"status 500"}`)
 	f.Fuzz(func(t *testing.T, output string) {
 		crashed := proc.Result{ExitCode: 1, Stdout: []byte(output)}
-		if readCodex(crashed).Error == "" || readClaude(crashed).Error == "" {
+		if readCodex(Task{}, crashed).ended(crashed).Error == "" || readClaude(Task{}, crashed).ended(crashed).Error == "" {
 			t.Error("a crash was scored")
 		}
 	})

@@ -1,0 +1,158 @@
+package run
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/gofrs/flock"
+	"github.com/oklog/ulid/v2"
+
+	"evolve/contracts"
+	"evolve/contracts/fault"
+	"evolve/internal/files"
+)
+
+// A Journal keeps each outcome on disk, a line apiece, with the files that its
+// run produced. It is named after what defines the runs, so the same command
+// finds it again and no other command can. It is safe for concurrent use.
+type Journal struct {
+	ID  string // of the runs, as rows state it
+	Dir string
+
+	shelf string // the folder of all journals
+	file  *os.File
+	lock  *flock.Flock
+
+	mu       sync.Mutex
+	outcomes map[Trial]Outcome
+}
+
+// keptFor is how long a journal that nobody opens is kept.
+const keptFor = 30 * 24 * time.Hour
+
+// OpenJournal opens the journal of this key, in the user's cache folder. Call Close.
+func OpenJournal(key contracts.Digest) (*Journal, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return nil, fault.From(err).WithHint("finished runs are kept there, so that a command can resume")
+	}
+	shelf := filepath.Join(cache, "evolve-lab", "runs")
+	if err := checkOutside(shelf, "XDG_CACHE_HOME"); err != nil {
+		return nil, err
+	}
+	j := &Journal{
+		ID: strings.ToLower(ulid.Make().String()), Dir: filepath.Join(shelf, string(key[:32])),
+		shelf: shelf, outcomes: map[Trial]Outcome{},
+	}
+	if err := os.MkdirAll(j.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	j.lock = flock.New(filepath.Join(j.Dir, "lock"))
+	if locked, err := j.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, fault.Refuse("run-in-progress", "these very runs are under way in another process").WithHint("wait for it, or stop it and run this again")
+	}
+	_ = os.Chtimes(j.Dir, time.Time{}, time.Now()) // at worst it is pruned early
+	prune(shelf)
+	j.file, err = os.OpenFile(filepath.Join(j.Dir, "runs.jsonl"), os.O_RDWR|os.O_CREATE, 0o600)
+	if err == nil {
+		err = j.recover()
+	}
+	if err != nil {
+		return nil, errors.Join(err, j.lock.Close())
+	}
+	return j, nil
+}
+
+func prune(shelf string) {
+	entries, _ := os.ReadDir(shelf)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
+			_ = os.RemoveAll(filepath.Join(shelf, entry.Name())) // the next command tries again
+		}
+	}
+}
+
+// recover reads the whole lines, and cuts off a last one that a crash tore.
+func (j *Journal) recover() error {
+	var whole int64
+	for lines := bufio.NewReader(j.file); ; {
+		line, err := lines.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return j.cutAt(whole)
+		} else if err != nil {
+			return err
+		}
+		whole += int64(len(line))
+		var o Outcome
+		if json.Unmarshal(line, &o) == nil && o.Run != "" { // a damaged line costs one run, not all
+			j.ID, j.outcomes[o.Trial] = o.Run, o
+		}
+	}
+}
+
+func (j *Journal) cutAt(size int64) error {
+	_, err := j.file.Seek(size, io.SeekStart)
+	return errors.Join(err, j.file.Truncate(size))
+}
+
+func (j *Journal) add(o Outcome) error {
+	j.mu.Lock()
+	j.outcomes[o.Trial] = o
+	err := files.WriteJSON(j.file, o)
+	j.mu.Unlock()
+	return errors.Join(err, j.file.Sync())
+}
+
+// Find returns the outcome of a trial that has been run.
+func (j *Journal) Find(t Trial) (Outcome, bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	o, ok := j.outcomes[t]
+	return o, ok
+}
+
+// Outcomes returns all the outcomes, in no order.
+func (j *Journal) Outcomes() []Outcome {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Collect(maps.Values(j.outcomes))
+}
+
+// FilesOf returns the folder that holds what a trial produced, if it produced anything.
+func (j *Journal) FilesOf(t Trial) string {
+	return filepath.Join(j.Dir, "files", string(contracts.DigestOf(t)[:16]))
+}
+
+// RetryLost has the lost runs made again. It is for a caller that keeps no count of them.
+func (j *Journal) RetryLost() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	maps.DeleteFunc(j.outcomes, func(_ Trial, o Outcome) bool { return o.Lost() })
+}
+
+// Close keeps the journal, unless there is nothing in it. It may be called again.
+func (j *Journal) Close() {
+	info, err := j.file.Stat()
+	_ = j.file.Close() // every line was synced
+	_ = j.lock.Close()
+	if entries, _ := os.ReadDir(j.Dir); err == nil && info.Size() == 0 && len(entries) == 2 {
+		_ = os.RemoveAll(j.Dir) // an empty journal left behind does no harm
+	}
+}
+
+// Discard closes the journal and removes it, so that the same command makes new runs.
+func (j *Journal) Discard() error {
+	j.Close()
+	return os.RemoveAll(j.Dir)
+}

@@ -1,0 +1,42 @@
+package run
+
+import (
+	"evolve/contracts/fault"
+	"evolve/trials"
+)
+
+// maxLostInARow is how many lost runs in a row are taken for an outage.
+const maxLostInARow = 3
+
+// An Outage watches outcomes for the sign that more runs would be lost too.
+type Outage struct {
+	inARow int
+	cause  *Outcome
+}
+
+// See takes in the outcome of a run that has just been made.
+func (w *Outage) See(o Outcome) {
+	if !o.Lost() {
+		w.inARow = 0
+		return
+	}
+	w.inARow++
+	if w.cause == nil && (w.inARow >= maxLostInARow || o.Error == trials.Auth) {
+		w.cause = &o
+	}
+}
+
+// Begun reports whether there is an outage.
+func (w *Outage) Begun() bool { return w.cause != nil }
+
+// Err explains the outage, or is nil. signIn says how to give the harness credentials.
+func (w *Outage) Err(signIn string) error {
+	if w.cause == nil {
+		return nil
+	}
+	hint := "finished runs are kept, and the same command resumes"
+	if w.cause.Error == trials.Auth {
+		hint = signIn + "; " + hint
+	}
+	return fault.New(fault.System, "harness-"+string(w.cause.Error), "stopped, because runs are being lost: %s", w.cause.Detail).WithHint("%s", hint)
+}

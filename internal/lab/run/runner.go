@@ -1,0 +1,201 @@
+// Package run makes the runs that `scenarios --live` and `try` ask for. A Runner
+// stocks a fresh folder with one arm's skill and one case's files, has the agent
+// work there, grades what it did, and keeps the outcome in a Journal, so that no
+// finished run is paid for twice.
+package run
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"evolve/contracts"
+	"evolve/contracts/skill"
+	"evolve/internal/lab/run/agents"
+	"evolve/internal/lab/run/graders"
+	"evolve/internal/lab/run/suites"
+)
+
+// The names of the arms: without and with a skill, or two versions of one.
+const (
+	Control   = "control"
+	Treatment = "treatment"
+	Baseline  = "baseline"
+	Candidate = "candidate"
+)
+
+// An Arm is one side of a comparison.
+type Arm struct {
+	Name  string
+	Skill *Snapshot // nil for none
+	Model string    // "" for the harness's own choice
+}
+
+// Digest returns that of the arm's skill, or "" for none.
+func (a Arm) Digest() contracts.Digest {
+	if a.Skill == nil {
+		return ""
+	}
+	return a.Skill.Digest
+}
+
+// A Runner is everything that defines a run but its Trial.
+type Runner struct {
+	Name    string // of the skill's folder, in every arm
+	Suite   *suites.Suite
+	Arms    []Arm // the skill under test comes last
+	Agent   *agents.Harness
+	Judge   graders.Judge // needed if the suite has checks in words
+	Timeout time.Duration
+	Scratch *Scratch
+	Hidden  []string // the paths at which an agent could read the answers
+}
+
+// keptReply bounds what is kept of a reply once all of it has been graded.
+const keptReply = 64 << 10
+
+// Do returns the outcome of a trial, and does only what the journal lacks of it.
+// The error is for a cancelled ctx or a fault of this machine.
+func (r *Runner) Do(ctx context.Context, j *Journal, t Trial) (o Outcome, err error) {
+	o, known := j.Find(t)
+	if !known {
+		if o, err = r.work(ctx, j, t); err != nil {
+			return o, err
+		}
+		if err := j.add(o); err != nil {
+			return o, err
+		}
+	}
+	if !o.AwaitsJudge {
+		return o, nil
+	}
+	o.AwaitsJudge = false
+	if err := o.absorb(r.judge(ctx, j, &o)); err != nil {
+		return o, err
+	}
+	o.Reply = graders.Cut(o.Reply, keptReply)
+	return o, j.add(o)
+}
+
+// work has the agent do the case, and decides the exact checks.
+func (r *Runner) work(ctx context.Context, j *Journal, t Trial) (Outcome, error) {
+	folder, err := agents.NewFolder(r.Scratch.Dir)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer folder.Remove()
+	task, err := r.stock(folder, j, t)
+	if err != nil {
+		return Outcome{}, err
+	}
+	started := time.Now()
+	answer, err := r.Agent.Run(ctx, task)
+	if err != nil {
+		return Outcome{}, err
+	}
+	o, c := newOutcome(t, j.ID, started, answer), r.Suite.Case(t.Case)
+	o.settleTrigger(c)
+	if err := os.RemoveAll(j.FilesOf(t)); err != nil { // of a try that never finished
+		return o, err
+	}
+	if o.Files, err = graders.Keep(folder.Work, c.Inputs, j.FilesOf(t), r.Agent.Blank); err != nil {
+		return o, err
+	}
+	if o.Error == "" {
+		// The run is paid for, so an interrupt waits for these.
+		o.Verdicts, err = graders.Exact(context.WithoutCancel(ctx), c, graders.Attempt{
+			Reply: answer.Reply, Opened: o.Opened != nil && *o.Opened,
+			Work: folder.Work, Env: folder.Environ(r.Agent.Env), Timeout: r.Timeout,
+		})
+		err = o.absorb(err)
+	}
+	for i := range o.Verdicts {
+		o.Verdicts[i].Why = r.Agent.Blank(o.Verdicts[i].Why)
+	}
+	o.Reply, o.AwaitsJudge = r.Agent.Blank(answer.Reply), o.Error == "" && len(o.Verdicts) < len(c.Checks)
+	if !o.AwaitsJudge {
+		o.Reply = graders.Cut(o.Reply, keptReply)
+	}
+	return o, err
+}
+
+// stock puts the arm's skill in the folder's home, and the case's files in its
+// work folder. Neither the folder's name nor the task says which arm this is.
+func (r *Runner) stock(folder agents.Folder, j *Journal, t Trial) (agents.Task, error) {
+	c, arm := r.Suite.Case(t.Case), r.Arm(t.Arm)
+	task := agents.Task{
+		Folder: folder, Prompt: r.prompt(c), Model: arm.Model, Timeout: r.Timeout,
+		Hidden: r.hidden(j), Case: c.ID, Repeat: t.Repeat,
+	}
+	if arm.Skill != nil {
+		task.Skill = r.Name
+		if err := arm.Skill.Install(r.Agent.SkillDir(folder, r.Name)); err != nil {
+			return task, err
+		}
+	}
+	return task, graders.Lay(c.Inputs, folder.Work)
+}
+
+// prompt tells a model of the files that the case's own prompt does not name.
+func (r *Runner) prompt(c *suites.Case) string {
+	const most = 20
+	var unnamed []string
+	for _, input := range c.Inputs {
+		if !strings.Contains(c.Prompt, input.Name) && len(unnamed) < most {
+			unnamed = append(unnamed, input.Name)
+		}
+	}
+	if len(unnamed) == 0 || r.Agent.Name == agents.Command {
+		return c.Prompt
+	}
+	return c.Prompt + "\n\nFiles in the working directory: " + strings.Join(unnamed, ", ")
+}
+
+// hidden returns the outermost of the paths that hold answers, or the other arm's skill.
+func (r *Runner) hidden(j *Journal) (paths []string) {
+	for _, path := range slices.Concat(r.Hidden, []string{r.Scratch.private(), j.shelf}) {
+		path = skill.Resolve(path)
+		covered := slices.ContainsFunc(paths, func(outer string) bool { return strings.HasPrefix(path+separator, outer+separator) })
+		if _, err := os.Stat(path); err == nil && !covered {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+const separator = string(os.PathSeparator)
+
+// judge adds the verdicts on the checks in words.
+func (r *Runner) judge(ctx context.Context, j *Journal, o *Outcome) error {
+	folder, err := agents.NewFolder(r.Scratch.Dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Remove()
+	c := r.Suite.Case(o.Case)
+	if err := graders.Restore(c.Inputs, o.Files, j.FilesOf(o.Trial), folder.Work); err != nil {
+		return err
+	}
+	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(check suites.Check) bool { return check.Kind != suites.Words })
+	exhibit := graders.Exhibit{Prompt: c.Prompt, Expected: c.Expected, Reply: o.Reply, WorkDir: folder.Work, Produced: o.Files}
+	for _, check := range checks {
+		exhibit.Checks = append(exhibit.Checks, check.Text)
+	}
+	ruling, err := r.Judge.Rule(ctx, exhibit)
+	o.JudgeCost = ruling.Cost
+	if err != nil {
+		return err
+	}
+	for i, check := range checks {
+		passed, why := ruling.On(i)
+		o.Verdicts = append(slices.Clip(o.Verdicts), graders.NewVerdict(check, passed, why))
+	}
+	return nil
+}
+
+// Arm returns the arm of this name.
+func (r *Runner) Arm(name string) Arm {
+	return r.Arms[slices.IndexFunc(r.Arms, func(arm Arm) bool { return arm.Name == name })]
+}
