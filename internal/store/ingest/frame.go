@@ -13,6 +13,9 @@ import (
 // MaxRecord is the most bytes that one receipt's text may take.
 const MaxRecord = 1 << 20
 
+// mostPiece bounds how much of a long line is framed before a batch can end.
+const mostPiece = 16 << 10
+
 // A framer cuts text into records: JSON Lines, pretty-printed objects one after
 // another, or an array of objects. It only counts braces. Judging a record is the
 // schema's job, and a broken one costs no other.
@@ -42,7 +45,7 @@ func JSON(name string, r io.Reader, size int) Source {
 		size = 256 << 10
 	}
 	raw := bufio.NewReaderSize(r, size+1)
-	f := &framer{name: name, raw: raw, text: bufio.NewReaderSize(files.NewReader(raw), size+1)}
+	f := &framer{name: name, raw: raw, text: bufio.NewReaderSize(files.NewReader(raw), min(size+1, mostPiece))}
 	return f.fill
 }
 
