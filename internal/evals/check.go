@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"evolve/internal/evals/scalar"
-	"evolve/schemas"
 )
 
 // A Check is one assertion, grader or metric, and how one run fared on it.
@@ -24,14 +23,10 @@ type Check struct {
 // ID returns the name under which the check is stored: its own if that is a plain
 // identifier and says all, else "check-" and a digest.
 func (c Check) ID() string {
-	name := scalar.Tidy(c.Name)
-	switch {
-	case c.Definition != Fingerprint{}:
-		return digested("check", name+"\n"+string(c.Definition[:]))
-	case schemas.Plain(name):
-		return name
+	if c.Definition != (Fingerprint{}) {
+		return digested("check", scalar.Tidy(c.Name)+"\n"+string(c.Definition[:]))
 	}
-	return digested("check", name)
+	return Identifier("check", c.Name)
 }
 
 func (c Check) graded() bool { return c.Verdict != NoVerdict || c.Score.Known() }

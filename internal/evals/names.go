@@ -1,93 +1,114 @@
 package evals
 
 import (
-	"cmp"
-	"path"
+	"encoding/hex"
 	"slices"
 	"strings"
-	"unicode"
 
 	"evolve/contracts"
 	"evolve/internal/evals/scalar"
 	"evolve/schemas"
 )
 
-// CaseID returns the name under which a case is stored: the name itself if it
-// is a plain identifier, else "case-" and a digest. It is idempotent.
-func CaseID(name string) string {
-	if name = scalar.Tidy(name); schemas.Plain(name) {
+// A ledger cannot forget. So a name from a user's file or flag is stored only if
+// it is plainly an identifier or a model's id, and any other as a digest.
+
+// CaseID returns the name under which a case is stored.
+func CaseID(name string) string { return Identifier("case", name) }
+
+// Identifier returns a name as it is if that may be stored, and otherwise kind
+// and a digest. It is idempotent.
+func Identifier(kind, name string) string {
+	name = scalar.Tidy(name)
+	if isDigest(name) || plainWords(name) && !hostOrFile(name) {
 		return name
 	}
-	return digested("case", name)
+	return digested(kind, name)
 }
 
-func digested(kind, name string) string {
-	return kind + "-" + string(contracts.Sum([]byte("evolve/" + kind + "/v1\n" + name))[:digestDigits])
-}
-
-const digestDigits = 24
-
-// Slug returns a model's, runtime's or symptom's name as a lower-case id where
-// that gives nothing away ("openai:gpt-4o" is "openai-gpt-4o"), and otherwise
-// kind and a digest: a phrase, path, address or credential is never stored.
+// Slug is Identifier for the names that are kept in lower case, such as a model's,
+// runtime's, symptom's or arm's. The ids of models and runtimes have punctuation
+// of their own: "openai:gpt-4o" is stored as "openai-gpt-4o".
 func Slug(kind, name string) string {
-	if name = scalar.Keyword(name); name == "" {
-		return ""
+	name = scalar.Keyword(name)
+	if name == "" || isDigest(name) {
+		return name
 	}
-	slug := strings.NewReplacer(":", "-", "/", "-", "@", "-", "[", "-", "]", "").Replace(name)
-	_, host, _ := strings.Cut(name, "@") // or a version, as in claude-opus-4@20250514
-	pathLike := strings.Count(name, "/") > 2 || strings.Contains(name, ":/") || strings.ContainsFunc(path.Ext(host), unicode.IsLetter) ||
-		slices.Contains([]string{".py", ".js", ".ts", ".sh", ".gguf", ".json", ".yaml"}, path.Ext(name))
-	if len(slug) < 2 || pathLike || !schemas.Plain(slug) {
+	slug := name
+	if kind == "model" || kind == "runtime" {
+		slug = joinModelID(name)
+	}
+	if len(slug) < 2 || !plainWords(slug) || !onlyModelDots(slug) {
 		return digested(kind, name)
 	}
 	return slug
 }
 
-// hosts are the words that say who serves a model, or how, and not which it is.
-var hosts = []string{
-	"ai", "amazon", "anthropic", "apac", "azure", "azureai", "bedrock", "chat", "completion", "eu", "fireworks", "global",
-	"google", "groq", "hf", "litellm", "messages", "meta", "mistralai", "models", "moonshotai", "ollama", "openai",
-	"openrouter", "responses", "together", "us", "vertex", "vllm", "xai",
+const digestDigits = 24
+
+func digested(kind, name string) string {
+	return kind + "-" + string(contracts.Sum([]byte("evolve/" + kind + "/v1\n" + name))[:digestDigits])
 }
 
-// Family returns a model's name without provider, versions or dates, so that
-// evidence from "anthropic/claude-sonnet-4-5" and "claude-3-7-sonnet-latest"
-// groups as "claude-sonnet".
-func Family(model string) string {
-	name := family("model", model, hosts)
-	if slices.Contains([]string{"opus", "sonnet", "haiku"}, name) { // Claude Code's aliases
-		return "claude-" + name
-	}
-	return name
+// isDigest reports whether digested could have returned name.
+func isDigest(name string) bool {
+	kind, digits, _ := strings.Cut(name, "-")
+	return len(digits) == digestDigits && strings.Trim(digits, "0123456789abcdef") == "" &&
+		strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz_") == "" && schemas.Plain(name)
 }
 
-// RuntimeFamily returns a runtime's name without its version.
-func RuntimeFamily(runtime string) string { return family("runtime", runtime, nil) }
+// privateNumber matches an IP address, however its parts are joined, and an account's number.
+var privateNumber = pattern(`(^|\D)\d{1,3}((\.\d{1,3}){3}|(-\d{1,3}){3}|(_\d{1,3}){3})($|\D)|\d{12}`)
 
-func family(kind, name string, prefixes []string) string {
-	slug := Slug(kind, name)
-	if digits, ok := strings.CutPrefix(slug, kind+"-"); ok && len(digits) == digestDigits {
-		return slug
+func plainWords(name string) bool {
+	if !schemas.Plain(name) {
+		return false
 	}
-	words := strings.FieldsFunc(slug, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
-	for len(words) > 1 && slices.Contains(prefixes, words[0]) {
-		words = words[1:]
-	}
-	var kept []string
-	for i, word := range words {
-		versioned := strings.ContainsFunc(word, unicode.IsDigit)
-		switch stem := strings.TrimRightFunc(word, unicode.IsDigit); {
-		case i == 0 && len(stem) > 1: // qwen3
-			kept = append(kept, stem)
-		case i == 0: // o3
-			kept = append(kept, word)
-		case !versioned && !slices.Contains([]string{"latest", "preview", "alpha", "beta"}, word):
-			kept = append(kept, word)
+	digits, joints := 0, 0
+	for i := range len(name) {
+		if isDigit(name[i]) {
+			digits++
+		} else if i > 0 && isDigit(name[i-1]) {
+			joints++
 		}
 	}
-	if name := strings.Join(slices.Compact(kept), "-"); len(name) > 1 && schemas.Plain(name) {
-		return name
-	}
-	return cmp.Or(slug, "unknown")
+	return digits < 12 && joints < 3 || !privateNumber().MatchString(name) // most names need no search
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// domains give a host's name away whatever follows them, as in acme.com-chat.
+var domains = strings.Fields(`com net org edu gov corp lan intranet localdomain svc`)
+
+// endings are what else hosts' and files' names commonly end in, beside any two letters.
+var endings = strings.Fields(`
+	mil int info biz app dev cloud tech site online xyz link host run pro aws azure goog
+	local localhost internal intra home private cluster consul arpa onion example test invalid
+	pdf doc docx xls xlsx ppt pptx odt rtf txt csv tsv json jsonl yaml yml toml xml html htm ini cfg conf env log sql
+	png jpg jpeg gif svg mp3 mp4 wav mov zip tar tgz bin exe key pem crt eml msg bak ipynb tsx jsx java cpp gguf parquet sqlite`)
+
+// lastLabel matches the end of a host's name, with or without a port.
+var lastLabel = pattern(`^([A-Z]?[a-z]+|[A-Z]+)([-_]\d{2,5})?$`)
+
+// hostOrFile tells llm.acme.com and contract.pdf from a test's name with dots in
+// it, such as evals.test_dates or org.acme.DatesTest.parses.
+func hostOrFile(name string) bool {
+	if !strings.Contains(name, ".") {
+		return false
+	}
+	labels := strings.Split(strings.TrimRight(name, "."), ".")
+	for _, label := range labels[1:] {
+		label = strings.ToLower(label)
+		word := label[:strings.IndexAny(label+"-", "-_")]
+		country := len(word) == 2 && !strings.ContainsAny(word, "0123456789")
+		portAtMost := strings.Trim(label[len(word):], "-_0123456789") == "" && word != "test" || label == word
+		if slices.Contains(domains, word) || portAtMost && (country || slices.Contains(endings, word)) {
+			return true
+		}
+	}
+	oneCase := name == strings.ToLower(name) || name == strings.ToUpper(name)
+	return len(labels) > 2 && oneCase && !strings.Contains(name, "_") && lastLabel().MatchString(labels[len(labels)-1])
+}
+
+// CaseID returns the id of a case that has no name, and is known by this.
+func (f Fingerprint) CaseID() string { return "case-" + hex.EncodeToString(f[:digestDigits/2]) }

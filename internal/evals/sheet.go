@@ -3,7 +3,6 @@ package evals
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"iter"
 	"math"
@@ -141,8 +140,7 @@ func orNaN(a scalar.Amount) float64 {
 // subjectIndex keeps each case once, with its id for a Name.
 func (s *Sheet) subjectIndex(c Subject) int32 {
 	if c.Name == "" {
-		sum := FingerprintOf(scalar.Tidy(c.Label), string(c.Content[:]))
-		c.Name = "case-" + hex.EncodeToString(sum[:digestDigits/2])
+		c.Name = FingerprintOf(scalar.Tidy(c.Label), string(c.Content[:])).CaseID()
 	}
 	c.Label, c.Name = cmp.Or(c.Label, c.Name), CaseID(c.Name)
 	key := keyOf(c.Name)
