@@ -16,8 +16,9 @@ import (
 
 // sourceFlags say how to read results. Every command that reads them has these.
 type sourceFlags struct {
-	opt   formats.Options
-	where []string
+	opt     formats.Options
+	where   []string
+	columns []string
 
 	warnings []string // that load found, for commands that show them
 }
@@ -27,6 +28,8 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.opt.From, "from", "", "`format` of the results, if it is not recognised: "+strings.Join(formats.Names(), ", "))
 	flags.StringArrayVar(&f.where, "where", nil, "keep the rows with `COLUMN=VALUES`, such as repeat=12..14 or case=a,b (repeatable)")
 	flags.StringVar(&f.opt.Scorer, "scorer", "", "`name` of the score to use, where a row has several")
+	flags.StringArrayVar(&f.columns, "column", nil, "what a table calls a column, as `COLUMN=NAME`, such as case=test_id or score=grade.value (repeatable)")
+	flags.Var(&f.opt.Scale, "scale", "the worst and the best score, as `LOW..HIGH`, such as 0..10, or 5..1 where lower is better (default 0..1)")
 	flags.StringVar(&f.opt.Model, "model", "", "`name` of the model, for results that name none")
 	flags.StringVar(&f.opt.Runtime, "runtime", "", "`name` of the runtime, for results that name none")
 }
@@ -52,6 +55,11 @@ func (f *sourceFlags) choice(arm string, where []string) (evals.Choice, error) {
 }
 
 func (f *sourceFlags) read(ctx context.Context, env *cli.Env, paths []string) (*evals.Set, error) {
+	for _, text := range f.columns {
+		if err := f.opt.OwnNames.Set(text); err != nil {
+			return nil, cli.Usage("--column: %v", err)
+		}
+	}
 	size := totalSize(paths)
 	collectOftenIfLarge(size)
 	bar := env.Progress("reading", size)

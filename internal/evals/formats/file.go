@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
@@ -20,15 +19,19 @@ const headSize = 64 << 10
 // An input is an open file whose format is known.
 type input struct {
 	*format
-	path   string
-	text   *bufio.Reader // from the start, as UTF-8
-	done   func() float64
-	broken error // why JSON could not be read far enough to tell its format
+	path string
+	text *bufio.Reader // from the start, as UTF-8
+	done func() float64
+	opt  *Options
+
+	// What is known of a file that has no format.
+	broken error      // why JSON could not be read far enough to tell
+	shape  tableShape // as a table in JSON
 }
 
 // open calls use with the file at path. Its format is nil if it has none that we know.
 func (l *loader) open(path string, use func(input) error) error {
-	raw, in := l.opt.Stdin, input{path: path}
+	raw, in := l.opt.Stdin, input{path: path, opt: &l.opt}
 	if path != "-" || raw == nil {
 		f, err := files.Open(path)
 		if err != nil {
@@ -76,7 +79,7 @@ func (l *loader) read(in input) error {
 	if in.advice != "" {
 		return fault.Refuse(firstOf(in.code, "no-results"), "is %s", in.name).At(in.path, 0).WithHint("%s", in.advice)
 	}
-	s := newSheet(in.name, in.path)
+	s := l.newSheet(in.name, in.path)
 	s.Done = in.done
 	var err error
 	if in.readText != nil {
@@ -95,36 +98,11 @@ func (l *loader) read(in input) error {
 	return l.keep(s)
 }
 
-// opening returns the first byte of the text that is not a space, or 0.
-func (in *input) opening() byte {
-	head, _ := in.text.Peek(headSize) // an error comes again with the reading
-	if head = bytes.TrimSpace(head); len(head) > 0 {
-		return head[0]
-	}
-	return 0
-}
-
-func (in *input) isJSON() bool { return in.opening() == '{' || in.opening() == '[' }
-
-// recognise sets the format from the content, and leaves the text unread.
-func (in *input) recognise() error {
-	head, err := in.text.Peek(headSize)
-	if err != nil && err != io.EOF {
-		return err
-	}
-	all := formats()
-	if at := slices.IndexFunc(all, func(f format) bool { return f.looks != nil && f.looks(head) }); at >= 0 {
-		in.format = &all[at]
-	} else if in.isJSON() {
-		var seen bytes.Buffer
-		in.format, in.broken = recogniseJSON(io.TeeReader(in.text, &seen), in.path)
-		in.text = bufio.NewReaderSize(io.MultiReader(&seen, in.text), headSize)
-	}
-	return nil
-}
-
 // forced returns the reader of the named format that suits the text.
 func (in *input) forced(name string) (found *format) {
+	if name == "table" && in.isJSON() {
+		return in.jsonTable()
+	}
 	all := formats()
 	for i, f := range all {
 		if f.name == name && (found == nil || (f.readJSON != nil) == in.isJSON() && (found.readJSON != nil) != in.isJSON()) {
@@ -140,7 +118,9 @@ const tableHint = "any harness can write a plain table: CSV, TSV or JSON Lines w
 func (in *input) unknown() error {
 	head, _ := in.text.Peek(headSize)
 	problem := "is not in a format that evolve reads (" + evals.Choices(Names()) + ")"
-	switch start := bytes.TrimSpace(head); {
+	start := bytes.TrimSpace(head)
+	header, _ := findHeader(head, in.opt.OwnNames.naming())
+	switch {
 	case in.broken != nil:
 		return in.broken
 	case len(start) == 0:
@@ -153,8 +133,10 @@ func (in *input) unknown() error {
 		problem = "is compressed with gzip; unpack it first"
 	case bytes.IndexByte(start[:min(len(start), 2)], 0) >= 0:
 		problem = "is binary, or UTF-16 without a byte order mark; save it as UTF-8"
-	case !in.isJSON() && start[0] != '<' && bytes.ContainsAny(start, ",;\t"):
-		problem = "has no header that names the columns case and score (or passed)"
+	case len(in.shape.columns) > 1:
+		return in.opt.OwnNames.lacking(in.shape.columns).At(in.path, 0)
+	case !in.isJSON() && start[0] != '<' && len(header.names) > 0:
+		return in.opt.OwnNames.lacking(header.names).At(in.path, header.line)
 	}
 	return fault.Refuse("unknown-format", "%s", problem).At(in.path, 0).WithHint("%s", tableHint)
 }

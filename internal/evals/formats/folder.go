@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +24,18 @@ type folder struct {
 	dir   string
 	files []string // not yet accounted for
 	why   error    // why the first file that looked like results was none
+
+	hasIteration bool // of skill-creator's, so any other summary of it says the same again
+}
+
+func (f *folder) warn(format string, args ...any) {
+	f.Warnings = append(f.Warnings, f.dir+": "+fmt.Sprintf(format, args...))
+}
+
+// severalThings is the refusal for a folder whose results must not be pooled.
+func severalThings(dir, things string, choices []string) error {
+	return fault.Refuse("several-sources", "holds the results of %d %s: %s", len(choices), things, evals.Choices(choices)).At(dir, 0).
+		WithHint("point at one of them, such as %s", shellWord(choices[0]))
 }
 
 // folder reads all the results under dir. Tools that spread one run over many
@@ -45,7 +58,24 @@ func (l *loader) folder(dir string) error {
 		none := fault.Refuse("no-results", "holds no results that evolve reads (%s)", cmp.Or(l.opt.From, evals.Choices(Names())))
 		return cmp.Or[error](f.why, none.At(dir, 0).WithHint("%s", tableHint))
 	}
+	if err := f.oneSkill(l.sheets[before:]); err != nil {
+		return err
+	}
 	l.sheets = append(l.sheets[:before], f.arrange(l.sheets[before:])...)
+	return nil
+}
+
+// oneSkill refuses sheets that say that they are about different skills.
+func (f *folder) oneSkill(sheets []*sheet) error {
+	first := map[string]string{}
+	for _, s := range sheets {
+		if s.skill != "" {
+			first[s.skill] = cmp.Or(first[s.skill], s.Path)
+		}
+	}
+	if len(first) > 1 {
+		return severalThings(f.dir, "skills", slices.Sorted(maps.Values(first)))
+	}
 	return nil
 }
 
@@ -73,12 +103,15 @@ func under(path string, dirs map[string]bool) bool {
 	return false
 }
 
+// In a folder of up to fewFiles and no results, the first is taken to be meant as results.
+const fewFiles = 10
+
 // looseFiles reads the files that each hold a run.
 func (f *folder) looseFiles() error {
 	var unread []string
 	for _, path := range f.files {
 		err := f.open(path, func(in input) error {
-			if in.format != nil && in.partOfFolder { // but not where its tool puts it
+			if in.format != nil && (in.partOfFolder || f.hasIteration && in.name == "skill-creator") {
 				in.format = nil
 			}
 			if in.format != nil && (in.advice != "" || f.wants(in.name)) {
@@ -86,6 +119,9 @@ func (f *folder) looseFiles() error {
 			}
 			if in.format == nil && f.opt.From == "" {
 				unread = append(unread, path)
+				if why := in.unknown(); fault.Is(why, "unknown-column") || len(f.files) <= fewFiles {
+					f.why = cmp.Or(f.why, why)
+				}
 			}
 			return nil
 		})
@@ -100,8 +136,7 @@ func (f *folder) looseFiles() error {
 		}
 	}
 	if len(unread) > 0 {
-		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: found no results in %d of its files; `evolve results FILE` says why: %s",
-			f.dir, len(unread), strings.Join(unread[:min(len(unread), 3)], ", ")))
+		f.warn("found no results in %d of its files; `evolve results FILE` says why: %s", len(unread), strings.Join(unread[:min(len(unread), 3)], ", "))
 	}
 	return nil
 }
@@ -130,12 +165,13 @@ func (f *folder) arrange(sheets []*sheet) (kept []*sheet) {
 		}
 		for i := range min(s.Cases(), 1000) {
 			key := [2]string{cmp.Or(s.Settings[0].Arm, s.ArmName), s.CaseID(i)}
-			repeats, seen[key] = repeats || seen[key], true
+			repeats = repeats || seen[key]
+			seen[key] = true
 		}
 		kept = append(kept, s)
 	}
 	if repeats {
-		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: holds several runs of the same cases, read as repeats; if the skill changed between them, name the runs you mean", f.dir))
+		f.warn("holds several runs of the same cases, read as repeats; if the skill changed between them, name the runs you mean")
 	}
 	return kept
 }

@@ -84,6 +84,12 @@ func describe(t *testing.T, args []string) string {
 			opt.Scorer = args[i+1]
 		case "--model":
 			opt.Model = args[i+1]
+		case "--from":
+			opt.From = args[i+1]
+		case "--scale":
+			must(0, opt.Scale.Set(args[i+1]))
+		case "--column":
+			must(0, opt.OwnNames.Set(args[i+1]))
 		case "--where":
 			where = append(where, must(evals.ParseFilter(args[i+1])))
 			opt.Columns = append(opt.Columns, where[len(where)-1].Column)
@@ -127,6 +133,10 @@ func spell(r evals.Row) string {
 	say(!r.Time.IsZero(), "time=%s", r.Time.Format(time.RFC3339))
 	for i, value := range []string{string(r.Error), r.Model, r.Runtime, r.Symptom, r.Phase, r.Skill.Short(), r.CaseDigest.Short()} {
 		say(value != "", []string{"error", "model", "runtime", "symptom", "phase", "skill", "content"}[i]+"=%s", value)
+	}
+	say(r.Reply != 0, "%s", "reply")
+	for _, check := range r.Checks {
+		text += fmt.Sprintf(" [%s %s]", check.Name, map[evals.Verdict]string{evals.Pass: "yes", evals.Fail: "no"}[check.Verdict])
 	}
 	for i, value := range []*float64{r.Tokens, r.Cost, r.Seconds} {
 		if value != nil {

@@ -66,6 +66,11 @@ func FuzzHarbor(f *testing.F)        { fuzzFormat(f, "harbor", "harbor.txtar") }
 func FuzzTerminalBench(f *testing.F) { fuzzFormat(f, "terminal-bench", "harbor.txtar") }
 func FuzzJUnit(f *testing.F)         { fuzzFormat(f, "junit", "junit.txtar", `<?xml version="1.1"?>`) }
 func FuzzSkillCreator(f *testing.F)  { fuzzFormat(f, "skill-creator", "skillcreator.txtar") }
+func FuzzShapes(f *testing.F)        { fuzzFormat(f, "skill-creator", "shapes.txtar") }
+func FuzzWrappedTable(f *testing.F)  { fuzzFormat(f, "table", "columns.txtar") }
+func FuzzDeepEval(f *testing.F)      { fuzzFormat(f, "deepeval", "othertools.txtar") }
+func FuzzWaza(f *testing.F)          { fuzzFormat(f, "waza", "othertools.txtar") }
+func FuzzVally(f *testing.F)         { fuzzFormat(f, "vally", "othertools.txtar") }
 
 func FuzzInspect(f *testing.F) {
 	members := []string{"header.json", inspectStart, "summaries.json", "[" + inspectSummary(1, "1") + "]"}

@@ -47,7 +47,7 @@ func readInspectArchive(s *sheet, _ *bufio.Reader, opt *Options) error {
 		}
 		budget -= member.UncompressedSize64
 	}
-	log := newInspectLog()
+	log := newInspectLog(s, opt)
 	if err := readMember(s, header, func(j *stream.JSON) error { return j.Decode(&log.inspectHeader) }); err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func readInspectArchive(s *sheet, _ *bufio.Reader, opt *Options) error {
 			return err
 		}
 	}
-	return log.addTo(s, opt.Scorer)
+	return log.addRuns()
 }
 
 // inspectMembers picks what to read. Of members with one name, the last counts.

@@ -3,7 +3,6 @@ package formats
 import (
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 
 	"evolve/internal/files"
@@ -20,18 +19,28 @@ func (s *sheet) whole(j *stream.JSON, read func() error) error {
 	})
 }
 
-// decodeFile reads a small JSON file that a tool keeps beside others. If
-// there is no such file, v is left as it is.
-func decodeFile(path string, v any) error {
-	f, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// readSideFile reads a JSON file that a tool keeps beside others, if there is one.
+func readSideFile(path string, read func(*stream.JSON) error) error {
+	if !isFile(path) {
 		return nil
-	} else if err != nil {
+	}
+	f, err := os.Open(path)
+	if err != nil {
 		return err
 	}
 	defer f.Close()
 	j := stream.NewJSON(stream.FromPython(files.NewReader(f)))
-	return j.Explain(j.Decode(v), path)
+	return j.Explain(read(j), path)
+}
+
+// decodeFile is readSideFile into v.
+func decodeFile(path string, v any) error {
+	return readSideFile(path, func(j *stream.JSON) error { return j.Decode(v) })
 }
 
 // lines calls read for each row of JSON Lines, or of a list. A torn last line

@@ -21,6 +21,8 @@ type Options struct {
 	Scorer         string   // which score, where a row has several: NAME or NAME.KEY
 	Model, Runtime string   // for rows that name none
 	Columns        []string // the columns that filters will ask for
+	OwnNames       OwnNames
+	Scale          evals.Scale
 
 	Stdin    io.Reader         // what the path "-" reads
 	Progress func(bytes int64) // told of all that is read; may be nil
@@ -83,14 +85,21 @@ func (l *loader) keep(s *sheet) error {
 		return err
 	}
 	if l.opt.Scorer != "" && !s.scoreChosen {
-		_, err := s.chooseScore(l.opt.Scorer, nil)
-		return err
+		if _, err := s.chooseScore(l.opt.Scorer); err != nil {
+			return err
+		}
+	}
+	if len(l.opt.OwnNames.of) > 0 && s.Format != "table" {
+		return fault.Refuse("usage", "is read as %s, which has no columns to name", s.Format).At(s.Path, 0).
+			WithHint("leave out --column, or add --from table")
 	}
 	if l.Format != "" && l.Format != s.Format {
 		return fault.Refuse("mixed-formats", "is %s, but %s is %s", s.Format, l.sheets[0].Path, l.Format).At(s.Path, 0).
 			WithHint("name the files of one tool; in a folder, --from %s keeps only that tool's", l.Format)
 	}
-	l.Format, l.sheets, l.Warnings = s.Format, append(l.sheets, s), append(l.Warnings, s.Warnings...)
+	l.Format = s.Format
+	l.sheets = append(l.sheets, s)
+	l.Warnings = append(l.Warnings, s.Warnings...)
 	return nil
 }
 

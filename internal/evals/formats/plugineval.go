@@ -17,11 +17,15 @@ import (
 // `claude plugin eval` writes results/<time>/aggregate-result.json.
 
 type pluginCase struct {
-	Name    stream.Text            `json:"name"`
-	Prompt  stream.Text            `json:"promptMarkdown"`
-	Model   stream.Text            `json:"model"`
-	Graders jsontext.Value         `json:"graders"`
-	Arms    map[string][]pluginRun `json:"arms"`
+	Name    stream.Text `json:"name"`
+	Prompt  stream.Text `json:"promptMarkdown"`
+	Model   stream.Text `json:"model"`
+	Graders []struct {
+		Name   stream.Text    `json:"name"`
+		Type   stream.Text    `json:"type"`
+		Config jsontext.Value `json:"config"`
+	} `json:"graders"`
+	Arms map[string][]pluginRun `json:"arms"`
 }
 
 type pluginRun struct {
@@ -34,8 +38,11 @@ type pluginRun struct {
 	Aborted     stream.Present `json:"aborted"`
 	SkippedPaid stream.Present `json:"skippedPaidGraders"`
 	Graders     []struct {
-		Name   stream.Text `json:"name"`
-		Scored *bool       `json:"scored"`
+		Name        stream.Text    `json:"name"`
+		Scored      *bool          `json:"scored"`
+		Passed      stream.Present `json:"passed"`
+		Weight      scalar.Amount  `json:"weight"`
+		Explanation stream.Text    `json:"explanation"`
 	} `json:"graders"`
 }
 
@@ -87,10 +94,14 @@ func (c *pluginCase) addTo(s *sheet, line int) (skippedPaid int, err error) {
 	if c.Name == "" {
 		return 0, s.Refuse(line, "a case has no name").In("cases")
 	}
-	about := evals.Subject{Name: string(c.Name), Content: c.content()}
+	about := evals.Subject{Name: string(c.Name), Content: contentOf(string(c.Prompt))}
+	definitions := map[string]evals.Fingerprint{}
+	for _, g := range c.Graders {
+		definitions[string(g.Name)] = evals.FingerprintOf(string(g.Type), canonical(g.Config))
+	}
 	for _, arm := range slices.Sorted(maps.Keys(c.Arms)) {
 		for i, run := range c.Arms[arm] {
-			e := run.entry()
+			e := run.entry(definitions)
 			e.Subject, e.Setting = about, evals.Setting{Arm: scalar.Keyword(arm), Model: string(c.Model)}
 			e.Repeat, e.Numbered, e.Line = int32(i+1), true, line
 			if run.SkippedPaid {
@@ -104,39 +115,36 @@ func (c *pluginCase) addTo(s *sheet, line int) (skippedPaid int, err error) {
 	return skippedPaid, nil
 }
 
-// content covers which graders count, since those that check that the skill was
-// called count only where there is no second arm: such scores do not compare.
-func (c *pluginCase) content() (sum [32]byte) {
-	leftOut, graded := map[string]bool{}, false
-	for _, run := range c.Arms["with"] {
-		for _, g := range run.Graders {
-			if graded = true; g.Scored != nil && !*g.Scored && !bool(run.SkippedPaid) {
-				leftOut[string(g.Name)] = true
-			}
-		}
+func (r *pluginRun) entry(definitions map[string]evals.Fingerprint) evals.Entry {
+	e := evals.Entry{
+		Class: evals.Classify(string(r.Error)), When: r.Started,
+		Cost: r.Cost, Seconds: r.Seconds,
 	}
-	if !graded {
-		return sum
-	}
-	return evals.FingerprintOf(append([]string{scalar.Tidy(string(c.Prompt)), canonical(c.Graders)}, slices.Sorted(maps.Keys(leftOut))...)...)
-}
-
-func (r *pluginRun) entry() evals.Entry {
-	e := evals.Entry{Class: evals.Classify(string(r.Error)), When: r.Started, Cost: r.Cost, Seconds: r.Seconds}
 	if r.Aborted && e.Class == "" {
 		e.Class = trials.Crash
 	}
-	// A run that failed before it could be graded is written down with a score of 0.
-	neverGraded := e.Class.Infrastructure() || strings.Contains(strings.ToLower(string(r.Error)), "api error") ||
-		e.Class != "" && r.Graders != nil && len(r.Graders) == 0
 	switch {
 	case bool(r.SkippedPaid): // at the cost ceiling, which a costly skill reaches first
 		e.Class = cmp.Or(e.Class, trials.Ungraded)
-	case r.Score.Known && (r.Score.Value != 0 || !neverGraded):
-		e.Score = scalar.ScoreOf(r.Score.Value)
-		if r.Passed != nil {
-			e.Verdict = evals.VerdictOf(*r.Passed)
+		return e
+	case e.Class != "" && r.Graders != nil && len(r.Graders) == 0 && r.Score.Value == 0: // it was never graded
+		return e
+	}
+	e.Raw = r.Score
+	if r.Passed != nil {
+		e.Verdict = evals.VerdictOf(*r.Passed)
+	}
+	for _, g := range r.Graders {
+		if g.Scored != nil && !*g.Scored { // as those that check that the skill was called, where there are two arms
+			continue
 		}
+		if message, threw := strings.CutPrefix(string(g.Explanation), "grader threw: "); threw && !e.Class.Infrastructure() {
+			e.Class = evals.Trouble{Judge: true, Message: message}.Class()
+		}
+		e.Checks = append(e.Checks, evals.Check{
+			Name: string(g.Name), Definition: definitions[string(g.Name)],
+			Verdict: evals.VerdictOf(bool(g.Passed)), Weight: g.Weight.Value,
+		})
 	}
 	return e
 }

@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 
+	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
@@ -16,17 +17,20 @@ type promptfoo struct {
 	j      *stream.JSON
 	scorer string
 
-	rows    stream.Batches[promptfooRow]
-	columns map[string]promptfooColumn
-	scorers map[string]bool
-	firstID string
+	rows      stream.Batches[promptfooRow]
+	columns   map[string]promptfooColumn
+	providers []promptfooProvider
+	firstID   string
 
-	passes, errors, outOfRange int
+	passes, errors int
 }
 
 func newPromptfoo(s *sheet, j *stream.JSON, opt *Options) *promptfoo {
-	p := &promptfoo{sheet: s, j: j, scorer: opt.Scorer, columns: map[string]promptfooColumn{}, scorers: map[string]bool{}}
-	p.rows.Parse, p.rows.Use = parsePromptfooRows, p.take
+	p := &promptfoo{
+		sheet: s, j: j, scorer: opt.Scorer,
+		columns: map[string]promptfooColumn{},
+	}
+	p.rows.Parse, p.rows.Use = p.parseRows, p.take
 	return p
 }
 
@@ -59,6 +63,8 @@ func readPromptfoo(s *sheet, j *stream.JSON, opt *Options) error {
 			return j.Decode((*stream.Text)(&s.Run))
 		case name == "timestamp":
 			return j.Decode(&s.When)
+		case name == "config":
+			return p.readConfig()
 		case name == "stats":
 			return j.Decode(&stated)
 		}
@@ -86,13 +92,16 @@ func (p *promptfoo) take(r *promptfooRow, line int) error {
 	if r.err != nil {
 		return stream.Misshapen(r.err).At(p.Path, line)
 	}
+	if len(p.columns) > maxColumns {
+		return fault.Refuse("input-too-large", "more than the limit of %d prompts and providers", maxColumns).At(p.Path, line).WithHint(splitIt)
+	}
 	if r.Success == nil {
 		return p.Refuse(line, "is missing, so this is no row of promptfoo's").In("success")
 	}
 	// --repeat gives each repeat a testIdx of its own, and the rows arrive in any order.
 	e := evals.Entry{
 		Subject: r.about, Setting: p.column(r), Order: int64(r.TestIdx.Value), Line: line, Cached: r.cached(),
-		Tokens: r.Response.Usage.Total.Nonzero(), Cost: r.Cost.Nonzero(), Seconds: r.LatencyMs.Over(1000),
+		Tokens: r.Response.Usage.Total.Nonzero(), Cost: r.Cost.Nonzero(), Seconds: r.LatencyMs.Over(1000), Reply: evals.Reply(r.Response.Output),
 	}
 	if r.failed() {
 		p.errors++
@@ -110,33 +119,29 @@ func (p *promptfoo) grade(r *promptfooRow, e *evals.Entry) {
 	if *r.Success {
 		p.passes++
 	}
+	if r.Grading != nil {
+		e.Class = r.Grading.judgeTrouble()
+	}
 	if p.scorer != "" {
 		for name := range r.NamedScores {
-			p.scorers[name] = true
+			p.sawScore(name)
 		}
-		if named := r.NamedScores[p.scorer]; named.Known {
-			e.Score = scalar.ScoreOf(named.Value)
-		}
+		e.Raw = r.NamedScores[p.scorer]
 		return
 	}
-	e.Verdict, e.Score = evals.VerdictOf(*r.Success), scalar.ScoreOf(r.Score.Value)
-	if !e.Score.Valid() {
-		p.outOfRange++
-	}
-	if !r.Score.Known || !e.Score.Valid() {
+	e.Verdict, e.Raw, e.Checks = evals.VerdictOf(*r.Success), r.Score, r.checks
+	if !r.Score.Known {
 		e.Score = e.Verdict.Score()
 	}
 }
 
 func (p *promptfoo) end() error {
-	if _, err := p.chooseScore(p.scorer, p.scorers); err != nil {
+	if _, err := p.chooseScore(p.scorer); err != nil {
 		return err
-	}
-	if p.outOfRange > 0 {
-		p.Warn("%d of its scores lie outside 0 to 1, so those rows score 1 for a pass and 0 for a failure", p.outOfRange)
 	}
 	// JSON Lines has no evalId, but the ids of the rows are the same in both forms.
 	p.Run = cmp.Or(p.firstID, p.Run)
+	p.nameModels()
 	p.nameArms()
 	return nil
 }

@@ -16,7 +16,11 @@ import (
 )
 
 // A promptfooColumn is one prompt on one provider: an arm.
-type promptfooColumn struct{ prompt, provider, model, runtime string }
+type promptfooColumn struct {
+	prompt, provider string    // for display
+	key              [2]string // the provider's id and label
+	model, runtime   string
+}
 
 func (p *promptfoo) column(r *promptfooRow) evals.Setting {
 	prompt, provider, arm := firstOf(r.Prompt.Label, r.Prompt.Display), string(r.Provider.ID), string(r.PromptIdx)
@@ -25,20 +29,14 @@ func (p *promptfoo) column(r *promptfooRow) evals.Setting {
 	}
 	c, ok := p.columns[arm]
 	if !ok {
-		c = promptfooColumn{shorten(prompt), shorten(firstOf(string(r.Provider.Label), provider)), modelOf(provider), agentIn(provider)}
+		c = promptfooColumn{
+			prompt: shorten(prompt), provider: shorten(firstOf(string(r.Provider.Label), provider)),
+			key:   [2]string{provider, string(r.Provider.Label)},
+			model: firstOf(string(r.Provider.Config.Model), modelOf(provider)), runtime: agentIn(provider),
+		}
 		p.columns[arm] = c
 	}
 	return evals.Setting{Arm: arm, Model: c.model, Runtime: c.runtime}
-}
-
-// modelOf returns a provider's id unless it is a script or an address. Those
-// name no model, and often differ between arms that use the same one.
-func modelOf(provider string) string {
-	scheme, _, _ := strings.Cut(provider, ":")
-	if slices.Contains([]string{"exec", "file", "python", "golang", "ruby", "package", "http", "https", "ws", "wss", "webhook"}, scheme) {
-		return ""
-	}
-	return provider
 }
 
 // armNames calls each column by its prompt's or provider's label if those are

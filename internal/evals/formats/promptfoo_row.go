@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"sync"
 
@@ -18,8 +19,11 @@ type promptfooRow struct {
 	TestIdx   scalar.Amount `json:"testIdx"`
 	PromptIdx stream.Text   `json:"promptIdx"`
 	Provider  struct {
-		ID    stream.Text `json:"id"`
-		Label stream.Text `json:"label"`
+		ID     stream.Text `json:"id"`
+		Label  stream.Text `json:"label"`
+		Config struct {
+			Model stream.Text `json:"model"`
+		} `json:"config"`
 	} `json:"provider"`
 	Prompt struct {
 		Label   stream.Text `json:"label"`
@@ -39,30 +43,34 @@ type promptfooRow struct {
 	NamedScores   map[string]scalar.Amount `json:"namedScores"`
 	FailureReason scalar.Amount            `json:"failureReason"`
 	Error         stream.Text              `json:"error"`
-	Graded        stream.Present           `json:"gradingResult"`
+	Grading       *promptfooGrading        `json:"gradingResult"`
 	LatencyMs     scalar.Amount            `json:"latencyMs"`
 	Cost          scalar.Amount            `json:"cost"`
 	Response      struct {
-		Output stream.Present `json:"output"`
-		Cached *bool          `json:"cached"`
+		Output replyText `json:"output"`
+		Cached *bool     `json:"cached"`
 		Usage  struct {
 			Total  scalar.Amount `json:"total"`
 			Cached scalar.Amount `json:"cached"`
 		} `json:"tokenUsage"`
 	} `json:"response"`
 
-	about evals.Subject
-	err   error
+	about  evals.Subject
+	checks []evals.Check
+	err    error
 }
+
+// promptfooError is the failureReason of a run that went wrong.
+const promptfooError = 2
 
 // failed reports whether the run itself went wrong. The error field alone does
 // not say so, since it also holds the message of a failed assertion.
 func (r *promptfooRow) failed() bool {
 	if r.FailureReason.Value != 0 || *r.Success {
-		return r.FailureReason.Value == 2
+		return r.FailureReason.Value == promptfooError
 	}
-	version1 := !r.Score.Known && bool(r.Response.Output) // which has no gradingResult at all
-	return r.Error != "" && !bool(r.Graded) && !version1
+	version1 := !r.Score.Known && r.Response.Output != 0 // which has no gradingResult at all
+	return r.Error != "" && r.Grading == nil && !version1
 }
 
 func (r *promptfooRow) cached() bool {
@@ -72,13 +80,18 @@ func (r *promptfooRow) cached() bool {
 	return *r.Response.Cached
 }
 
-// parsePromptfooRows does the work that one row needs no other for.
-func parsePromptfooRows(values [][]byte, rows []promptfooRow) {
+// parseRows does the work that one row needs no other for.
+func (p *promptfoo) parseRows(values [][]byte, rows []promptfooRow) {
 	var last *promptfooRow
+	known := promptfooChecks{}
 	for i, value := range values {
 		r := &rows[i]
-		if r.err = json.Unmarshal(value, r, stream.Lenient); r.err != nil {
+		r.err = stream.Unmarshal(value, r)
+		if r.err != nil {
 			continue
+		}
+		if r.Grading != nil {
+			r.checks = r.Grading.checks(p.sheet, known)
 		}
 		test := &r.TestCase
 		if len(test.Vars) == 0 { // before version 3
@@ -101,7 +114,7 @@ func (r *promptfooRow) sameCase(other *promptfooRow) bool {
 // make a case of each repeat.
 func ownVars(vars jsontext.Value) jsontext.Value {
 	var byName map[string]jsontext.Value
-	if !bytes.Contains(vars, []byte(`"__`)) || json.Unmarshal(vars, &byName, stream.Lenient) != nil {
+	if !bytes.Contains(vars, []byte(`"__`)) || stream.Unmarshal(vars, &byName) != nil {
 		return vars
 	}
 	for _, name := range []string{"__evalId", "__evalStepId", "__repeatIndex"} {
@@ -118,10 +131,19 @@ var plainVars = sync.OnceValue(func() *strings.Replacer {
 // subject knows a case by its id if the user gave one, else by what it asks and checks.
 func (r *promptfooRow) subject() evals.Subject {
 	test := &r.TestCase
-	vars := canonical(ownVars(test.Vars))
-	c := evals.Subject{Name: string(test.Metadata.ID), Label: string(test.Description)}
-	c.Content = evals.FingerprintOf(scalar.Tidy(c.Label), vars, canonical(test.Assert))
-	if c.Name == "" && c.Label == "" {
+	c := promptfooCase(string(test.Description), canonical(ownVars(test.Vars)), canonical(test.Assert))
+	if test.Metadata.ID != "" {
+		c.Name, c.Label = string(test.Metadata.ID), string(test.Description)
+	}
+	return c
+}
+
+// promptfooCase names a case by all that tells it from the others in its file. What it
+// asks is its variables, so that it is still known after a change to its assertions.
+func promptfooCase(description, vars, assertions string) evals.Subject {
+	all := evals.FingerprintOf(scalar.Tidy(description), vars, assertions)
+	c := evals.Subject{Name: all.CaseID(), Label: description, Content: contentOf(cmp.Or(vars, description))}
+	if description == "" {
 		c.Label = plainVars().Replace(strings.Trim(vars[:min(len(vars), 200)], "{}"))
 	}
 	return c

@@ -1,17 +1,23 @@
 package formats
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"evolve/internal/evals"
 	"evolve/internal/files/stream"
 )
 
 // A probe reads the first JSON value of a file only until its keys show which
 // format it is in. A key is named by its path, such as "results[].success";
 // the first element stands for a whole list, and a list at the top for its element.
+// "*.success" stands for that key inside any other.
 type probe struct {
 	*stream.JSON
 	seen  map[string]bool
@@ -25,19 +31,105 @@ const (
 	probeKeys  = 2000
 )
 
-func recogniseJSON(r io.Reader, path string) (*format, error) {
-	p := probe{JSON: stream.NewJSON(stream.FromPython(io.LimitReader(r, stream.MaxValue+1<<20))), seen: map[string]bool{}}
-	err := p.value("", 0)
-	if p.found != nil {
-		return p.found, nil
+func probeJSON(r io.Reader) *stream.JSON {
+	return stream.NewJSON(stream.FromPython(io.LimitReader(r, stream.MaxValue+1<<20)))
+}
+
+// opening returns the first byte of the text that is not a space, or 0.
+func (in *input) opening() byte {
+	head, _ := in.text.Peek(headSize) // an error comes again with the reading
+	if head = bytes.TrimSpace(head); len(head) > 0 {
+		return head[0]
 	}
-	if err == nil {
-		p.match(true)
+	return 0
+}
+
+func (in *input) isJSON() bool { return in.opening() == '{' || in.opening() == '[' }
+
+// recognise sets the format from the content, and leaves the text unread.
+func (in *input) recognise() error {
+	head, err := in.text.Peek(headSize)
+	if err != nil && err != io.EOF {
+		return err
 	}
-	if p.InputOffset() > stream.MaxValue && errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, nil // we stopped reading; the file may be whole
+	if _, isTable := findHeader(head, in.opt.OwnNames.naming()); isTable && in.opening() != '{' && !looksLikeJUnit(head) {
+		in.format = &csvTable
+		return nil
 	}
-	return p.found, p.Explain(err, path)
+	all := formats()
+	at := slices.IndexFunc(all, func(f format) bool { return f.looks != nil && f.looks(head) })
+	if at >= 0 {
+		in.format = &all[at]
+	} else if in.isJSON() {
+		in.recogniseJSON()
+	}
+	return nil
+}
+
+// ahead lets look read the text, and then puts it back.
+func (in *input) ahead(look func(io.Reader)) {
+	var seen []io.Reader
+	text := in.text
+	look(stream.ReaderFunc(func(p []byte) (int, error) {
+		n, err := text.Read(p)
+		seen = append(seen, bytes.NewReader(slices.Clone(p[:n])))
+		return n, err
+	}))
+	in.text = bufio.NewReaderSize(io.MultiReader(append(seen, text)...), headSize)
+}
+
+func (in *input) recogniseJSON() {
+	p := probe{seen: map[string]bool{}}
+	var err error
+	in.ahead(func(r io.Reader) {
+		p.JSON = probeJSON(r)
+		err = p.value("", 0)
+	})
+	stopped := p.InputOffset() > stream.MaxValue && errors.Is(err, io.ErrUnexpectedEOF) // by us; the file may be whole
+	switch {
+	case p.found != nil:
+		in.format = p.found
+		return
+	case err != nil && !stopped:
+		in.broken = p.Explain(err, in.path)
+		return
+	}
+	p.match(true)
+	table := in.jsonTable()
+	// A table would not know the arms of a benchmark's runs.
+	hasOwnArms := slices.ContainsFunc(in.shape.columns, func(name string) bool {
+		return name != "arm" && slices.Contains(armKeys, name) || evals.RoleOf(name) != ""
+	})
+	switch {
+	case len(in.opt.OwnNames.of) > 0, table != nil && (p.found == nil || !hasOwnArms):
+		in.format = table
+	default:
+		in.format = cmp.Or(namedFormat(in.path), p.found)
+	}
+}
+
+// jsonTable returns the reader for the text as a table, or nil if it has no column for the case.
+func (in *input) jsonTable() *format {
+	names := in.opt.OwnNames.naming()
+	in.ahead(func(r io.Reader) { in.shape = findJSONTable(r, names) })
+	switch columns := in.shape.columns; {
+	case !names.suffices(columns) && !(names.has(columns, colCase) && names.has(columns, colError)):
+		return nil
+	case in.shape.wrapped:
+		return &wrappedJSONTable
+	}
+	return &plainJSONTable
+}
+
+// namedFormat goes by the file's name, for those that have no fixed shape.
+func namedFormat(path string) *format {
+	all := formats()
+	for i, f := range all {
+		if f.fileName != "" && strings.Contains(strings.ToLower(filepath.Base(path)), f.fileName) {
+			return &all[i]
+		}
+	}
+	return nil
 }
 
 func (p *probe) value(path string, depth int) error {
@@ -47,7 +139,9 @@ func (p *probe) value(path string, depth int) error {
 		return p.Members(func(name string) error {
 			key := strings.TrimPrefix(strings.TrimPrefix(path, "[]")+"."+strings.ToLower(strings.TrimSpace(name)), ".")
 			if len(p.seen) <= probeKeys && len(key) < 100 && !p.seen[key] {
-				if p.seen[key] = true; p.match(false) {
+				p.seen[key] = true
+				p.seen["*"+key[max(strings.LastIndex(key, "."), 0):]] = true
+				if p.match(false) {
 					return errFound
 				}
 			}

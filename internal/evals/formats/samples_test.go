@@ -20,8 +20,8 @@ func TestRealSamples(t *testing.T) {
 		"skill-creator/gke/iteration-1/autopilot-checklists/without_skill/grading.json": "1 0 1 0, 7 of 9 checks",
 		"skill-creator/gke/iteration-1/autopilot-checklists/without_skill/timing.json":  "iteration folder",
 		"skill-creator/gke/iteration-1/autopilot-checklists/eval_metadata.json":         "iteration folder",
-		"skill-creator/aws-offschema.benchmark.json":                                    "iteration folder",
-		"skill-creator/roast-offschema.benchmark.json":                                  "iteration folder",
+		"skill-creator/aws-offschema.benchmark.json":                                    "12 8 4 0, 46 of 52 checks",
+		"skill-creator/roast-offschema.benchmark.json":                                  "3 1 2 0, 17 of 28 checks",
 
 		"promptfoo/upstream-simple-cli.json":   "8 8 0 0",
 		"promptfoo/upstream-node-package.json": "16 8 8 0",

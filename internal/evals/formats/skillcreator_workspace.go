@@ -2,177 +2,187 @@ package formats
 
 import (
 	"cmp"
-	"context"
-	"crypto/sha256"
-	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
-// workspace reads the skill-creator runs in the folder. An iteration that has
-// only its benchmark.json is left for looseFiles.
+// An iteration is the runs of one version of a skill.
+type iteration struct {
+	runs      map[string]runFolder // by folder
+	summaries []string             // files that each hold all its runs, as the user would name them
+}
+
+// A workspace is the iterations under a folder, by their absolute paths.
+type workspace struct {
+	*folder
+	root       string
+	iterations map[string]*iteration
+}
+
+// workspace reads the one iteration that the folder stands for.
 func (f *folder) workspace() error {
 	root, err := filepath.Abs(f.dir)
 	if err != nil || !f.wants("skill-creator") {
 		return err
 	}
-	// shown turns an absolute path back into one like those that the user typed.
-	shown := func(path string) string {
-		below, _ := filepath.Rel(root, path) // both are absolute, and one holds the other
-		return filepath.Join(f.dir, below)
+	w := workspace{f, root, map[string]*iteration{}}
+	w.find()
+	if len(w.iterations) == 0 {
+		return nil
 	}
-	iterations, claimed := f.iterations(root), map[string]bool{}
-	chosen := f.latest(slices.Sorted(maps.Keys(iterations)))
-	for dir, runs := range iterations {
-		claimed[shown(dir)] = len(runs) > 0 || !slices.Contains(chosen, dir)
+	dir, err := w.choose()
+	if err != nil {
+		return err
+	}
+	read, err := w.read(dir)
+	f.hasIteration = read
+	claimed := map[string]bool{}
+	for other := range w.iterations {
+		claimed[w.shown(other)] = other != dir || read
 	}
 	f.claim(claimed)
-	for _, dir := range slices.DeleteFunc(chosen, func(dir string) bool { return len(iterations[dir]) == 0 }) {
-		s, whole := newSheet("skill-creator", shown(dir)), len(dir) >= len(root)
-		if !whole { // the user named a part of the iteration
-			f.files = nil
-		}
-		if err := readIteration(f.ctx, s, withSiblings(iterations[dir], root), whole); err != nil {
-			return err
-		}
-		if err := f.keep(s); err != nil {
-			return err
-		}
+	if read && len(dir) < len(root) { // the user named a part of the iteration
+		f.files = nil
 	}
-	return nil
+	return err
 }
 
-// iterations finds the runs that left a file, by iteration and then by folder.
-func (f *folder) iterations(root string) map[string]map[string]runFolder {
-	found := map[string]map[string]runFolder{}
-	var timed []runFolder
-	for _, path := range f.files {
-		below, _ := filepath.Rel(f.dir, path) // Walk joined the two
-		path = filepath.Join(root, below)
-		switch dir, name := filepath.Dir(path), filepath.Base(path); {
+// shown turns an absolute path back into one like those that the user typed.
+func (w workspace) shown(path string) string {
+	below, _ := filepath.Rel(w.root, path) // both are absolute, and one holds the other
+	return filepath.Join(w.dir, below)
+}
+
+func (w workspace) at(dir string) *iteration {
+	if w.iterations[dir] == nil {
+		w.iterations[dir] = &iteration{runs: map[string]runFolder{}}
+	}
+	return w.iterations[dir]
+}
+
+// find fills in the iterations, from the files that their runs left.
+func (w workspace) find() {
+	var ungraded []runFolder
+	var benchmarks []string
+	for _, file := range w.files {
+		below, _ := filepath.Rel(w.dir, file) // Walk joined the two
+		path := filepath.Join(w.root, below)
+		switch name := filepath.Base(path); {
 		case strings.Contains(filepath.ToSlash(filepath.Dir(below)), "/outputs/"): // the agent's own files
-		case name == "timing.json":
-			timed = append(timed, locate(dir))
-		case name == "benchmark.json" && strings.HasPrefix(filepath.Base(dir), "iteration-"):
-			found[dir] = orEmpty(found[dir])
+		case name == "benchmark.json":
+			benchmarks = append(benchmarks, path)
 		case strings.Contains(name, "grading"):
-			if run, ok := gradedRun(path); ok && (found[run.iteration][run.dir].grading == "" || dir == run.dir) {
-				found[run.iteration] = orEmpty(found[run.iteration])
-				found[run.iteration][run.dir] = run
+			w.addGrading(path)
+		case strings.Contains(name, "timing"), strings.HasSuffix(name, "config.json") && evalName().MatchString(name):
+			if run, ok := runOf(path, map[bool]string{true: "timing", false: "config"}[strings.Contains(name, "timing")]); ok {
+				ungraded = append(ungraded, run)
 			}
 		}
 	}
-	for _, run := range timed {
-		if runs := found[run.iteration]; len(runs) > 0 && runs[run.dir].dir == "" {
-			runs[run.dir] = run
+	for _, run := range ungraded {
+		if it := w.iterations[run.iteration]; it != nil && len(it.runs) > 0 && it.runs[run.dir].dir == "" {
+			it.runs[run.dir] = run
 		}
 	}
-	return found
-}
-
-func orEmpty(runs map[string]runFolder) map[string]runFolder {
-	if runs == nil {
-		return map[string]runFolder{}
-	}
-	return runs
-}
-
-// latest keeps only the last of iteration-1, iteration-2 and so on. Each tests
-// another version of the skill, so they are not repeats.
-func (f *folder) latest(iterations []string) []string {
-	last, highest := "", int32(-1)
-	for _, dir := range iterations {
-		digits, ok := strings.CutPrefix(filepath.Base(dir), "iteration-")
-		n, numbered := scalar.ParseCount(digits)
-		if !ok || !numbered {
-			return iterations
+	graded := slices.Collect(maps.Keys(w.iterations))
+	for _, path := range benchmarks {
+		// One that lies above or inside a graded iteration says nothing more.
+		dir := filepath.Dir(path)
+		related := func(other string) bool {
+			return other != dir && (under(other, map[string]bool{dir: true}) || under(dir, map[string]bool{other: true}))
 		}
-		if n > highest {
-			last, highest = dir, n
+		if !slices.ContainsFunc(graded, related) {
+			it := w.at(dir)
+			it.summaries = slices.Insert(it.summaries, 0, w.shown(path))
 		}
 	}
-	if len(iterations) < 2 {
-		return iterations
-	}
-	f.Warnings = append(f.Warnings, fmt.Sprintf("%s: read %s, the latest of %d iterations; name another's folder to read that",
-		f.dir, filepath.Base(last), len(iterations)))
-	return []string{last}
 }
 
-// withSiblings adds the folders under root of runs that left neither file, and sorts them all.
-func withSiblings(runs map[string]runFolder, root string) []runFolder {
-	parents, holdsRuns := map[string]bool{}, map[string]bool{}
-	for dir, run := range runs {
-		parents[filepath.Dir(dir)], parents[run.caseDir], holdsRuns[filepath.Dir(dir)] = true, true, true
+func (w workspace) addGrading(path string) {
+	run, ok := runOf(path, "grading")
+	if !ok {
+		return
 	}
-	for parent := range parents {
-		entries, _ := os.ReadDir(parent) // Walk has read all of those that are under root
-		for _, entry := range entries {
-			dir := filepath.Join(parent, entry.Name())
-			if entry.IsDir() && len(parent) >= len(root) && !parents[dir] && runs[dir].dir == "" && (evals.RoleOf(entry.Name()) != "" || runName().MatchString(entry.Name())) {
-				runs[dir] = locate(dir)
+	run.grading = path
+	if evals.RoleOf(run.arm) == "" && !evalName().MatchString(filepath.Base(run.dir)) { // its place alone does not say
+		grading, _ := treeOf(path) // an error comes again with the reading
+		switch {
+		case namesCases(grading):
+			it := w.at(filepath.Dir(path))
+			it.summaries = append(it.summaries, w.shown(path))
+			return
+		case namesArms(grading):
+			run = run.asCase()
+		}
+	}
+	if runs := w.at(run.iteration).runs; runs[run.dir].grading == "" || filepath.Dir(path) == run.dir {
+		runs[run.dir] = run
+	}
+}
+
+// choose returns the only iteration, or the last of iteration-1, iteration-2 and so
+// on. Each tests another version or another skill, so they are never pooled.
+func (w workspace) choose() (string, error) {
+	siblings := map[string][]string{}
+	for dir := range w.iterations {
+		siblings[filepath.Dir(dir)] = append(siblings[filepath.Dir(dir)], dir)
+	}
+	var choices []string
+	for _, dirs := range siblings {
+		if slices.ContainsFunc(dirs, func(dir string) bool { return iterationNumber(dir) < 0 }) {
+			choices = append(choices, dirs...)
+			continue
+		}
+		slices.Sort(dirs)
+		choices = append(choices, slices.MaxFunc(dirs, func(a, b string) int { return cmp.Compare(iterationNumber(a), iterationNumber(b)) }))
+	}
+	if len(choices) > 1 {
+		slices.Sort(choices)
+		for i, dir := range choices {
+			choices[i] = w.shown(dir)
+			if it := w.iterations[dir]; dir == w.root && len(it.summaries) > 0 { // or the hint would lead back here
+				choices[i] = it.summaries[0]
 			}
 		}
+		return "", severalThings(w.dir, "skills or versions", choices)
 	}
-	// A timing.json above a run's own folder marks no further run.
-	maps.DeleteFunc(runs, func(dir string, run runFolder) bool { return run.grading == "" && holdsRuns[dir] })
-	return slices.SortedFunc(maps.Values(runs), func(a, b runFolder) int { return strings.Compare(a.dir, b.dir) })
+	if len(w.iterations) > 1 {
+		w.warn("read %s, the latest of %d iterations; name another's folder to read that", filepath.Base(choices[0]), len(w.iterations))
+	}
+	return choices[0], nil
 }
 
-// withoutCopies leaves out each run whose grading is also in a run-K folder of its
-// arm. The aggregator reads only those, so people copy their runs there, often
-// under another name for the case.
-func withoutCopies(runs []runFolder) []runFolder {
-	key := func(run runFolder) [sha256.Size]byte {
-		var g map[string]jsontext.Value
-		_ = decodeFile(run.grading, &g) // an error comes again with the reading
-		// A copy is often given the summary that the aggregator needs.
-		verdicts := canonical(g["expectations"]) + canonical(g["assertion_results"]) + canonical(g["assertions"])
-		return evals.FingerprintOf(run.arm, cmp.Or(verdicts, run.caseDir+canonical(g["summary"])))
+// iterationNumber returns the 3 of iteration-3, or -1 for any other name.
+func iterationNumber(dir string) int32 {
+	digits, isIteration := strings.CutPrefix(filepath.Base(dir), "iteration-")
+	if n, numbered := scalar.ParseCount(digits); isIteration && numbered {
+		return n
 	}
-	numbered := map[[sha256.Size]byte]bool{}
-	for _, run := range runs {
-		if run.repeat != "" && run.grading != "" {
-			numbered[key(run)] = true
-		}
-	}
-	return slices.DeleteFunc(runs, func(run runFolder) bool {
-		return len(numbered) > 0 && run.repeat == "" && run.grading != "" && numbered[key(run)]
-	})
+	return -1
 }
 
-// readIteration adds the runs. whole says that they are all that the iteration has.
-func readIteration(ctx context.Context, s *sheet, runs []runFolder, whole bool) error {
-	ungraded, found := 0, len(runs)
-	if runs = withoutCopies(runs); len(runs) < found {
-		s.Warn("%d of its gradings were copied to a run-K folder, and count once", found-len(runs))
-	}
-	for _, run := range runs {
-		var g *grading
-		if run.grading == "" {
-			ungraded++
-		} else if err := decodeFile(run.grading, &g); err != nil {
-			return err
+// read reads an iteration from its runs' own files, or else from a summary that has any.
+func (w workspace) read(dir string) (bool, error) {
+	it := w.iterations[dir]
+	if len(it.runs) > 0 {
+		s := w.newSheet("skill-creator", w.shown(dir))
+		if err := readIteration(w.ctx, s, withSiblings(it.runs, w.root), len(dir) >= len(w.root)); err != nil {
+			return false, err
 		}
-		if err := cmp.Or(ctx.Err(), run.addTo(s, g)); err != nil {
-			return err
+		return true, w.keep(s)
+	}
+	for _, path := range it.summaries {
+		err := w.file(path)
+		if !fault.Is(err, "no-results") {
+			return true, err
 		}
+		w.why = cmp.Or(w.why, err)
 	}
-	if ungraded > 0 {
-		s.Warn("%d of its runs have no grading.json, and count as unscored", ungraded)
-	}
-	var b benchmark
-	_ = decodeFile(filepath.Join(s.Path, "benchmark.json"), &b) // it often has a shape of its own, and the runs do not need it
-	if b.describe(s); whole {
-		b.check(s)
-	}
-	return nil
+	return false, nil
 }

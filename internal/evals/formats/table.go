@@ -1,10 +1,9 @@
 package formats
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -17,44 +16,15 @@ import (
 // The plain table serves any harness. It is written as CSV, TSV or JSON Lines,
 // and this file gives its columns their meaning in all of them.
 
-type column int
-
-const (
-	colCase column = iota
-	colArm
-	colRepeat
-	colScore
-	colPassed
-	colTotal
-	colRun
-	colTime
-	colSkill
-	colContent
-	colModel
-	colRuntime
-	colSymptom
-	colError
-	colCached
-	colTokens
-	colCost
-	colSeconds
-	colPhase
-	knownColumns
-)
-
-var columnNames = [knownColumns]string{
-	"case", "arm", "repeat", "score", "passed", "total", "run", "time", "skill_sha256", "case_sha256",
-	"model", "runtime", "symptom", "error", "cached", "tokens", "cost", "seconds", "phase",
-}
-
 // A table reads rows of cells into a sheet.
 type table struct {
 	*sheet
+	names  naming
 	wanted []string // Options.Columns
+	arm    string   // of rows that state none
 	// decimalComma says that a comma in a number is its point, as it is where
 	// semicolons separate the cells.
 	decimalComma bool
-	tabs         bool // separate the cells
 
 	cells []string // the current row: the known columns, then the wanted ones
 	line  int
@@ -63,13 +33,18 @@ type table struct {
 }
 
 func newTable(s *sheet, opt *Options) *table {
-	return &table{sheet: s, wanted: opt.Columns, cells: make([]string, int(knownColumns)+len(opt.Columns))}
+	return &table{
+		sheet: s, names: opt.OwnNames.naming(), wanted: opt.Columns,
+		cells: make([]string, int(knownColumns)+len(opt.Columns)),
+	}
 }
 
 // places returns where in cells a column's values go; there are none for a column that we ignore.
 func (t *table) places(name string) (at []int) {
-	if i := slices.Index(columnNames[:], name); i >= 0 {
-		at = append(at, i)
+	for i, own := range t.names {
+		if own == name && name != "" {
+			at = append(at, i)
+		}
 	}
 	if i := slices.Index(t.wanted, name); i >= 0 {
 		at = append(at, int(knownColumns)+i)
@@ -77,12 +52,17 @@ func (t *table) places(name string) (at []int) {
 	return at
 }
 
-// take adds the row that is in cells, and clears them.
-func (t *table) take(line int) error {
-	defer clear(t.cells)
+// begin starts a row.
+func (t *table) begin(line int) {
+	clear(t.cells)
 	t.line, t.err = line, nil
-	e := evals.Entry{Line: line}
-	e.Name, e.Arm, e.Run = wholeNumber(t.cells[colCase]), armName(t.cells[colArm]), wholeNumber(t.text(colRun))
+}
+
+// take adds the row that is in cells.
+func (t *table) take() error {
+	e := evals.Entry{Line: t.line, Reply: evals.ReplyOf([]byte(t.cells[colReply]))}
+	e.Name, e.Run = wholeNumber(t.cells[colCase]), wholeNumber(t.text(colRun))
+	e.Arm = cmp.Or(armName(t.cells[colArm]), t.arm)
 	e.Model, e.Runtime, e.Symptom = t.text(colModel), t.text(colRuntime), t.text(colSymptom)
 	t.check(colCase, e.Name != "", "is empty; every row needs the name of its case")
 	t.outcome(&e)
@@ -99,7 +79,15 @@ func (t *table) take(line int) error {
 
 func (t *table) check(c column, ok bool, problem string) {
 	if !ok && t.err == nil {
-		t.err = t.Refuse(t.line, "%s", problem).In(columnNames[c])
+		t.err = t.Refuse(t.line, "%s", problem).In(cmp.Or(t.names[c], columnNames[c]))
+	}
+}
+
+// misnamed is check for a column whose name people also use for another.
+func (t *table) misnamed(c column, problem, when string, other column) {
+	if t.err == nil {
+		t.err = t.Refuse(t.line, "%s", problem).In(t.names[c]).
+			WithHint("%s, add --column %s=%s; to leave it out, --column %s=", when, columnNames[other], shellWord(t.names[c]), columnNames[c])
 	}
 }
 
@@ -126,8 +114,7 @@ func (t *table) outcome(e *evals.Entry) {
 	score, passed, total := t.text(colScore), t.text(colPassed), t.text(colTotal)
 	switch {
 	case score != "":
-		e.Score, ok = scalar.ParseScore(score)
-		t.check(colScore, ok, "must be a number from 0 to 1, a fraction such as 7/9, or empty; for points out of a total, use the columns passed and total")
+		t.check(colScore, readScore(e, score), "must be a number, a fraction such as 7/9, a percentage, true, false or empty")
 		if yes, ok := scalar.ParseBool(passed); ok {
 			e.Verdict = evals.VerdictOf(yes)
 		}
@@ -139,12 +126,10 @@ func (t *table) outcome(e *evals.Entry) {
 		e.Counted = true
 	case passed != "":
 		e.Score, ok = scalar.ParseScore(passed)
-		t.check(colPassed, ok && !slices.Contains(t.Columns, "total"), "must be true or false, or a count with the row's total beside it")
+		t.check(colPassed, ok && !t.names.has(t.Columns, colTotal), "must be true or false, or a count with the row's total beside it")
 	}
-	if message := t.text(colError); message != "" && !slices.Contains([]string{"false", "no", "0"}, strings.ToLower(message)) {
-		e.Class = evals.Classify(message)
-	}
-	if !e.Score.Known() && e.Class == "" {
+	e.Class = classOf(t.text(colError))
+	if !e.Score.Known() && !e.Raw.Known && e.Class == "" {
 		t.blank++
 	}
 }
@@ -152,12 +137,16 @@ func (t *table) outcome(e *evals.Entry) {
 func (t *table) provenance(e *evals.Entry) {
 	if text := t.text(colRepeat); text != "" {
 		e.Repeat, e.Numbered = scalar.ParseCount(text)
-		t.check(colRepeat, e.Numbered, "must be a whole number; other names for a run go in a column named run")
+		if !e.Numbered {
+			t.misnamed(colRepeat, "must be a whole number", "if it names the run", colRun)
+		}
 	}
 	if text := t.text(colTime); text != "" {
 		var ok bool
 		e.When, ok = scalar.ParseMoment(text)
-		t.check(colTime, ok, "must be when the run happened, year first, as in 2026-03-14T09:30:00Z; a duration goes in a column named seconds")
+		if !ok {
+			t.misnamed(colTime, "must be when the run happened, year first, as in 2026-03-14T09:30:00Z", "if it is a duration", colSeconds)
+		}
 	}
 	if text := t.text(colCached); text != "" {
 		flag, ok := scalar.ParseScore(text)
@@ -180,7 +169,7 @@ func (t *table) sha256(c column) contracts.Digest {
 	return sum
 }
 
-var thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`) })
+var thousands = pattern(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 
 // amount reads a number as spreadsheets write it, unless it could mean two things.
 func (t *table) amount(c column) scalar.Amount {
@@ -206,8 +195,12 @@ func (t *table) amount(c column) scalar.Amount {
 }
 
 // end says what the reader should know of the table as a whole.
-func (t *table) end() {
+func (t *table) end(opt *Options) error {
+	if refusal := opt.OwnNames.missing(t.Columns); refusal != nil {
+		return refusal.At(t.Path, 0)
+	}
 	if t.blank > 0 {
 		t.Warn("%d of its rows have neither a score nor an error, and count as %s", t.blank, trials.Ungraded)
 	}
+	return nil
 }

@@ -1,58 +1,187 @@
 package formats
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"evolve/internal/evals"
+	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
 	"evolve/trials"
 )
 
-// readJSONTable reads objects, one a line or all in one list.
-func readJSONTable(s *sheet, j *stream.JSON, opt *Options) error {
-	t, places := newTable(s, opt), map[string][]int{}
-	row := func() error {
-		line := j.Line()
-		err := j.Members(func(key string) error {
-			at, ok := places[key]
-			if !ok {
-				at = t.places(evals.ColumnName(key))
-				if len(places) < maxColumns {
-					places[key], t.Columns = at, append(t.Columns, evals.ColumnName(key))
-				}
-			}
-			return t.jsonCell(j, at, line)
-		})
-		if err != nil {
-			return err
-		}
-		return t.take(line)
-	}
-	defer t.end()
-	return s.lines(j, row)
+// A jsonTable has an object for each row. A column inside one has a dotted name, such as scores.accuracy.
+type jsonTable struct {
+	*table
+	j      *stream.JSON
+	fields map[string]field // by their path as it is written
+
+	sawOutcome bool // the current row has a field for its score or error
 }
 
-func (t *table) jsonCell(j *stream.JSON, at []int, line int) error {
-	if len(at) == 0 {
-		return j.SkipValue()
+// A field is one of the keys that rows have.
+type field struct {
+	at     []int // as table.places gives them
+	leadIn bool  // a column that we read lies inside it
+}
+
+func newJSONTable(s *sheet, j *stream.JSON, opt *Options) *jsonTable {
+	return &jsonTable{table: newTable(s, opt), j: j, fields: map[string]field{}}
+}
+
+// readJSONTable reads objects, one a line or all in one list.
+func readJSONTable(s *sheet, j *stream.JSON, opt *Options) error {
+	t := newJSONTable(s, j, opt)
+	err := s.lines(j, func() error {
+		if err := t.fill(); err != nil {
+			return err
+		}
+		return t.take()
+	})
+	return cmp.Or(err, t.end(opt))
+}
+
+// fill reads the next object into the cells.
+func (t *jsonTable) fill() error {
+	t.begin(t.j.Line())
+	t.sawOutcome = false
+	return t.j.Members(t.cell)
+}
+
+func (t *jsonTable) field(path string) field {
+	f, known := t.fields[path]
+	if known {
+		return f
 	}
-	nested := j.PeekKind() == '{' || j.PeekKind() == '['
+	name := evals.ColumnName(path)
+	inside := func(column string) bool { return strings.HasPrefix(column, name+".") }
+	f = field{t.places(name), slices.ContainsFunc(t.names[:], inside) || slices.ContainsFunc(t.wanted, inside)}
+	if len(t.fields) < maxColumns {
+		t.fields[path] = f
+		t.Columns = append(t.Columns, name)
+	}
+	return f
+}
+
+func (t *jsonTable) cell(path string) error {
+	f, kind := t.field(path), t.j.PeekKind()
+	switch {
+	case f.leadIn && kind == '{':
+		return t.j.Members(func(key string) error { return t.cell(path + "." + key) })
+	case f.leadIn && kind == '[':
+		index := -1
+		return t.j.Elements(func() error {
+			index++
+			return t.cell(path + "." + strconv.Itoa(index))
+		})
+	case len(f.at) == 0:
+		return t.j.SkipValue()
+	case kind == '{' || kind == '[':
+		return t.nestedCell(column(f.at[0]))
+	}
 	var text stream.Text
-	if err := j.Decode(&text); err != nil {
+	err := text.UnmarshalJSONFrom(t.j.Decoder)
+	for _, at := range f.at {
+		t.put(column(at), strings.TrimSpace(string(text)))
+	}
+	return err
+}
+
+func (t *jsonTable) put(c column, text string) {
+	if c < knownColumns {
+		t.check(c, t.cells[c] == "", "is given twice")
+	}
+	t.sawOutcome = t.sawOutcome || c == colScore || c == colPassed || c == colError
+	t.cells[c] = text
+}
+
+func (t *jsonTable) nestedCell(c column) error {
+	switch {
+	case c == colError:
+		var trouble inspectTrouble // most harnesses write an error so
+		if t.j.PeekKind() == '{' {
+			err := t.j.Decode(&trouble)
+			t.put(c, string(trouble.class()))
+			return err
+		}
+		t.put(c, string(trials.Crash))
+	case c == colReply:
+		reply, err := t.j.ReadValue()
+		t.put(c, string(reply))
+		return err
+	case c < knownColumns:
+		t.check(c, false, "must be a single value, not a list or an object; name one inside it, as in --column "+
+			columnNames[c]+"="+t.names[c]+".KEY")
+	}
+	return t.j.SkipValue()
+}
+
+// A wrappedTable is an object that has its rows in a list, as {"results": [...]} has.
+// If it has several such lists, each is an arm.
+type wrappedTable struct {
+	*jsonTable
+	lists []string
+	about map[string]string // its own fields
+}
+
+func readWrappedTable(s *sheet, j *stream.JSON, opt *Options) error {
+	t := wrappedTable{jsonTable: newJSONTable(s, j, opt), about: map[string]string{}}
+	if err := s.whole(j, func() error { return t.members("", 0) }); err != nil {
 		return err
 	}
-	if known := column(at[0]); known < knownColumns {
-		switch {
-		case t.cells[known] != "":
-			return t.Refuse(line, "is given twice").In(columnNames[known])
-		case nested && known == colError:
-			text = stream.Text(trials.Crash)
-		case nested:
-			return t.Refuse(line, "must be a single value, not a list or an object").In(columnNames[known])
+	s.Run, s.Model, s.Runtime = firstOf(t.about["run"], t.about["run_id"]), t.about["model"], t.about["runtime"]
+	if when, ok := scalar.ParseMoment(firstOf(t.about["time"], t.about["timestamp"])); ok {
+		s.When = when
+	}
+	for i := range s.Settings {
+		if set := &s.Settings[i]; len(t.lists) == 1 && set.Arm == t.lists[0] && evals.RoleOf(set.Arm) == "" {
+			set.Arm = armName(t.about["arm"])
 		}
 	}
-	for _, i := range at {
-		t.cells[i] = strings.TrimSpace(string(text))
-	}
-	return nil
+	return t.end(opt)
+}
+
+func (t *wrappedTable) members(path string, depth int) error {
+	return t.j.Members(func(key string) error {
+		name := evals.ColumnName(key)
+		switch kind := t.j.PeekKind(); {
+		case kind == '[' && evals.RoleOf(path) != "": // {"baseline": {"results": [...]}}
+			return t.list(path)
+		case kind == '[':
+			return t.list(strings.TrimPrefix(path+"."+name, "."))
+		case kind == '{' && depth < maxTableDepth:
+			return t.members(strings.TrimPrefix(path+"."+name, "."), depth+1)
+		case depth == 0 && len(t.about) < maxColumns:
+			var text stream.Text
+			err := text.UnmarshalJSONFrom(t.j.Decoder)
+			t.about[name] = string(text)
+			return err
+		}
+		return t.j.SkipValue()
+	})
+}
+
+// list reads a list if its first element is a row.
+func (t *wrappedTable) list(name string) error {
+	first, isRows := true, false
+	t.arm = name
+	return t.j.Elements(func() error {
+		mayBeRow := isRows || first && t.j.PeekKind() == '{'
+		first = false
+		if !mayBeRow {
+			return t.j.SkipValue()
+		}
+		if err := t.fill(); err != nil {
+			return err
+		}
+		if !isRows && (t.cells[colCase] == "" || !t.sawOutcome) {
+			return nil
+		}
+		if !isRows {
+			isRows, t.lists = true, append(t.lists, name)
+		}
+		return t.take()
+	})
 }

@@ -3,9 +3,7 @@ package formats
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
@@ -17,19 +15,20 @@ import (
 // <run>/<task>/<trial>/results.json.
 
 type terminalBenchTrial struct {
-	ID          stream.Text   `json:"id"`
-	Name        stream.Text   `json:"trial_name"` // <task>.<k>-of-<n>.<run>
-	Task        stream.Text   `json:"task_id"`
-	Instruction stream.Text   `json:"instruction"`
-	Resolved    *bool         `json:"is_resolved"`
-	Mode        stream.Text   `json:"failure_mode"`
-	Input       scalar.Amount `json:"total_input_tokens"`
-	Output      scalar.Amount `json:"total_output_tokens"`
-	Started     scalar.Moment `json:"agent_started_at"`
-	Ended       scalar.Moment `json:"agent_ended_at"`
+	ID          stream.Text            `json:"id"`
+	Name        stream.Text            `json:"trial_name"` // <task>.<k>-of-<n>.<run>
+	Task        stream.Text            `json:"task_id"`
+	Instruction stream.Text            `json:"instruction"`
+	Resolved    *bool                  `json:"is_resolved"`
+	Mode        stream.Text            `json:"failure_mode"`
+	Tests       map[string]stream.Text `json:"parser_results"`
+	Input       scalar.Amount          `json:"total_input_tokens"`
+	Output      scalar.Amount          `json:"total_output_tokens"`
+	Started     scalar.Moment          `json:"agent_started_at"`
+	Ended       scalar.Moment          `json:"agent_ended_at"`
 }
 
-var attemptMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.(\d+)-of-\d+\.(.+)$`) })
+var attemptMark = pattern(`\.(\d+)-of-\d+\.(.+)$`)
 
 func (t *terminalBenchTrial) addTo(s *sheet, file string, line int) error {
 	if t.Task == "" {
@@ -43,18 +42,21 @@ func (t *terminalBenchTrial) addTo(s *sheet, file string, line int) error {
 			e.Run = mark[2]
 		}
 	}
-	if t.Instruction != "" {
-		e.Content = evals.FingerprintOf(scalar.Tidy(string(t.Instruction)))
-	}
+	e.Content = contentOf(string(t.Instruction))
 	if t.Resolved != nil { // even after a timeout
 		e.Score = evals.VerdictOf(*t.Resolved).Score()
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.Tests)) {
+		if passed, graded := scalar.ParseBool(string(t.Tests[name])); graded {
+			e.Checks = append(e.Checks, evals.Check{Name: name, Verdict: evals.VerdictOf(passed)})
+		}
 	}
 	switch t.Mode {
 	case "", "unset", "none":
 	case "parse_error":
 		e.Class = trials.Ungraded
 	default:
-		e.Class = evals.Classify(string(t.Mode))
+		e.Class = evals.Trouble{Kind: string(t.Mode), NotStarted: t.Mode == "agent_installation_failed"}.Class()
 	}
 	return s.Add(&e)
 }
@@ -112,7 +114,7 @@ func (f *folder) terminalBenchRuns() error {
 			}
 			run := filepath.Join(dir, "..", "..")
 			if runs[run] == nil {
-				runs[run] = newSheet(in.name, run)
+				runs[run] = f.newSheet(in.name, run)
 				terminalBenchAgent(runs[run], run)
 			}
 			var t terminalBenchTrial

@@ -5,25 +5,36 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/transform"
 
+	"evolve/contracts/fault"
 	"evolve/internal/files/stream"
 )
 
-// elements calls enter and leave for each element of an XML document.
-func (s *sheet) elements(text io.Reader, enter func(tag xml.StartElement, line int) error, leave func() error) error {
+// An xmlReader is told of each element of a document.
+type xmlReader interface {
+	enter(tag xml.StartElement, line int) error
+	text(text []byte)
+	leave() error
+}
+
+func (s *sheet) elements(text io.Reader, r xmlReader) error {
 	var tokenBytes int
 	var readErr error
+	var tag tagWidth
 	clean := transform.NewReader(text, withoutControls{})
 	d := xml.NewDecoder(stream.ReaderFunc(func(p []byte) (n int, _ error) {
 		n, readErr = clean.Read(p)
-		if tokenBytes += n; tokenBytes > stream.MaxValue {
+		tokenBytes += n
+		tag.scan(p[:n])
+		switch {
+		case tokenBytes > stream.MaxValue:
 			readErr = stream.TooLarge("tag or text").At(s.Path, 0)
+		case tag.attributes > maxAttributes:
+			readErr = fault.Refuse("input-too-large", "one tag has more than the limit of %d attributes", maxAttributes).At(s.Path, 0)
 		}
 		return n, readErr
 	}))
@@ -42,9 +53,11 @@ func (s *sheet) elements(text io.Reader, enter func(tag xml.StartElement, line i
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			err = enter(token, line)
+			err = r.enter(token, line)
+		case xml.CharData:
+			r.text(token)
 		case xml.EndElement:
-			err = leave()
+			err = r.leave()
 		}
 		if err != nil {
 			return err
@@ -63,25 +76,55 @@ func describeXML(err error) string {
 	return "not well-formed XML 1.0 in the encoding that it declares"
 }
 
-var errCharset = errors.New("its encoding is not UTF-8, UTF-16 or Latin-1; save it as UTF-8")
+var errCharset = errors.New("it declares an encoding that is not known; save it as UTF-8")
 
 func xmlCharset(label string, r io.Reader) (io.Reader, error) {
-	switch strings.ToLower(label) {
-	case "utf8", "utf-16", "utf-16le", "utf-16be", "unicode": // converted when the file was opened
-		return r, nil
-	case "iso-8859-1", "iso8859-1", "latin1", "windows-1252", "cp1252", "us-ascii", "ascii":
-		return charmap.Windows1252.NewDecoder().Reader(r), nil
+	encoding, err := htmlindex.Get(label)
+	if err != nil {
+		return nil, errCharset
 	}
-	return nil, errCharset
+	if name, _ := htmlindex.Name(encoding); strings.HasPrefix(name, "utf-") { // converted when the file was opened
+		return r, nil
+	}
+	return encoding.NewDecoder().Reader(r), nil
+}
+
+const maxAttributes = 10_000
+
+// A tagWidth counts the attributes of the last tag, before the decoder makes a list of them.
+type tagWidth struct {
+	attributes int
+	inside     bool
+	quote      byte // that opened the value that it is in
+	last       byte
+}
+
+func (t *tagWidth) scan(text []byte) {
+	for _, c := range text {
+		switch {
+		case c == '<':
+			*t = tagWidth{inside: true}
+		case !t.inside, c == ' ', c == '\t', c == '\n', c == '\r':
+			continue
+		case t.quote != 0:
+			if c == t.quote {
+				t.quote = 0
+			}
+		case c == '>', c == '!' && t.last == '<':
+			t.inside = false
+		case (c == '"' || c == '\'') && t.last == '=':
+			t.quote = c
+			t.attributes++
+		}
+		t.last = c
+	}
 }
 
 // withoutControls drops the control characters that test runners copy from
 // terminal output, raw or as &#27;. XML forbids both.
 type withoutControls struct{ transform.NopResetter }
 
-var controlReference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^&#(0*([0-8]|1[124-9]|2\d|3[01])|[xX]0*([0-8bBcCeEfF]|1[[:xdigit:]]));`)
-})
+var controlReference = pattern(`^&#(0*([0-8]|1[124-9]|2\d|3[01])|[xX]0*([0-8bBcCeEfF]|1[[:xdigit:]]));`)
 
 func (withoutControls) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	const longest = len("&#x00001b;")

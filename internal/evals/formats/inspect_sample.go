@@ -1,0 +1,167 @@
+package formats
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evolve/internal/evals"
+	"evolve/internal/evals/scalar"
+	"evolve/internal/files/stream"
+	"evolve/trials"
+)
+
+// An inspectSample is a full sample or its summary.
+type inspectSample struct {
+	ID     stream.Text             `json:"id"`
+	Epoch  scalar.Amount           `json:"epoch"`
+	Input  inspectInput            `json:"input"`
+	Target jsontext.Value          `json:"target"`
+	Scores map[string]inspectScore `json:"scores"`
+	Score  *inspectScore           `json:"score"` // in the first version of the format
+	Output struct {
+		Reply replyText `json:"completion"`
+	} `json:"output"`
+	Usage map[string]struct {
+		Tokens scalar.Amount `json:"total_tokens"`
+		Cost   scalar.Amount `json:"total_cost"`
+	} `json:"model_usage"`
+	Started     scalar.Moment   `json:"started_at"`
+	Seconds     scalar.Amount   `json:"total_time"`
+	Error       *inspectTrouble `json:"error"`
+	Limit       inspectTrouble  `json:"limit"`
+	Invalidated stream.Present  `json:"invalidation"`
+}
+
+type inspectScore struct {
+	Value jsontext.Value `json:"value"`
+}
+
+// An inspectTrouble is a string in a summary, and an object with a message or a type in a full sample.
+type inspectTrouble struct {
+	Message stream.Text   `json:"message"`
+	Type    stream.Text   `json:"type"`
+	Status  scalar.Amount `json:"status"`
+}
+
+func (t *inspectTrouble) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	if d.PeekKind() != '{' {
+		return t.Message.UnmarshalJSONFrom(d)
+	}
+	type fields inspectTrouble
+	err := json.UnmarshalDecode(d, (*fields)(t))
+	t.Message = stream.Text(firstOf(t.Message, t.Type, "unknown"))
+	return err
+}
+
+func (t *inspectTrouble) class() trials.ErrorClass {
+	return evals.Trouble{Kind: string(t.Type), Status: int(t.Status.Value), Message: string(t.Message)}.Class()
+}
+
+func (s *inspectSample) class() trials.ErrorClass {
+	switch limit := s.Limit.Message; {
+	case bool(s.Invalidated), limit == "operator":
+		return evals.Trouble{Cancelled: true}.Class()
+	case s.Error != nil && s.Error.Message != "":
+		return s.Error.class()
+	case limit == "time", limit == "working":
+		return trials.Timeout
+	}
+	return ""
+}
+
+// An inspectInput is the words of a sample's input, which is text or a list of
+// messages. Each text is cut to what its summary has too.
+type inspectInput string
+
+const inspectInputKept = 900
+
+func (in *inspectInput) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+	var texts []inspectInput
+	var err error
+	switch d.PeekKind() {
+	case '[':
+		err = json.UnmarshalDecode(d, &texts)
+	case '{': // a message, or a part of its content
+		var part struct {
+			Content inspectInput `json:"content"`
+			Text    inspectInput `json:"text"`
+		}
+		err = json.UnmarshalDecode(d, &part)
+		texts = []inspectInput{part.Content + part.Text}
+	default:
+		var text stream.Text
+		err = text.UnmarshalJSONFrom(d)
+		words := strings.Join(strings.Fields(string(text[:min(len(text), 16*inspectInputKept)])), " ")
+		texts = []inspectInput{inspectInput(words[:min(len(words), inspectInputKept)])}
+	}
+	var all strings.Builder
+	for _, text := range texts {
+		all.WriteString(string(text))
+	}
+	*in = inspectInput(all.String())
+	return err
+}
+
+// content returns what the sample asks, and the answer that it expects.
+func (s *inspectSample) content() evals.Fingerprint {
+	target := canonical(s.Target)
+	if s.Input == "" && (target == "" || target == `""`) {
+		return evals.Fingerprint{}
+	}
+	return evals.FingerprintOf(string(s.Input), target)
+}
+
+// eachScore yields a scorer's value, or each part of one that is an object or a list as NAME.KEY.
+func (s *inspectSample) eachScore(yield func(name, value string)) error {
+	if s.Score != nil {
+		s.Scores = map[string]inspectScore{"score": *s.Score}
+	}
+	for name, score := range s.Scores {
+		var parts map[string]stream.Text
+		var list []stream.Text
+		var single stream.Text
+		var err error
+		switch score.Value.Kind() {
+		case '{':
+			err = stream.Unmarshal(score.Value, &parts)
+		case '[':
+			err = stream.Unmarshal(score.Value, &list)
+		default:
+			_ = stream.Unmarshal(score.Value, &single) // there may be no value
+			yield(name, string(single))
+		}
+		if err != nil {
+			return err
+		}
+		for i, part := range list {
+			yield(name+"."+strconv.Itoa(i), string(part))
+		}
+		for key, part := range parts {
+			yield(name+"."+key, string(part))
+		}
+	}
+	return nil
+}
+
+// An inspectValue is a score: a grade such as C, or a number on the log's own scale.
+type inspectValue struct {
+	scalar.Amount
+	isGrade bool
+}
+
+// inspectValueOf converts as Inspect does, except that what it cannot convert is missing and not 0.
+func inspectValueOf(text string) (v inspectValue) {
+	switch lower := strings.ToLower(text); {
+	case text == "C" || lower == "yes" || lower == "true":
+		return inspectValue{scalar.AmountOf(1), true}
+	case text == "P":
+		return inspectValue{scalar.AmountOf(0.5), true}
+	case text == "I" || text == "N" || lower == "no" || lower == "false":
+		return inspectValue{scalar.AmountOf(0), true}
+	}
+	v.Value, v.Known = scalar.ParseNumber(text)
+	return v
+}
