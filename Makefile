@@ -5,8 +5,10 @@ PROGRAMS = ./cmd/evolve ./cmd/evolve-lab
 TARGETS  = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 SOURCE_DATE_EPOCH ?= $(shell git log -1 --format=%ct 2>/dev/null || date +%s)
 FUZZTIME ?= 1m
+HARNESSES ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
+HARNESS_DIR ?= $(CURDIR)/bin/harnesses
 
-.PHONY: build test race soak fuzz lint install cross calibrate bench dist
+.PHONY: build test oracles race soak fuzz lint install cross calibrate bench dist
 
 build: ## both programs, in bin/
 	CGO_ENABLED=0 $(GO) build $(BUILD) -o bin/ $(PROGRAMS)
@@ -15,6 +17,10 @@ test: ## every test; those that need the real samples or a browser say so if the
 	$(GO) test ./...
 	@test -n "$$EVOLVE_SHARED" || echo 'skipped: the tests on real samples; set EVOLVE_SHARED to their folder'
 	@test -n "$$EVOLVE_BROWSER$$(command -v chromium || command -v chromium-browser || command -v google-chrome)" || echo 'skipped: the browser tests; install chromium or set EVOLVE_BROWSER'
+
+oracles: ## check's load verdicts against the real Claude Code and Codex, run with no network (needs Linux and npm)
+	npm install --no-audit --no-fund --prefix "$(HARNESS_DIR)" $(HARNESSES)
+	EVOLVE_ORACLES="$(HARNESS_DIR)/node_modules/.bin" $(GO) test -count=1 -v ./internal/dev/oracles
 
 race: ## the concurrent parts and a short soak, under the race detector (needs a C compiler)
 	$(GO) test -race ./internal/daemon/... ./internal/store ./internal/store/ingest ./internal/dev/soak ./internal/lab/run/proc ./internal/lab/run/scenarios

@@ -161,7 +161,8 @@ func TestRealSkills(t *testing.T) {
 	results := check(t, defaults(), root)
 	errors := map[rules.ID]int{}
 	for _, r := range results {
-		if r.Loads.Claude != "ok" || r.Loads.Codex != "ok" {
+		isRefused := strings.Contains(r.Path, "pptx-deck-creation") // its manifest names a folder as an agent
+		if (r.Loads.Claude != "ok") != isRefused || r.Loads.Codex != "ok" {
 			t.Errorf("%s: %v", r.Path, r.Loads)
 		}
 		for _, f := range r.Findings {

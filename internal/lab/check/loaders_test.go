@@ -152,16 +152,6 @@ func TestLinkedFolderIsNotedAndCheckedOnce(t *testing.T) {
 }
 
 func TestSkillsListedTogether(t *testing.T) {
-	crowd := tree{"skills/tidy/SKILL.md": skill("")}
-	for i := range 119 {
-		name := "s" + strings.Repeat("x", i/26) + string(rune('a'+i%26))
-		crowd["skills/"+name+"/SKILL.md"] = front("name: " + name + "\ndescription: Use when " + strings.Repeat("so ", 60))
-	}
-	for _, r := range check(t, defaults(), crowd.write(t)) {
-		if has(r, rules.CrowdedSet) != (r.Name != "tidy") || r.Verdict != Accept {
-			t.Fatalf("%s: %s %v", r.Name, r.Verdict, r.Findings)
-		}
-	}
 	twins := check(t, defaults(), tree{"skills/tidy/SKILL.md": skill(""), "skills/tidy-copy/SKILL.md": skill("")}.write(t))
 	wantIDs(t, "ROUTE-006 ROUTE-006 SPEC-006", twins...)
 	if !has(twins[0], rules.NoBoundary) {

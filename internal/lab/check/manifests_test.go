@@ -14,16 +14,25 @@ func TestManifests(t *testing.T) {
 	}
 	for _, c := range []struct{ file, text, loads, rules string }{
 		{claude, `{"name": "p", "unknown": 1, "skills": ".", "hooks": {}, "agents": ["./agents/a.md"]}`, "ok ok ok", ""},
-		{claude, "\ufeff" + `{"name": "p"}`, "ok ok ok", "HARN-004"},
-		{claude, `{"name": "p",}`, "ok rejected ok", "HARN-001"},
-		{claude, `[]`, "ok rejected ok", "HARN-001"},
-		{claude, ``, "ok rejected ok", "HARN-001"},
+		{claude, "\ufeff" + `{"name": "p"}`, "ok ok rejected", "HARN-004 HARN-004"},
+		{claude, `{"name": "p",}`, "ok rejected rejected", "HARN-001"},
+		{claude, `[]`, "ok rejected rejected", "HARN-001"},
+		{claude, ``, "ok rejected rejected", "HARN-001"},
 		{claude, `{}`, "ok rejected ok", "HARN-002"},
-		{claude, `{"name": "p", "author": "me", "repository": {}}`, "ok rejected ok", "HARN-002 HARN-002"},
-		{claude, `{"name": "p", "agents": "./agents", "skills": "skills", "commands": ["./gone", "./../x"]}`, "ok ok ok", "HARN-003 HARN-003 HARN-003 HARN-003"},
+		{claude, `{"name": "two words"}`, "ok rejected rejected", "HARN-002"},
+		{claude, `{"name": "p", "author": "me", "repository": {}}`, "ok ok ok", "HARN-004 HARN-004"},
+		{claude, `{"name": "p", "keywords": "a, b"}`, "ok ok rejected", "HARN-004 HARN-004"},
+		{claude, `{"name": "p", "agents": "./agents", "skills": "skills"}`, "ok rejected ok", "HARN-003 HARN-003"},
+		{claude, `{"name": "p", "commands": ["./gone", "./../x"]}`, "ok ok ok", "HARN-003 HARN-003"},
+		{claude, `{"name": "p", "skills": "./agents"}`, "ok ok unseen", "LOAD-010"},
+		{claude, `{"name": "p", "mcpServers": {"a": {"command": "a", "args": ["b"]}, "b": {"type": "http", "url": "u"}}}`, "ok ok ok", ""},
+		{claude, `{"name": "p", "mcpServers": {"a": {"url": "u"}}}`, "ok rejected ok", "HARN-002"},
+		{claude, `{"name": "p", "lspServers": {"a": {"command": "a"}}}`, "ok rejected ok", "HARN-002"},
+		{claude, `{"name": "p", "userConfig": {"a": {"type": "string"}}, "dependencies": {}}`, "ok rejected ok", "HARN-002 HARN-002"},
+		{claude, `{"name": "p", "hooks": {"PreToolUse": [{"command": "a"}]}}`, "ok rejected ok", "HARN-002"},
 		{claude, `{"name": "claude-tools"}`, "ok ok ok", "HARN-004"},
 		{codex, `{"name": "p"}`, "ok ok ok", ""},
-		{codex, `{"name": "p", "skills": "./gone/", "interface": {"category": "Coding", "logo": "./logo.png"}}`, "ok ok ok", "HARN-003 HARN-004"},
+		{codex, `{"name": "p", "skills": "./gone/", "interface": {"category": "Coding", "logo": "./logo.png"}}`, "ok ok unseen", "HARN-003 HARN-004 LOAD-010"},
 		{codex, `{"name": 1}`, "ok ok rejected", "HARN-002"},
 		{"gemini-extension.json", `{"name": "p", "contextFileName": "GEMINI.md"}`, "ok ok ok", "HARN-004"},
 		{claudeMarket, market(`"source": "./p/a"`), "ok ok ok", ""},
@@ -57,7 +66,7 @@ func TestManifests(t *testing.T) {
 
 func TestPluginWithoutSkillsIsReportedByItself(t *testing.T) {
 	results := check(t, defaults(), tree{
-		"a/.claude-plugin/plugin.json": "{\n\"name\": \"a\",\n\"keywords\": \"x\"}", "a/hooks/hooks.json": "{}",
+		"a/.claude-plugin/plugin.json": "{\n\"name\": \"a\",\n\"settings\": \"x\"}", "a/hooks/hooks.json": "{}",
 		"b/.codex-plugin/plugin.json": `{"name": "b", "skills": "./skills/"}`, "b/commands/x.md": "",
 	}.write(t))
 	wantIDs(t, "HARN-002 HARN-004", results...)
@@ -68,10 +77,11 @@ func TestPluginWithoutSkillsIsReportedByItself(t *testing.T) {
 
 func TestOneSkillHearsOnlyWhatStopsItsPluginLoading(t *testing.T) {
 	root := tree{
-		".claude-plugin/plugin.json": `{"name": "Odd Name"}`, ".codex-plugin/plugin.json": `{`, "skills/tidy/SKILL.md": skill(""),
+		".claude-plugin/plugin.json": `{"name": "Odd_Name"}`, ".codex-plugin/plugin.json": `{`, "skills/tidy/SKILL.md": skill(""),
 	}.write(t)
 	r := check(t, defaults(), filepath.Join(root, "skills", "tidy"))[0]
-	if wantIDs(t, "HARN-001", r); r.Findings[0].File != "../../.codex-plugin/plugin.json" {
+	wantIDs(t, "HARN-001", r)
+	if r.Findings[0].File != "../../.codex-plugin/plugin.json" {
 		t.Errorf("file = %s", r.Findings[0].File)
 	}
 }
@@ -91,8 +101,8 @@ func TestAHookNeedsItsScript(t *testing.T) {
 		".claude-plugin/plugin.json": `{"name": "p"}`,
 		"hooks/there.sh":             "",
 		"hooks/hooks.json": `{"hooks": {"Stop": [{"hooks": [
-			{"command": "bash \"${CLAUDE_PLUGIN_ROOT}/hooks/there.sh\" > ${CLAUDE_PLUGIN_ROOT}/out.log"},
-			{"command": "python3 \"${CLAUDE_PLUGIN_ROOT}\"/hooks/gone.py"}]}]}}`,
+			{"type": "command", "command": "bash \"${CLAUDE_PLUGIN_ROOT}/hooks/there.sh\" > ${CLAUDE_PLUGIN_ROOT}/out.log"},
+			{"type": "command", "command": "python3 \"${CLAUDE_PLUGIN_ROOT}\"/hooks/gone.py"}]}]}}`,
 	}.write(t)
 	found := check(t, defaults(), root)[0].Findings
 	if len(found) != 1 || found[0].Line != 3 || found[0].Message != `the hook runs "hooks/gone.py", which does not exist` {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"evolve/internal/lab/check/evaluators"
 	"evolve/internal/lab/check/manifest"
@@ -89,13 +88,12 @@ func (d *discovery) markVersions(paths []string) {
 }
 
 func describeSet(skills []*Target) evaluators.Set {
-	set := evaluators.Set{Skills: len(skills), Dirs: map[string][]string{}, Folders: map[string]int{}, Families: map[string]int{}}
+	set := evaluators.Set{Dirs: map[string][]string{}, Folders: map[string]int{}, Families: map[string]int{}}
 	for _, t := range skills {
 		set.Folders[filepath.Base(t.abs)]++
 		if s := t.open(); s.Package != nil && s.File(skilldir.SkillFile) != nil {
 			fields := s.File(skilldir.SkillFile).Content().Frontmatter().Fields
-			name, description := fields.Get("name").Text(), fields.Get("description").Text()
-			set.Characters += utf8.RuneCountInString(name + description)
+			name := fields.Get("name").Text()
 			if name != "" {
 				family, _, _ := strings.Cut(name, "-")
 				set.Dirs[name] = append(set.Dirs[name], t.Dir)

@@ -32,9 +32,6 @@ func Text(env *cli.Env, results []*check.Result, verbose bool) {
 		}
 	}
 	env.Printf("%s\n", summary(results))
-	if n := count(results, rules.CrowdedSet); n > 0 && !verbose {
-		env.Printf("%s may be cut to fit Codex's skill listing (%s)\n", plain.Count(n, "description"), rules.CrowdedSet)
-	}
 	for _, line := range turnedOff(results) {
 		env.Printf("turned off: %s\n", plain.Safe(line))
 	}

@@ -26,6 +26,9 @@ func (e *Evidence) discovery(s *Subject, f *skilldir.File) {
 	if dot := s.Place.DotFolder(); dot != "" {
 		hide(codex, rules.HiddenFromCodex, "Codex does not look in the folder %q", dot)
 	}
+	if len(s.Plugins) > 0 && s.Plugins[0].Report().HidesFromCodex(s.Plugins[0].Skill) {
+		hide(codex, rules.HiddenFromCodex, "Codex looks only where the plugin's manifest says `skills` are, and that is not here")
+	}
 	if s.Place.Linked {
 		e.add(rules.LinkedFolder.At(f.Path, 1, "the folder is a symbolic link"))
 	}

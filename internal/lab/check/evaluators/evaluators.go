@@ -41,11 +41,9 @@ func (p Plugin) Ships() bool { return p.Skill == "." || !strings.HasPrefix(p.Ski
 
 // A Set describes the skills that share a root, and so are listed together.
 type Set struct {
-	Skills     int
-	Characters int                 // of their names and descriptions
-	Dirs       map[string][]string // the folders that bear each name
-	Folders    map[string]int      // how many folders have each name
-	Families   map[string]int      // how many names start with each word
+	Dirs     map[string][]string // the folders that bear each name
+	Folders  map[string]int      // how many folders have each name
+	Families map[string]int      // how many names start with each word
 }
 
 // Evidence is what one evaluator found.

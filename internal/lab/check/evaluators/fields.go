@@ -44,7 +44,7 @@ func (e *Evidence) fields(s *Subject, d definition) {
 	if v := d.fields.Get("allowed-tools"); v.IsSet() && !v.IsScalar() {
 		at(rules.ToolList, "allowed-tools", "is %s", v.Kind())
 	}
-	if v := d.fields.Get("metadata"); v.IsSet() && !v.IsMap() {
+	if v := d.fields.Get("metadata"); v.Exists() && !v.IsBlank() && !v.IsMap() {
 		at(rules.BadMetadata, "metadata", "is %s, not a map, so Codex drops the skill", v.Kind())
 	}
 	for _, p := range d.fields.Get("metadata").Pairs() {

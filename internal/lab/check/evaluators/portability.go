@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"evolve/internal/lab/check/loader"
 	"evolve/internal/lab/check/manifest"
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
@@ -36,24 +35,16 @@ func manifests(s *Subject) (e Evidence) {
 		up = strings.Repeat("../", strings.Count(plugin.Skill, "/")+1)
 	}
 	report := plugin.Report()
-	for _, f := range report.Findings {
-		if plugin.InScope || outcome(report, f.File) != loader.OK && (f.File == manifest.ClaudePlugin || f.File == manifest.CodexPlugin) {
-			f.File = up + f.File
-			e.add(f)
-		}
+	findings := report.Stops
+	if plugin.InScope {
+		findings = report.Findings
 	}
-	e.Loads.Claude, e.Loads.Codex = outcome(report, manifest.ClaudePlugin), outcome(report, manifest.CodexPlugin)
+	for _, f := range findings {
+		f.File = up + f.File
+		e.add(f)
+	}
+	e.Loads = report.Loads
 	return e
-}
-
-func outcome(report *manifest.Report, file string) loader.Outcome {
-	switch {
-	case report.Refuses(file):
-		return loader.Rejected
-	case report.Unread(file):
-		return loader.Unknown
-	}
-	return loader.OK
 }
 
 func (e *Evidence) instructionFiles(s *Subject) {

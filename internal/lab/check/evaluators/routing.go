@@ -14,7 +14,6 @@ import (
 const (
 	maxWords       = 150
 	maxClaudeEntry = 1536 // characters of one skill
-	maxListing     = 8000 // characters of all skills, in Codex with an unknown context size
 )
 
 var (
@@ -40,7 +39,7 @@ func routing(s *Subject) (e Evidence) {
 	if len(words) > maxWords {
 		e.add(rules.Wordy.At(d.path, line, "the description has %d words; the budget is %d", len(words), maxWords))
 	}
-	e.neighbours(s, d, utf8.RuneCountInString(description))
+	e.sharedName(s, d)
 
 	text := strings.Join(words, " ")
 	if d.userOnly() || !isEnglish(text, words) {
@@ -78,14 +77,9 @@ func isEnglish(lower string, words []string) bool {
 		"para", "cuando", "quando", "una", "uma", "het", "een", "voor", "dla", "gdy", "oraz", "untuk", "yang")
 }
 
-func (e *Evidence) neighbours(s *Subject, d definition, length int) {
-	set, name := s.Set, d.fields.Get("name").Text()
-	if !s.IsVersion && slices.ContainsFunc(set.Dirs[name], func(dir string) bool { return dir != s.Dir }) {
+func (e *Evidence) sharedName(s *Subject, d definition) {
+	name := d.fields.Get("name").Text()
+	if !s.IsVersion && len(s.Set.Dirs[name]) > 1 {
 		e.add(rules.SharedName.At(d.path, d.lineOf("name"), "another skill beside this one is called %q", rules.Clip(name, 80)))
-	}
-	if set.Skills > 1 && set.Characters > maxListing && length > maxListing/set.Skills {
-		e.add(rules.CrowdedSet.At(d.path, d.lineOf("description"),
-			"the %d skills here need %d characters of a listing of %d, so this description may be cut to about %d",
-			set.Skills, set.Characters, maxListing, maxListing/set.Skills))
 	}
 }

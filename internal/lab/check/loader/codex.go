@@ -22,10 +22,14 @@ func Codex(c *skilldir.Content, folder string) Listing {
 		return Listing{Outcome: Rejected}
 	case c.Partial || fm.TooLarge():
 		return Listing{Outcome: Unknown}
-	case fm.Absent != nil:
-		return Listing{Outcome: Rejected}
 	}
-	block := beforeIndentedFence(fm.YAML)
+	block, found := codexBlock(c.Text)
+	switch {
+	case !found:
+		return Listing{Outcome: Rejected}
+	case len(block) > frontmatter.MaxBytes:
+		return Listing{Outcome: Unknown}
+	}
 	seen, err := read(fm, block)
 	if err != nil || !codexTypes(seen) {
 		seen, _ = node.YAML(requote(block, codexQuotes), fm.Line)
@@ -62,16 +66,25 @@ func codexTypes(fields node.Value) bool {
 		}
 	}
 	isRead := func(p node.Pair) bool { return p.Key == "name" || p.Key == "description" || p.Key == "metadata" }
-	return (metadata.IsMap() || !metadata.IsSet()) && !slices.ContainsFunc(fields.Repeated(), isRead)
+	isShort := func(p node.Pair) bool { return p.Key == "short-description" }
+	isBlank := !metadata.Exists() || metadata.IsBlank()
+	return (metadata.IsMap() || isBlank) && !fields.HasCollectionKey() &&
+		!slices.ContainsFunc(fields.Repeated(), isRead) && !slices.ContainsFunc(metadata.Repeated(), isShort)
 }
 
-func beforeIndentedFence(block string) string {
+// codexBlock returns the lines between the first line and the next ---, if the
+// first is one too. Either may be indented.
+func codexBlock(text string) (block string, found bool) {
+	opening, rest, _ := strings.Cut(text, "\n")
+	if strings.TrimSpace(opening) != "---" {
+		return "", false
+	}
 	end := 0
-	for line := range strings.Lines(block) {
+	for line := range strings.Lines(rest) {
 		if strings.TrimSpace(line) == "---" {
-			break
+			return rest[:end], true
 		}
 		end += len(line)
 	}
-	return block[:end]
+	return "", false
 }

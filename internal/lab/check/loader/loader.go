@@ -63,7 +63,7 @@ func IsTrue(v node.Value) bool {
 
 // read parses the part of the frontmatter that a loader takes: usually all.
 func read(fm *frontmatter.Frontmatter, block string) (node.Value, *node.SyntaxError) {
-	if block == fm.YAML {
+	if block == fm.YAML && block != "" {
 		return fm.Strict, fm.Invalid
 	}
 	return node.YAML(block, fm.Line)
@@ -87,10 +87,6 @@ func requote(block string, quote func(e frontmatter.Entry, firstLine string) str
 }
 
 func oneLine(v node.Value) string { return strings.Join(strings.Fields(v.Text()), " ") }
-
-func description(fields node.Value) string {
-	return strings.TrimSpace(fields.Get("description").Text())
-}
 
 // differs reports whether a loader holds less of a value than its author wrote.
 func differs(seen node.Value, fm *frontmatter.Frontmatter, key string) bool {

@@ -157,8 +157,8 @@ var catalog = []Rule{
 	{
 		ID: HiddenFromCodex, Severity: Warning, Evaluator: Schema, Source: codex,
 		Title:  "Codex does not look here",
-		Why:    "Codex passes over folders whose name starts with a dot.",
-		Remedy: "Rename the folder, unless the skill is hidden on purpose.",
+		Why:    "Codex passes over folders whose name starts with a dot. In a plugin whose manifest lists `skills`, it looks nowhere else.",
+		Remedy: "Rename the folder or list it in the manifest, unless the skill is hidden on purpose.",
 	},
 	{
 		ID: LinkedFolder, Severity: Info, Evaluator: Schema, Source: reports,
@@ -355,19 +355,19 @@ var catalog = []Rule{
 	{
 		ID: BadField, Severity: Error, Evaluator: Portability, Gate: SpecGate, Source: manifests,
 		Title:  "A manifest field is missing or has the wrong type",
-		Why:    "The harness refuses the manifest. Unknown fields are ignored.",
+		Why:    "The harness refuses the manifest, and loads none of the plugin's skills.",
 		Remedy: "Give the field the type that the message names.",
 	},
 	{
 		ID: BadPath, Severity: Error, Evaluator: Portability, Gate: SpecGate, Source: manifests,
 		Title:  "A manifest path is unusable",
-		Why:    "Component paths start with `./`, stay inside the plugin and must exist.",
+		Why:    "Component paths start with `./`, stay inside the plugin and must exist. Claude Code refuses the whole plugin for a path without `./`, or to the wrong kind of file.",
 		Remedy: "Correct the path, or remove the field.",
 	},
 	{
 		ID: OddManifest, Severity: Warning, Evaluator: Portability, Source: manifests,
 		Title:  "A manifest loads, but part of it may not work",
-		Why:    "Covers a missing icon, hook script or context file, a reserved or oddly formed name, an unknown kind of source and a byte order mark.",
+		Why:    "Covers a descriptive field of the wrong type, a hook that is skipped, a missing icon, hook script or context file, a reserved or oddly formed name, an unknown kind of source and a byte order mark.",
 		Remedy: "Correct the field that the message names.",
 	},
 	{
@@ -431,10 +431,10 @@ var catalog = []Rule{
 		Remedy: "Shorten them, and put the triggers first.",
 	},
 	{
-		ID: CrowdedSet, Severity: Info, Evaluator: Routing, Source: reports,
-		Title:  "The folder's descriptions overflow the skill listing",
-		Why:    "Codex gives the listing 2% of the context, or 8,000 characters if that is unknown, and shortens descriptions to fit. Raised on those longer than an equal share.",
-		Remedy: "Put the triggers first, shorten the description, or install fewer skills together.",
+		ID: CrowdedSet, Severity: Info, Evaluator: Routing, Source: codex,
+		Title:  "The folder's descriptions overflow the skill listing (never raised)",
+		Why:    "By default Codex shows the model names and paths alone, so descriptions take no room there. The id stays valid in configuration files and ledgers.",
+		Remedy: "Nothing needs doing.",
 	},
 	{
 		ID: SharedName, Severity: Warning, Evaluator: Routing, Source: house,

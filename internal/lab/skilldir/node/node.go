@@ -7,7 +7,6 @@ package node
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -52,6 +51,19 @@ func (v Value) Exists() bool { return v.n != nil }
 // IsSet reports whether the value is present and not null.
 func (v Value) IsSet() bool { return v.n != nil && !v.tagged("!!null") }
 
+// IsBlank reports whether the value is null because nothing was written for it.
+func (v Value) IsBlank() bool { return v.tagged("!!null") && v.n.Value == "" }
+
+// HasCollectionKey reports whether a map has a list or a map as a key.
+func (v Value) HasCollectionKey() bool {
+	for i := 0; v.IsMap() && i < len(v.n.Content); i += 2 {
+		if !v.child(v.n.Content[i]).is(yaml.ScalarNode) {
+			return true
+		}
+	}
+	return false
+}
+
 // IsMap reports whether the value is a map.
 func (v Value) IsMap() bool { return v.is(yaml.MappingNode) }
 
@@ -92,7 +104,7 @@ func (v Value) Number() (value float64, ok bool) {
 	if !v.tagged("!!int") && !v.tagged("!!float") {
 		return 0, false
 	}
-	value, err := strconv.ParseFloat(v.n.Value, 64)
+	err := v.n.Decode(&value)
 	return value, err == nil
 }
 
