@@ -28,9 +28,10 @@ func compareCommand(env *cli.Env) *cobra.Command {
 		Short: "Say whether one set of eval results is clearly better than another",
 		Long: `Say whether one set of eval results is clearly better than another.
 
-Each case that both arms ran casts one vote, by the sign of its mean difference.
-The verdict is BETTER or WORSE if chance would rarely give such a vote and the mean
-agrees, and otherwise NO_CLEAR_DIFFERENCE. One path may hold both arms.
+Every run of both arms is ranked within its case. The verdict is BETTER or WORSE if
+chance would rarely give such ranks and the mean agrees, and otherwise
+NO_CLEAR_DIFFERENCE. A case whose own fall is clear is listed as broken, and fails
+--fail-on whatever the verdict. One path may hold both arms.
 
 This is a quick look at results that already exist. It needs no store, records
 nothing, and is not a decision.`,
@@ -67,7 +68,7 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 	}
 	from, to := baseline.Name, candidate.Name
 	var next []string
-	if c.Verdict == compare.Better {
+	if c.Verdict == compare.Better && !c.Harmful() {
 		next = append(next, env.Command("evolve init --skill DIR --by ACTOR@LINEAGE")+"    # to confirm it under a frozen plan")
 	}
 	value := func() any { return report.NewComparisonJSON(c, from, to, o.sources.warnings) }
@@ -78,5 +79,5 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 	if err := o.output.show(env, report.Comparison(c, from, to, warnings...), value, next...); err != nil {
 		return err
 	}
-	return o.failOn.check(c.Verdict == compare.Better, c.Verdict == compare.Worse)
+	return o.failOn.check(c.Verdict == compare.Better && !c.Harmful(), c.Harmful())
 }

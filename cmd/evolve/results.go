@@ -16,7 +16,6 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/text/plain"
 	"evolve/internal/text/terminal"
-	"evolve/trials"
 	"evolve/trials/stats"
 )
 
@@ -27,7 +26,7 @@ func resultsCommand(env *cli.Env) *cobra.Command {
 		Use:   "results PATH...",
 		Short: "Show what evolve reads from an eval tool's results",
 		Long: `Show what evolve reads from an eval tool's results, arm by arm, and what they
-lack for a verdict or a plan. It needs no ledger and stores nothing.
+lack for a verdict. It needs no ledger and stores nothing.
 
 The format is recognised from the content: skill-creator, claude plugin eval,
 promptfoo, Inspect AI, Harbor, Terminal-Bench, JUnit XML, or a plain table with the
@@ -74,18 +73,18 @@ type resultsOutput struct {
 	Warnings []string `json:"warnings"`
 }
 
-// lacks says what keeps these results from giving a verdict or a plan.
+// lacks says what keeps these results from giving a verdict.
 func lacks(s evals.Summary) (lacking []string) {
 	if s.Passed+s.Failed == 0 {
 		return []string{"no row has a score, so there is nothing to compare or to plan from"}
 	}
-	toCompare := stats.FewestCases(contracts.DefaultAlpha())
-	toPlan := 2*trials.MinDefaultCases + trials.PreservationCases
-	switch cases := plain.Count(s.Cases, "case"); {
-	case s.Cases < toCompare:
-		lacking = append(lacking, fmt.Sprintf("%s can never be enough; add %d to compare, %d to plan", cases, toCompare-s.Cases, toPlan-s.Cases))
-	case s.Cases < toPlan:
-		lacking = append(lacking, fmt.Sprintf("%s are enough to compare; add %d to plan", cases, toPlan-s.Cases))
+	if s.Cases < stats.FewestCases(contracts.DefaultAlpha()) && s.Rows <= s.Cases*len(s.Arms) {
+		lacking = append(lacking, fmt.Sprintf("one run each of %s is too little to compare; run them three times or more", plain.Count(s.Cases, "case")))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Arms)) {
+		if s.Arms[name].AllErrors() {
+			lacking = append(lacking, fmt.Sprintf("every run of the arm %s has an error, so it cannot be compared", plain.Safe(name)))
+		}
 	}
 	if len(s.Arms) == 1 {
 		lacking = append(lacking, "this is one arm; a comparison needs the other too")

@@ -32,6 +32,15 @@ type Counts struct {
 	cases    map[[16]byte]bool
 }
 
+// AllErrors reports whether every row has an error.
+func (c *Counts) AllErrors() bool {
+	errors := 0
+	for _, n := range c.Errors {
+		errors += n
+	}
+	return errors == c.Rows
+}
+
 // An ArmCounts is the Counts of one arm.
 type ArmCounts struct {
 	Counts

@@ -7,6 +7,7 @@ import (
 
 	"evolve/internal/evals/compare"
 	"evolve/internal/text/plain"
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
@@ -22,8 +23,9 @@ func Comparison(c compare.Comparison, baseline, candidate string, warnings ...st
 	return Document{
 		title: say("evolve compare"),
 		body: []block{
-			top, slices.Concat(whatWouldSettle(c), caveats(c), read), figures{c.Vote, c.Mean.Gain().Float(), c.Interval},
-			slices.Concat(facts{gainFact(c.Mean, c.Interval, c.Cases())}, usageFacts(c.Usage), caseFacts(c)),
+			top, slices.Concat(breakage(c), whatWouldSettle(c), caveats(c), read),
+			figures{c.Vote, c.Mean.Gain().Float(), c.Interval},
+			slices.Concat(facts{gainFact(c.Mean, c.Interval, c.Measured), runsFact(c)}, usageFacts(c.Usage), caseFacts(c)),
 			comparisonChart(c),
 		},
 		footer: []block{aside(say("A quick look, not a decision: no plan was frozen before these results. %v", noAuthority()))},
@@ -31,57 +33,27 @@ func Comparison(c compare.Comparison, baseline, candidate string, warnings ...st
 }
 
 func comparisonBanner(c compare.Comparison) banner {
-	b, chance := banner{tone: unclear, verdict: string(c.Verdict)}, Chance(c.P)
-	if c.Verdict != compare.Unclear {
-		b.tone = toneOf(c.Verdict == compare.Better)
+	b, p := banner{tone: unclear, verdict: string(c.Verdict)}, min(c.P, c.PWorse)
+	if c.Verdict == compare.Better {
+		b.tone = good
 	}
-	if c.Losses > c.Wins {
-		chance = Chance(c.PWorse)
+	if c.Harmful() {
+		b.tone = bad
 	}
-	b.summary = say("The candidate %v; %v.", Tally(c.Vote), chance)
-	if c.Ties == c.Cases() {
+	chance := Chance(stats.FromFloat(p))
+	switch {
+	case c.Ties == c.Cases():
 		b.summary = say("The arms tied on every case.")
+	case c.HeldBack:
+		b.summary = say("The candidate %v, but %v of its runs have no score.", Tally(c.Vote), number(c.Candidate.Lost))
+	case c.Charged > 0 && p == c.P:
+		b.summary = say("The candidate %v; with its lost runs scored 0, %v.", Tally(c.Vote), chance)
+	case max(c.Baseline.Scored, c.Candidate.Scored) > len(c.PerCase):
+		b.summary = say("The candidate %v; counting every repeat, %v.", Tally(c.Vote), chance)
+	default:
+		b.summary = say("The candidate %v; %v.", Tally(c.Vote), chance)
 	}
 	return b
-}
-
-func whatWouldSettle(c compare.Comparison) (found list) {
-	if c.Verdict != compare.Unclear {
-		return nil
-	}
-	add := func(format string, args ...any) { found = append(found, item{unclear, say(format, args...)}) }
-	fewest := stats.FewestCases(c.Alpha)
-	if c.Cases() < fewest {
-		add("%v can never be enough: even a clean sweep takes %v to reach p ≤ %v", count(c.Cases(), "case"), fewest, c.Alpha)
-	}
-	switch more := c.MoreCases(); {
-	case c.Split():
-		add("the vote is clear, but the mean does not follow it: a few large moves outweigh many small ones")
-	case more > 0:
-		add("about %v would probably settle it at p ≤ %v, if they split as these did", count(more, "more case"), c.Alpha)
-	case c.Ties == c.Cases():
-		add("ties show nothing; add cases on which the arms could differ")
-	case c.Cases() >= fewest:
-		add("the split is so even that more cases are unlikely to settle it")
-	}
-	return found
-}
-
-func caveats(c compare.Comparison) (found list) {
-	add := func(n int, noun, format string, args ...any) {
-		if n > 0 {
-			found = append(found, item{unclear, say(format, append([]any{count(n, noun)}, args...)...)})
-		}
-	}
-	add(c.Models.Pairs, "pair", "the arms differ in model in %v (%v → %v), so this compares more than the skill", name(c.Models.Baseline), name(c.Models.Candidate))
-	add(c.Runtimes.Pairs, "pair", "the arms differ in runtime in %v (%v → %v), so this compares more than the skill", name(c.Runtimes.Baseline), name(c.Runtimes.Candidate))
-	add(c.CachedBaseline, "baseline run", "%v came from a cache: a cached reply is not a fresh repeat, and its cost is left out")
-	add(c.CachedCandidate, "candidate run", "%v came from a cache: a cached reply is not a fresh repeat, and its cost is left out")
-	add(c.UnscoredCandidate, "candidate run", "%v had no score and counted as 0")
-	add(c.UnscoredBaseline, "baseline run", "%v had no score, which makes a tie")
-	add(c.MissingPairs, "pair", "left out %v in which neither run has a score, or the infrastructure failed")
-	add(c.SpareRows, "run", "left out %v that the other arm has no repeat to pair with")
-	return found
 }
 
 // caseFacts names the cases that deserve a look.
@@ -96,11 +68,12 @@ func caseFacts(c compare.Comparison) (f facts) {
 		worstFirst = append(worstFirst, pt.name)
 	}
 	add("regressed", "", worstFirst)
+	add("suspects", " worth running again", c.Suspects())
 	add("flaky", " that one arm both passed and failed", c.Flaky())
 	add("unpaired", " only in the baseline", c.Named(compare.BaselineOnly))
 	add("unpaired", " only in the candidate", c.Named(compare.CandidateOnly))
-	add("unpaired", " with no scored pair", c.Named(compare.Unscored))
-	add("unpaired", " whose content differs between the arms", c.Named(compare.Changed))
+	add("unpaired", " with no score on one arm, or on both", c.Named(compare.Unscored))
+	add("unpaired", " whose content or checks differ between the arms", c.Named(compare.Changed))
 	return f
 }
 
@@ -110,14 +83,29 @@ func moves(c compare.Comparison, outcome compare.Outcome) (all []point) {
 		if one.Outcome != outcome {
 			continue
 		}
-		pt := newPoint(one.Name, one.Mean, one.Pairs)
-		if one.Flaky {
-			pt.remark = "flaky"
-		}
-		all = append(all, pt)
+		all = append(all, comparedPoint(one))
 	}
 	slices.SortStableFunc(all, func(a, b point) int { return cmp.Compare(math.Abs(b.gain), math.Abs(a.gain)) })
 	return all
+}
+
+// comparedPoint draws only what was measured. A case that lacks a score on an arm is drawn empty.
+func comparedPoint(one compare.Case) point {
+	pt := point{name: one.Name}
+	if one.Measured() {
+		lowest := trials.Pair{Baseline: slices.MinFunc(one.Baseline, stats.Ratio.Cmp), Candidate: slices.MinFunc(one.Candidate, stats.Ratio.Cmp)}
+		highest := trials.Pair{Baseline: slices.MaxFunc(one.Baseline, stats.Ratio.Cmp), Candidate: slices.MaxFunc(one.Candidate, stats.Ratio.Cmp)}
+		pt = newPoint(one.Name, one.Mean, []trials.Pair{lowest, highest})
+	}
+	switch {
+	case one.Broken:
+		pt.remark = "broken"
+	case one.Failed > 0:
+		pt.remark = count(one.Failed, "candidate run") + " failed with no score"
+	case one.Flaky:
+		pt.remark = "flaky"
+	}
+	return pt
 }
 
 func comparisonChart(c compare.Comparison) (all chart) {

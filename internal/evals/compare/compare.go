@@ -1,5 +1,6 @@
-// Package compare is the quick look at two arms' results: the vote of the
-// decision rule, without its plan, its fresh cases or its vetoes. It is pure.
+// Package compare is one look at two arms' results that already exist: a rank
+// test of all their runs, with no plan and no count of how often one has looked.
+// It is pure.
 package compare
 
 import (
@@ -22,33 +23,10 @@ const (
 	Unclear Verdict = "NO_CLEAR_DIFFERENCE"
 )
 
-// An Outcome is how one case came out, or why it has no vote.
-type Outcome string
-
-// The outcomes.
-const (
-	Win           Outcome = "win"
-	Loss          Outcome = "loss"
-	Tie           Outcome = "tie"
-	BaselineOnly  Outcome = "baseline-only"
-	CandidateOnly Outcome = "candidate-only"
-	Unscored      Outcome = "unscored" // every pair is missing
-	Changed       Outcome = "changed"  // the arms ran different content under its name
-)
-
 // Options are a comparison's settings. The zero value holds the defaults.
 type Options struct {
-	Alpha  stats.Ratio    // the bar for the vote, in each direction
+	Alpha  stats.Ratio    // how often chance alone may give a verdict, in each direction
 	PassAt evals.PassMark // tells which cases are flaky, and nothing else
-}
-
-// A Case is one case of a comparison.
-type Case struct {
-	Name    string // the user's own text
-	Outcome Outcome
-	Pairs   []trials.Pair // none if it has no vote
-	Mean    trials.Pair
-	Flaky   bool // an arm both passed and failed it
 }
 
 // A Comparison is two arms, case by case.
@@ -56,194 +34,93 @@ type Comparison struct {
 	Verdict Verdict
 	stats.Vote
 	Alpha     stats.Ratio
-	P, PWorse stats.Ratio     // of so many wins, and of so many losses
-	Mean      trials.Pair     // over the cases that vote
-	Interval  *stats.Interval // of the mean gain; nil with fewer than two cases
-	PerCase   []Case
-	Usage     trials.Usage // leaves out cached runs
+	P, PWorse float64 // the chance of a lead so large for the candidate, and for the baseline
+
+	// Why an unclear result is unclear.
+	Split    bool // the ranks are clear, but the mean does not follow them
+	Drifted  bool // the ranks would be clear, but whole rounds differ by as much
+	HeldBack bool // it would be BETTER, but for the candidate's lost runs
+	// About how many more repeats of each case, or else how many more cases, would
+	// settle it. They are 0 if no sensible number would.
+	MoreRepeats, MoreCases int
+
+	Mean     trials.Pair     // of the measured scores, over the cases that have some on both arms
+	Measured int             // those cases
+	Interval *stats.Interval // of the mean gain; nil with fewer than two
+	PerCase  []Case
+	Usage    trials.Usage // leaves out cached and lost runs
 	Caveats
 }
 
-// Caveats are what a reader should know before believing a comparison.
-type Caveats struct {
-	Pairs             int `json:"pairs"`              // that count
-	SpareRows         int `json:"spare_rows"`         // of paired cases, with no run on the other arm
-	MissingPairs      int `json:"missing_pairs"`      // neither side has a score, or the infrastructure failed
-	UnscoredBaseline  int `json:"unscored_baseline"`  // runs that made their pair a tie
-	UnscoredCandidate int `json:"unscored_candidate"` // runs that scored 0
-	CachedBaseline    int `json:"cached_baseline"`
-	CachedCandidate   int `json:"cached_candidate"`
-
-	Models   Mismatch `json:"model_mismatch,omitzero"`
-	Runtimes Mismatch `json:"runtime_mismatch,omitzero"`
-}
-
-// A Mismatch counts the pairs whose sides differ in something, and gives the first.
-type Mismatch struct {
-	Pairs     int    `json:"pairs"`
-	Baseline  string `json:"baseline"`
-	Candidate string `json:"candidate"`
-}
-
-func (m *Mismatch) note(baseline, candidate string) {
-	if !differ(baseline, candidate) {
-		return
-	}
-	if m.Pairs++; m.Pairs == 1 {
-		m.Baseline, m.Candidate = baseline, candidate
-	}
-}
-
-// differ reports whether both are known, and are not the same.
-func differ[S ~string](a, b S) bool { return a != "" && b != "" && a != b }
-
-// Arms compares the rows of two arms. It refuses arms in which no case can vote.
+// Arms compares the rows of two arms. It refuses arms that no case has a score on.
 func Arms(baseline, candidate evals.Rows, opt Options) (Comparison, error) {
-	c := Comparison{Alpha: opt.Alpha}
+	if err := evals.CheckAlive(baseline, evals.Baseline); err != nil {
+		return Comparison{}, err
+	}
+	if err := evals.CheckAlive(candidate, evals.Candidate); err != nil {
+		return Comparison{}, err
+	}
+	matching := evals.Match(baseline, candidate)
+	c := Comparison{Alpha: opt.Alpha, PerCase: make([]Case, 0, matching.Len())}
 	if c.Alpha.Sign() == 0 {
 		c.Alpha = contracts.DefaultAlpha()
 	}
-	cases, n := ByCase(baseline, candidate)
-	c.PerCase = make([]Case, 0, n)
-	means, gains := make([]trials.Pair, 0, n), make([]stats.Ratio, 0, n)
-	for m := range cases {
-		c.PerCase = append(c.PerCase, Case{Name: m.Label, Flaky: flaky(m.Baseline, opt.PassAt) || flaky(m.Candidate, opt.PassAt)})
-		one := &c.PerCase[len(c.PerCase)-1]
-		if one.Pairs, one.Outcome = c.score(m); len(one.Pairs) == 0 {
-			continue
-		}
-		one.Mean = trials.MeanPair(one.Pairs)
-		gain := one.Mean.Gain()
-		one.Outcome = [...]Outcome{Loss, Tie, Win}[gain.Sign()+1]
-		c.Cast(gain)
-		means, gains = append(means, one.Mean), append(gains, gain)
+	var tests tests
+	for m := range matching.Cases() {
+		groups := m.Alike()
+		r := read(groups)
+		c.PerCase = append(c.PerCase, newCase(m, r, opt.PassAt))
+		c.Caveats.add(m, groups)
+		addUsage(&c.Usage, groups)
+		tests.add(m, r)
+		tests.drift.add(groups, r.measured)
 	}
-	if len(means) == 0 {
+	c.sumUp()
+	if c.Measured == 0 {
 		return Comparison{}, c.nothingPairs()
 	}
-	c.Mean, c.P, c.PWorse = trials.MeanPair(means), pValue(c.Vote), pValue(c.Reversed())
-	if interval, ok := stats.MeanInterval(gains); ok {
-		c.Interval = &interval
-	}
-	switch gain := c.Mean.Gain().Sign(); {
-	case gain > 0 && c.P.Cmp(c.Alpha) <= 0:
-		c.Verdict = Better
-	case gain < 0 && c.PWorse.Cmp(c.Alpha) <= 0:
-		c.Verdict = Worse
-	default:
-		c.Verdict = Unclear
-	}
+	c.judge(&tests)
+	c.findBroken(tests.falls)
 	return c, nil
 }
 
-// score returns the pairs of a case as they count and, for when there are none, why.
-func (c *Comparison) score(m Matched) (counted []trials.Pair, whyNone Outcome) {
-	pairs := m.Pairs()
-	switch {
-	case len(m.Candidate) == 0:
-		return nil, BaselineOnly
-	case len(m.Baseline) == 0:
-		return nil, CandidateOnly
-	case slices.ContainsFunc(pairs, func(p Pair) bool { return differ(p.Baseline.CaseDigest, p.Candidate.CaseDigest) }):
-		return nil, Changed
-	}
-	c.SpareRows += len(m.Baseline) + len(m.Candidate) - 2*len(pairs)
-	counted = make([]trials.Pair, 0, len(pairs))
-	for _, p := range pairs {
-		if pair, ok := trials.Match(p.Baseline.Result(), p.Candidate.Result()); ok {
-			counted = append(counted, pair)
-			c.note(p.Baseline, p.Candidate)
-		} else {
-			c.MissingPairs++
+// sumUp counts the cases' outcomes and takes their means.
+func (c *Comparison) sumUp() {
+	var means []trials.Pair
+	var gains []stats.Ratio
+	for _, one := range c.PerCase {
+		if sign := slices.Index(votes, one.Outcome); sign >= 0 {
+			c.Cast(stats.NewRatio(int64(sign-1), 1))
+		}
+		if one.Measured() {
+			means, gains = append(means, one.Mean), append(gains, one.Mean.Gain())
 		}
 	}
-	return counted, Unscored
-}
-
-// note adds a pair that counts to the usage and the caveats.
-func (c *Comparison) note(baseline, candidate *evals.Row) {
-	tally := func(n *int, yes bool) {
-		if yes {
-			*n++
-		}
+	c.Measured = len(means)
+	if c.Measured > 0 {
+		c.Mean = trials.MeanPair(means)
 	}
-	c.Pairs++
-	tally(&c.UnscoredBaseline, !baseline.Scored)
-	tally(&c.UnscoredCandidate, !candidate.Scored)
-	tally(&c.CachedBaseline, baseline.Cached)
-	tally(&c.CachedCandidate, candidate.Cached)
-	c.Models.note(baseline.Model, candidate.Model)
-	c.Runtimes.note(baseline.Runtime, candidate.Runtime)
-	if !baseline.Cached && !candidate.Cached {
-		c.Usage.Add(spend(baseline), spend(candidate))
+	if interval, ok := stats.MeanInterval(gains); ok {
+		c.Interval = &interval
 	}
 }
 
-func spend(r *evals.Row) trials.Spend {
-	return trials.Spend{Tokens: r.Tokens, Cost: r.Cost, Seconds: r.Seconds}
-}
-
-// flaky reports whether some of an arm's runs of a case passed and some failed.
-// A run lost to the infrastructure did neither.
-func flaky(rows []*evals.Row, mark evals.PassMark) bool {
-	var passed, failed bool
-	for _, r := range rows {
-		if len(rows) > 1 && (r.Scored || !r.Error.Infrastructure()) {
-			passes := r.Passes(mark)
-			passed, failed = passed || passes, failed || !passes
-		}
-	}
-	return passed && failed
-}
+// Harmful reports whether the candidate is worse, on the whole or on some case.
+func (c Comparison) Harmful() bool { return c.Verdict == Worse || len(c.Broken()) > 0 }
 
 func (c Comparison) nothingPairs() error {
-	from, to := c.Named(BaselineOnly), c.Named(CandidateOnly)
+	from, to, changed := c.Named(BaselineOnly), c.Named(CandidateOnly), c.Named(Changed)
 	switch {
-	case len(c.Named(Changed)) > 0:
-		return fault.Refuse("no-pairs", "the arms ran different content under the same case names, such as %q", c.Named(Changed)[0]).
+	case len(changed) > 0 && len(c.ChecksChanged()) > 0:
+		return fault.Refuse("no-pairs", "the arms have no check in common on cases such as %q", c.ChecksChanged()[0]).
+			WithHint("grade both arms on the same checks, in the same words")
+	case len(changed) > 0:
+		return fault.Refuse("no-pairs", "the arms ran different content under the same case names, such as %q", changed[0]).
 			WithHint("run both arms on the same version of the cases")
-	case len(c.Named(Unscored)) > 0 || len(from) == 0 || len(to) == 0:
-		return fault.Refuse("no-pairs", "no case has a pair of runs with a score").
+	case len(from)+len(to) < len(c.PerCase) || len(from) == 0 || len(to) == 0:
+		return fault.Refuse("no-pairs", "no case has a score on both arms").
 			WithHint("`evolve results PATH` shows why the runs have none")
 	}
 	return fault.Refuse("no-pairs", "the arms have no case in common: the baseline has cases such as %q, the candidate such as %q", from[0], to[0]).
-		WithHint("cases are matched by name; run both arms on the same cases")
-}
-
-// Named returns the names of the cases with any of the outcomes.
-func (c Comparison) Named(outcomes ...Outcome) (names []string) {
-	for _, one := range c.PerCase {
-		if slices.Contains(outcomes, one.Outcome) {
-			names = append(names, one.Name)
-		}
-	}
-	return names
-}
-
-// Flaky returns the names of the cases that an arm both passed and failed.
-func (c Comparison) Flaky() (names []string) {
-	for _, one := range c.PerCase {
-		if one.Flaky {
-			names = append(names, one.Name)
-		}
-	}
-	return names
-}
-
-// Split reports whether the vote passes one way while the mean does not follow.
-func (c Comparison) Split() bool {
-	return c.Verdict == Unclear && (c.P.Cmp(c.Alpha) <= 0 || c.PWorse.Cmp(c.Alpha) <= 0)
-}
-
-// MoreCases estimates how many more cases would settle an unclear result, if
-// they split as these did. It is 0 if no sensible number would.
-func (c Comparison) MoreCases() int {
-	lead := c.Vote
-	if lead.Losses > lead.Wins {
-		lead = lead.Reversed()
-	}
-	if total, ok := lead.CasesToSettle(c.Alpha); ok && c.Verdict == Unclear && !c.Split() {
-		return max(1, total-c.Cases())
-	}
-	return 0
+		WithHint("cases are matched by content, or else by name; run both arms on the same cases")
 }

@@ -1,0 +1,52 @@
+package compare
+
+import (
+	"slices"
+
+	"evolve/internal/evals/compare/ranks"
+	"evolve/trials/stats"
+)
+
+// A fall is what one case shows against the candidate, by itself.
+type fall struct {
+	ranked []ranks.Case // nil unless its mean fell, and its ranks by a standard deviation
+	far    bool         // its mean fell by 20 points or more
+	least  float64      // the smallest p-value that its scores could give
+}
+
+func newFall(r reading, ranked []ranks.Case) fall {
+	f, lowest := fall{least: 1}, 0.0
+	for _, group := range ranked {
+		f.least, lowest = f.least*group.LeastBelow(), min(lowest, group.Z())
+	}
+	if mean, ok := r.mean(); ok && mean.Gain().Sign() < 0 && lowest < -0.999 {
+		f.ranked, f.far = ranked, mean.Gain().Cmp(stats.NewRatio(-1, 5)) <= 0
+	}
+	return f
+}
+
+// findBroken marks the broken and the suspected cases. Chance alone breaks any at
+// most a quarter as often as it gives a verdict.
+func (c *Comparison) findBroken(falls []fall) {
+	bar := barForEach(falls, c.Alpha.Float()/4)
+	for i, f := range falls {
+		one := &c.PerCase[i]
+		one.Broken = f.ranked != nil && ranks.AtMost(f.least, bar) && ranks.AtMost(ranks.Test(f.ranked).Below, bar)
+		one.Suspect = f.far && !one.Broken
+	}
+}
+
+// barForEach divides a chance among the cases. One whose runs vary too little ever
+// to reach the bar takes no share, which is Tarone's form of Bonferroni's rule.
+func barForEach(falls []fall, chance float64) float64 {
+	least := make([]float64, len(falls))
+	for i, f := range falls {
+		least[i] = f.least
+	}
+	slices.Sort(least)
+	shares := 1
+	for shares < len(least) && ranks.AtMost(least[shares], chance/float64(shares)) {
+		shares++
+	}
+	return chance / float64(shares)
+}

@@ -1,0 +1,120 @@
+package compare
+
+import (
+	"slices"
+
+	"evolve/internal/evals"
+	"evolve/trials"
+	"evolve/trials/stats"
+)
+
+// An Outcome is how one case came out, or why it has none.
+type Outcome string
+
+// The outcomes.
+const (
+	Win           Outcome = "win"
+	Loss          Outcome = "loss"
+	Tie           Outcome = "tie"
+	BaselineOnly  Outcome = "baseline-only"
+	CandidateOnly Outcome = "candidate-only"
+	Unscored      Outcome = "unscored" // the baseline has no score, or the candidate's runs were all lost
+	Changed       Outcome = "changed"  // the arms ran different content under its name, or share no check
+)
+
+// votes are the outcomes of a gain below, at and above 0.
+var votes = []Outcome{Loss, Tie, Win}
+
+// A Case is one case of a comparison.
+type Case struct {
+	Name    string // the user's own text
+	Outcome Outcome
+
+	// Only what was measured: a run with no score is not here, whatever it counted as.
+	Baseline, Candidate []stats.Ratio
+	Mean                trials.Pair // a side means nothing if it has no scores
+	Failed              int         // the candidate's runs that have no score, and counted as 0
+
+	Flaky         bool     // an arm both passed and failed it
+	Broken        bool     // its own fall is clear
+	Suspect       bool     // it fell far, but more runs are needed to tell
+	LeftOutChecks []string // those that not every run has
+}
+
+// Measured reports whether both arms have a score.
+func (c Case) Measured() bool { return len(c.Baseline) > 0 && len(c.Candidate) > 0 }
+
+func newCase(m evals.Matched, r readings, mark evals.PassMark) Case {
+	c := Case{Name: m.Label, LeftOutChecks: m.LeftOut, Flaky: flaky(m.Baseline.Rows, mark) || flaky(m.Candidate.Rows, mark)}
+	for i, s := range r.measured {
+		c.Baseline, c.Candidate = append(c.Baseline, s.baseline...), append(c.Candidate, s.candidate...)
+		c.Failed += len(r.even[i].candidate) - len(s.candidate)
+	}
+	if mean, ok := r.measured.mean(); ok {
+		c.Mean = mean
+	} else {
+		c.Mean = trials.Pair{Baseline: meanOrZero(c.Baseline), Candidate: meanOrZero(c.Candidate)}
+	}
+	counted, votable := r.wary.mean()
+	switch {
+	case m.Changed:
+		c.Outcome = Changed
+	case !m.Candidate.Reported():
+		c.Outcome = BaselineOnly
+	case !m.Baseline.Reported():
+		c.Outcome = CandidateOnly
+	case !votable || len(c.Baseline) == 0:
+		c.Outcome = Unscored
+	default:
+		c.Outcome = votes[counted.Gain().Sign()+1]
+	}
+	return c
+}
+
+func meanOrZero(scores []stats.Ratio) stats.Ratio {
+	if len(scores) == 0 {
+		return stats.Ratio{}
+	}
+	return stats.Mean(scores)
+}
+
+// flaky reports whether some of an arm's runs of a case passed and some failed.
+// A lost run did neither.
+func flaky(rows []evals.Row, mark evals.PassMark) bool {
+	var passed, failed bool
+	for _, r := range rows {
+		if len(rows) > 1 && !r.Lost() {
+			passes := r.Passes(mark)
+			passed, failed = passed || passes, failed || !passes
+		}
+	}
+	return passed && failed
+}
+
+func (c Comparison) names(wanted func(Case) bool) (names []string) {
+	for _, one := range c.PerCase {
+		if wanted(one) {
+			names = append(names, one.Name)
+		}
+	}
+	return names
+}
+
+// Named returns the names of the cases with any of the outcomes.
+func (c Comparison) Named(outcomes ...Outcome) []string {
+	return c.names(func(one Case) bool { return slices.Contains(outcomes, one.Outcome) })
+}
+
+// Flaky returns the names of the cases that an arm both passed and failed.
+func (c Comparison) Flaky() []string { return c.names(func(one Case) bool { return one.Flaky }) }
+
+// Broken returns the names of the cases whose own fall is clear.
+func (c Comparison) Broken() []string { return c.names(func(one Case) bool { return one.Broken }) }
+
+// Suspects returns the names of the cases that are worth running again.
+func (c Comparison) Suspects() []string { return c.names(func(one Case) bool { return one.Suspect }) }
+
+// ChecksChanged returns the names of the cases whose runs do not all have the same checks.
+func (c Comparison) ChecksChanged() []string {
+	return c.names(func(one Case) bool { return len(one.LeftOutChecks) > 0 })
+}

@@ -1,0 +1,102 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"evolve/internal/evals"
+	"evolve/trials/stats"
+)
+
+// The rank test takes runs to be independent. But a lenient hour lifts all the
+// cases of one round together, and over many cases that adds up to a lead. Where
+// an arm's rounds differ by more than their runs explain, the lead must be larger.
+
+// A round is one pass of one arm over the cases, as far as the source tells them apart.
+type round struct {
+	arm    evals.Role
+	run    string
+	repeat int
+}
+
+// drift measures how far the runs of a round stray together.
+type drift struct {
+	at      map[round]int
+	totals  []float64 // by round: how far its ranks are above their cases' means
+	squares float64   // what the totals' squares would add up to, if runs were independent
+	cases   int
+}
+
+func (d *drift) add(groups []evals.Group, measured reading) {
+	before := d.squares
+	for i, g := range groups {
+		if len(g.Baseline) > 1 || len(g.Candidate) > 1 {
+			scores := slices.Concat(measured[i].baseline, measured[i].candidate)
+			slices.SortFunc(scores, stats.Ratio.Cmp)
+			d.addArm(evals.Baseline, g.Baseline, scores)
+			d.addArm(evals.Candidate, g.Candidate, scores)
+		}
+	}
+	if d.squares > before {
+		d.cases++
+	}
+}
+
+// addArm adds one arm's runs of a case, given both arms' scores in order.
+func (d *drift) addArm(arm evals.Role, rows []evals.Row, scores []stats.Ratio) {
+	type part struct{ round, ranks, runs int }
+	var parts []part
+	var all part
+	for _, row := range rows {
+		if !row.Scored {
+			continue
+		}
+		below, _ := slices.BinarySearchFunc(scores, row.Score, stats.Ratio.Cmp)
+		upTo, _ := slices.BinarySearchFunc(scores, row.Score, func(a, b stats.Ratio) int { return 2*a.Cmp(b) - 1 })
+		at := d.index(arm, row)
+		i := slices.IndexFunc(parts, func(p part) bool { return p.round == at })
+		if i < 0 {
+			i, parts = len(parts), append(parts, part{round: at})
+		}
+		parts[i].ranks, parts[i].runs = parts[i].ranks+below+upTo, parts[i].runs+1
+		all.ranks, all.runs = all.ranks+below+upTo, all.runs+1
+	}
+	for _, p := range parts {
+		stray := float64(p.ranks*all.runs-all.ranks*p.runs) / float64(all.runs*len(scores))
+		d.totals[p.round] += stray
+		d.squares += stray * stray
+	}
+}
+
+func (d *drift) index(arm evals.Role, row evals.Row) int {
+	r := round{arm: arm, run: row.Run}
+	if row.Numbered { // else its repeat is only its place in the file
+		r.repeat = row.Repeat
+	}
+	at, ok := d.at[r]
+	if !ok {
+		if d.at == nil {
+			d.at = map[round]int{}
+		}
+		at = len(d.totals)
+		d.at[r], d.totals = at, append(d.totals, 0)
+	}
+	return at
+}
+
+// widening returns the factor, 1 or more, by which drift widens a lead's standard deviation.
+func (d *drift) widening() float64 {
+	// The most that two cases of a round are taken to be correlated: a shift of about
+	// five points, where single runs vary by twenty. A few rounds cannot show more.
+	const mostShared = 0.05
+	if d.squares == 0 {
+		return 1
+	}
+	var squares float64
+	for _, total := range d.totals {
+		squares += total * total
+	}
+	freedom := float64(max(1, len(d.totals)-2))
+	inflation := squares / d.squares * (freedom + 1) / freedom // few rounds tell it only roughly
+	return math.Sqrt(max(1, min(inflation, 1+mostShared*float64(d.cases-1))))
+}

@@ -1,0 +1,144 @@
+package compare
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"evolve/internal/dev/testenv"
+	"evolve/internal/evals"
+	"evolve/internal/evals/formats"
+)
+
+// realRuns returns the twenty real runs without the skill, each with all its cases in one order.
+func realRuns(t *testing.T) (runs []evals.List) {
+	set, err := formats.Load(t.Context(), []string{testenv.Shared(t, "samples/reruns/gke.tsv")}, formats.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	byRepeat := map[int]evals.List{}
+	for row := range set.All() {
+		if evals.NoSkill(row.Arm) {
+			byRepeat[row.Repeat] = append(byRepeat[row.Repeat], row)
+		}
+	}
+	for _, repeat := range slices.Sorted(maps.Keys(byRepeat)) {
+		slices.SortFunc(byRepeat[repeat], func(a, b evals.Row) int { return strings.Compare(a.Case, b.Case) })
+		runs = append(runs, byRepeat[repeat])
+	}
+	if len(runs) != 20 {
+		t.Fatalf("%d runs", len(runs))
+	}
+	return runs
+}
+
+// deal gives each arm whole runs of some cases, and never the same run. A replayed
+// arm has one run, written down once for each repeat.
+func deal(rng *rand.Rand, runs []evals.List, cases []int, repeats int, replayed bool) (arms [2]evals.List) {
+	order := rng.Perm(len(runs))
+	for side := range arms {
+		for repeat := range repeats {
+			run := runs[order[2*repeat+side]]
+			if replayed {
+				run = runs[order[side]]
+			}
+			for _, c := range cases {
+				row := run[c]
+				row.Repeat = repeat + 1
+				arms[side] = append(arms[side], row)
+			}
+		}
+	}
+	return arms
+}
+
+var draws = flag.Int("draws", 150, "comparisons for each rate on the real runs")
+
+// exceeds reports whether so many of the draws are too many for a rate, allowing for the draws' own noise.
+func exceeds(n int, rate float64) bool {
+	expected := rate * float64(*draws)
+	return float64(n) > expected+2*math.Sqrt(expected)
+}
+
+func TestErrorRatesOnRealUnchangedRuns(t *testing.T) {
+	const alpha = 1.0 / 16
+	runs := realRuns(t)
+	for _, size := range []int{4, 40} {
+		for _, repeats := range []int{1, 3, 10} {
+			for _, replayed := range []bool{false, true} {
+				rng := rand.New(rand.NewPCG(1, uint64(repeats)))
+				var better, harmful int
+				for range *draws {
+					arms := deal(rng, runs, rng.Perm(40)[:size], repeats, replayed)
+					c := mustCompare(t, arms[0], arms[1])
+					if c.Verdict == Better {
+						better++
+					}
+					if c.Harmful() {
+						harmful++
+					}
+				}
+				t.Logf("%d cases, %d repeats, replayed %t: BETTER %d, harmful %d, of %d", size, repeats, replayed, better, harmful, *draws)
+				if exceeds(better, alpha) || exceeds(harmful, 1.25*alpha) {
+					t.Error("too many")
+				}
+			}
+		}
+	}
+}
+
+func TestZeroingThreeOf24ReliableCasesIsCaught(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	reliable := func(prefix string, cases int) (text string) {
+		run := func() int { return min(1, rng.IntN(33)) }
+		for i := range cases {
+			text += fmt.Sprintf(" %s%d:%d,%d,%d", prefix, i, run(), run(), run())
+		}
+		return text
+	}
+	caught := 0
+	for range *draws {
+		if mustCompare(t, arm(reliable("a", 21)+reliable("z", 3)), arm(reliable("a", 21)+suite("z", 3, "0,0,0"))).Harmful() {
+			caught++
+		}
+	}
+	t.Logf("at three repeats, harmful in %d of %d", caught, *draws)
+	if 100*caught < 90**draws {
+		t.Error("want 90% or more")
+	}
+}
+
+func TestALenientRoundIsNoGain(t *testing.T) {
+	baseline, candidate := arm(suite("a", 20, ".5,.6,.7")), arm(suite("a", 20, ".55,.6,.75"))
+	if c := mustCompare(t, baseline, candidate); c.Verdict != Unclear || !c.Drifted {
+		t.Errorf("%s, with p %g", c.Verdict, c.P)
+	}
+}
+
+// The suite is 21 real cases, with all their noise, and three that always pass.
+func TestBrokenCasesAreFoundAmongRealNoise(t *testing.T) {
+	runs := realRuns(t)
+	for _, repeats := range []int{1, 3, 5, 7, 10} {
+		rng := rand.New(rand.NewPCG(2, uint64(repeats)))
+		var caught, named int
+		for range *draws {
+			arms := deal(rng, runs, rng.Perm(40)[:21], repeats, false)
+			c := mustCompare(t, append(arms[0], arm(suite("z", 3, times(repeats, "1")))...), append(arms[1], arm(suite("z", 3, times(repeats, "0")))...))
+			if c.Harmful() {
+				caught++
+			}
+			if flagged := append(c.Broken(), c.Suspects()...); slices.Contains(flagged, "z0") && slices.Contains(flagged, "z2") {
+				named++
+			}
+		}
+		t.Logf("%d repeats: harmful in %d of %d", repeats, caught, *draws)
+		if named < *draws || repeats >= 7 && caught < *draws {
+			t.Errorf("%d repeats: the cases were named %d times", repeats, named)
+		}
+	}
+}
