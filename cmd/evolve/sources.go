@@ -152,7 +152,7 @@ func (f *pairFlags) register(cmd *cobra.Command) {
 
 // paths returns each side's files. They are the same if one source holds both arms.
 func (f *pairFlags) paths(args []string) (baseline, candidate []string, err error) {
-	baseline, candidate = f.baseline.paths, f.candidate.paths
+	baseline, candidate = slices.Sorted(slices.Values(f.baseline.paths)), slices.Sorted(slices.Values(f.candidate.paths))
 	switch flagged := len(baseline)+len(candidate) > 0; {
 	case !flagged && len(args) == 1:
 		return args, args, nil
@@ -179,7 +179,7 @@ func (f *pairFlags) load(ctx context.Context, env *cli.Env, args []string) (base
 	if err != nil {
 		return baseline, candidate, err
 	}
-	first.Deliberate = len(f.baseline.paths) > 0 || f.baseline.arm != "" || f.candidate.arm != ""
+	first.Deliberate = len(f.baseline.paths) > 0
 	from, err := f.read(ctx, env, fromPaths)
 	to := from
 	if err == nil && !slices.Equal(fromPaths, toPaths) {

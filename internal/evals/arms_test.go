@@ -45,6 +45,12 @@ func TestChoiceOfArms(t *testing.T) {
 		{from: "x", want: "a comparison needs two"},
 		{from: "x", b: evals.Choice{Where: repeat("1")}, c: evals.Choice{Where: repeat("2..")}, want: "x/1 x/1"},
 		{from: "with without", b: evals.Choice{Arm: "without", Where: repeat("1")}, c: evals.Choice{Arm: "without", Where: repeat("2")}, want: "without/1 without/1"},
+		{from: "claude_with_skill claude_without_skill", want: "claude_without_skill/2 claude_with_skill/2"},
+		{from: "claude_with_skill gemini_with_skill without_skill", want: "do not say which is the candidate"},
+		{from: "claude_with_skill gemini_without_skill", want: "differ in more than the skill"},
+		{from: "old new", b: evals.Choice{Arm: "new"}, want: "new/2 old/2"},
+		{from: "new", to: "old", want: "the baseline comes first"},
+		{from: "with_skill", to: "v2", want: "with_skill/2 v2/2"},
 		{from: "x", to: "y", want: "x/2 y/2"},
 		{from: "x", to: "baseline candidate", want: "x/2 candidate/2"},
 		{from: "with_skill without_skill", to: "with_skill", want: "any of them could be the baseline"},
@@ -68,5 +74,32 @@ func TestChoiceOfArms(t *testing.T) {
 	}
 	if _, err := table(t, "case,score\na,\n").One(evals.Choice{}); !fault.Is(err, "no-results") {
 		t.Errorf("an arm that was never graded: %v", err)
+	}
+}
+
+func TestPathsSayWhichArmIsWhich(t *testing.T) {
+	for paths, want := range map[[2]string]string{
+		{"old.csv", "new.csv"}:                        "",
+		{"a.csv", "b.csv"}:                            "",
+		{"new-ui/a.csv", "new-ui/b.csv"}:              "",
+		{"/home/new/runs.csv", "more.csv"}:            "",
+		{"with_skill.csv", "edited.csv"}:              "",
+		{"new.csv", "old.csv"}:                        "arms-reversed",
+		{"results-After.json", "results-Before.json"}: "arms-reversed",
+		{"new/out/runs.csv", "old/out/runs.csv"}:      "arms-reversed",
+		{"candidate.csv", "main.csv"}:                 "arms-reversed",
+		{"attempt.csv", "baseline.csv"}:               "arms-reversed",
+		{"jobs/with-skills", "jobs/no-skills"}:        "arms-reversed",
+		{"run1-without_skill.csv", "run1-edited.csv"}: "arm-mismatch",
+	} {
+		from, to := table(t, "case,score\na,0\n"), table(t, "case,score\na,1\n")
+		from.Name, to.Name = paths[0], paths[1]
+		baseline, _, err := evals.Pair(from, to, evals.Choice{}, evals.Choice{})
+		if err == nil {
+			err = baseline.CheckOldVersion()
+		}
+		if want == "" && err != nil || want != "" && !fault.Is(err, want) {
+			t.Errorf("%v: %v, want %q", paths, err, want)
+		}
 	}
 }

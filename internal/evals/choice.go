@@ -15,7 +15,7 @@ import (
 type Choice struct {
 	Arm   string // "" to go by the known names
 	Where []Filter
-	// Deliberate says that a flag put these rows on their side, and not only the order of arguments.
+	// Deliberate says that a flag put this source on its side, and not only the order of arguments.
 	Deliberate bool
 }
 
@@ -165,5 +165,9 @@ func (s *Set) One(c Choice) (Arm, error) {
 	if part.choice.Arm == "" && len(part.arms) > 1 {
 		s.warn("using the baseline arm, %s; --arm chooses another", chosen.name)
 	}
-	return part.rows(chosen)
+	one, err := part.rows(chosen)
+	if chosen.name == "" {
+		one.noSkill = NoSkill(filepath.Base(part.path()))
+	}
+	return one, err
 }

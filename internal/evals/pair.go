@@ -44,12 +44,12 @@ func Pair(from, to *Set, b, c Choice) (baseline, candidate Arm, err error) {
 		to.warn("%d of the candidate's rows are the baseline's own, and show nothing about a change", n)
 	}
 	baseline.Name, candidate.Name = tellApart(left, right, first, second)
-	was, is := meanings(left, right, first, second)
+	was, is, ownNames := meanings(left, right, first, second)
 	baseline.noSkill = was.noSkill && !is.noSkill
 	if !reversed(was, is) {
 		return baseline, candidate, nil
 	}
-	if b.Deliberate || c.Deliberate {
+	if b.Deliberate || from == to || ownNames && b.Arm+c.Arm != "" {
 		from.warn("%s is the baseline and %s the candidate; are they the wrong way round?", baseline.Name, candidate.Name)
 		return baseline, candidate, nil
 	}
@@ -57,24 +57,21 @@ func Pair(from, to *Set, b, c Choice) (baseline, candidate Arm, err error) {
 }
 
 // meanings returns what the arms' own names say of them, or else their paths.
-func meanings(left, right *slice, first, second arm) (was, is meaning) {
+func meanings(left, right *slice, first, second arm) (was, is meaning, ownNames bool) {
 	was, is = meaningOf(first.name), meaningOf(second.name)
 	if first.name != second.name && (was.role != "" || is.role != "") {
-		return was, is
+		return was, is, true
 	}
 	fromPath, toPath := pathMeanings(left.path(), right.path())
-	if was.noSkill && is.noSkill {
-		fromPath.noSkill = false
+	if was.noSkill && is.noSkill { // two sources of no-skill runs hold no version of the skill
+		fromPath.noSkill, toPath.noSkill = left.set != right.set, false
 	}
-	return fromPath, toPath
+	return fromPath, toPath, false
 }
 
 func wrongWayRound(from, to *Set, baseline, candidate Arm) error {
 	refusal := fault.Refuse("arms-reversed", "the baseline comes first, but the names say otherwise: %s would be the baseline, and %s the candidate",
 		baseline.Name, candidate.Name)
-	if from == to {
-		return refusal.WithHint("if that is meant, say so with %s", armFlags)
-	}
 	first, second := plain.Quote(from.Name), plain.Quote(to.Name)
 	return refusal.WithHint("give them as %s %s; or, if this order is meant, as --baseline %[2]s --candidate %[1]s", second, first)
 }

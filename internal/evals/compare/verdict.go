@@ -55,8 +55,10 @@ func (c *Comparison) judge(t *tests) {
 	}
 	c.P, c.PWorse = wary.Above, even.Below
 	strict, charged := t.excuses.charge()
+	lead := wary.Z
 	if charged > 0 {
-		c.Charged, c.P = charged, max(c.P, ranks.Test(strict.cases).Above)
+		unexcused := ranks.Test(strict.cases)
+		c.Charged, c.P, lead = charged, max(c.P, unexcused.Above), min(lead, unexcused.Z)
 	}
 
 	alpha, widening := c.Alpha.Float(), t.drift.widening()
@@ -75,7 +77,7 @@ func (c *Comparison) judge(t *tests) {
 		c.Split = true
 	default:
 		c.Drifted = ranks.AtMost(min(wary.Above, even.Below), alpha)
-		c.forecast(max(wary.Z, -even.Z) / widening)
+		c.forecast(max(lead, -even.Z) / widening)
 	}
 }
 
