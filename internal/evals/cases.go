@@ -27,6 +27,9 @@ type variant struct {
 
 func (v *variant) on(arm int) bool { return len(v.runs[arm]) > 0 }
 
+// alone reports whether just one arm has runs of it.
+func (v *variant) alone() bool { return v.on(0) != v.on(1) }
+
 // absorb moves other's runs into v, which goes by the baseline's first name.
 func (v *variant) absorb(other *variant) {
 	if other.on(0) && (!v.on(0) || other.id < v.id) || !v.on(0) && other.id < v.id {
@@ -54,20 +57,16 @@ func (m *Matching) findCases() {
 		}
 	}
 	strays := groupBy(all, func(v *variant) (Fingerprint, bool) {
-		return v.content, v.content != Fingerprint{} && (unsteady[v.id] || v.on(0) != v.on(1))
+		return v.content, v.content != Fingerprint{} && (unsteady[v.id] || v.alone())
 	})
 	for _, group := range strays {
 		if slices.ContainsFunc(group, func(v *variant) bool { return unsteady[v.id] }) || facing(group) {
 			join(group)
 		}
 	}
-	// What is left under one id, on one arm each, is a case that was edited.
-	for _, group := range groupBy(all, func(v *variant) (string, bool) { return v.id, unsteady[v.id] && v.on(0) != v.on(1) }) {
-		if facing(group) {
-			join(group)
-			group[0].changed = true
-		}
-	}
+	// What is left on one arm each, under one id or one label, is one case, perhaps edited.
+	joinFacing(groupBy(all, func(v *variant) (string, bool) { return v.id, unsteady[v.id] && v.alone() }))
+	joinFacing(groupBy(all, func(v *variant) (string, bool) { return v.label, v.alone() }))
 	for _, v := range all {
 		if v.on(0) || v.on(1) {
 			m.cases = append(m.cases, matchedCase{id: v.id, label: v.label, index: len(m.cases), changed: v.changed})
@@ -124,6 +123,16 @@ func groupBy[K comparable](all []*variant, key func(*variant) (k K, wanted bool)
 
 // facing reports whether a group of one-armed variants is just one on each arm.
 func facing(group []*variant) bool { return len(group) == 2 && group[0].on(0) != group[1].on(0) }
+
+func joinFacing(groups map[string][]*variant) {
+	for _, group := range groups {
+		if facing(group) {
+			a, b := group[0].content, group[1].content
+			group[0].changed = a != b && a != Fingerprint{} && b != Fingerprint{}
+			join(group)
+		}
+	}
+}
 
 func join(group []*variant) {
 	for _, v := range group[1:] {

@@ -17,7 +17,7 @@ func TestOnlyTheInfrastructureExcusesARun(t *testing.T) {
 			"openai.RateLimitError: slow down", "RetryError(<Future at 0x7f state=finished raised RateLimitError>)", "ApiUsageLimitError",
 			"API call error: Error: Rate limit reached for gpt-5.", "You've hit your limit · resets 4pm", "Error code: 429 - {}",
 			`{"type":"overloaded_error"}`, "Request failed with status code 429", "Claude AI usage limit reached|1760000000",
-			"exceeded retry limit, last status: 429 Too Many Requests", "API Error: Request rejected (429)", "API Error: 400 You have reached your specified API usage limits.",
+			"Error: 429 Too Many Requests", "exceeded retry limit, last status: 429 Too Many Requests", "API Error: Request rejected (429)", "API Error: 400 You have reached your specified API usage limits.",
 		},
 		trials.Auth: {
 			"401 Unauthorized", "Invalid API key · Please run /login", "Not logged in · Please run /login", "auth_failed", "Authentication failed",

@@ -43,6 +43,8 @@ func describe(row *Row, part string) {
 	switch key {
 	case "content":
 		row.Content = FingerprintOf(value)
+	case "label":
+		row.Label = value
 	case "run":
 		row.Run, row.Anonymous = value, false
 	case "reply":
@@ -97,6 +99,7 @@ func TestMatch(t *testing.T) {
 		"a renamed case":           {"a=0,content=x", "b=1,content=x", "a:0>1"},
 		"an edited case":           {"a=0,content=x", "a=1,content=y", "a:changed"},
 		"content on one side":      {"a=0,content=x", "a=1", "a:0>1"},
+		"an id on one side":        {"0=0,label=a", "a=1", "0:0>1"},
 		"cases that share content": {"a=0,content=x b=1,content=x", "b=0,content=x a=1,content=x", "a:0>1 b:1>0"},
 
 		"a failing check is deleted": {"a=.5,pass=p,fail=q", "a=1,pass=p", "a:1>1,-q"},

@@ -46,7 +46,7 @@ type sign struct {
 // newSign takes patterns: the class's HTTP statuses, and its two kinds of words.
 func newSign(class trials.ErrorClass, statuses string, telling, common []string) sign {
 	const (
-		clause = `(^|[:;,.!·] |[(\[{"'<]|\w\.|raised |^\d{3} | - )`
+		clause = `(^|[:;,.!·] |[(\[{"'<]|\w\.|raised | - )(\d{3}:? )?`
 		end    = `($|[^\w./]|\.($|\W))`
 	)
 	if statuses != "" {
@@ -67,14 +67,14 @@ var signs = sync.OnceValue(func() []sign {
 			`(api.?)?rate.?limit(ed|.?(error|exception|exceeded|reached|hit)|$)`, `too.?many.?requests`, `throttlingexception`,
 			`(api)?overloaded(.?error|$)`, `this request would exceed (the|your) .*rate limit`, `server is temporarily limiting requests`,
 			`apiusagelimiterror`, `(claude ai )?usage.limit.reached`, `you.{1,3}ve hit your (\w+ ){0,2}limit`, `you.{1,3}re out of (extra )?usage`,
-			`(\d{3} )?you have reached your specified .*usage limits`, `(api )?quota.exceeded`, `insufficient.quota`, `you exceeded your current quota`,
+			`you have reached your specified .*usage limits`, `(api )?quota.exceeded`, `insufficient.quota`, `you exceeded your current quota`,
 			`we.{1,3}re currently experiencing high demand`, `(selected )?model is at capacity`,
 		}, []string{`high demand`, `at capacity`}),
 		newSign(trials.Auth, "401|402|403", []string{
 			`(agent|api|llm).?auth(entication)?.?(error|exception|failed|failure|required)`, `authentication_?error`,
 			`not logged in · please run /login`, `please (log out and )?sign in again`, `oauth token (has )?(expired|been revoked)`,
 			`(invalid|incorrect|missing|no) (x-)?api.?key`, `\w*api.?key (is )?(not set|missing|invalid)`,
-			`(\d{3} )?(your )?credit balance is too low`, `billing.(error|hard.limit)\w*`, `insufficient (balance|credits)`,
+			`(your )?credit balance is too low`, `billing.(error|hard.limit)\w*`, `insufficient (balance|credits)`,
 		}, []string{`auth(entication)?.?(error|exception|failed|failure|required)`, `failed to authenticate`, `unauthori[sz]ed$`, `not logged in$`}),
 		newSign(trials.Outage, `5\d\d|404|408`, []string{
 			`api(connection\w*|timeout|responsestalled)error`, `(api)?internalservererror`, `serviceunavailable(error|exception)`,

@@ -26,7 +26,7 @@ func whatWouldSettle(c compare.Comparison) list {
 	case c.Split:
 		text = say("most runs lean one way, but the mean does not follow: a few large moves outweigh many small ones")
 	case 4*c.MissingPairs > c.Pairs:
-		text = say("too many runs were lost to tell; run those again, in place of the lost ones")
+		text = say("too many runs are lost to tell; make those runs again, in place of the lost ones")
 	case c.MoreRepeats > 0:
 		text = say("about %v of each case, on both arms, would probably settle it at p ≤ %v, if the lead is real", count(c.MoreRepeats, "more repeat"), c.Alpha)
 	case c.Ties == c.Cases():
