@@ -28,6 +28,7 @@ type checkFlags struct {
 	format                string
 	scorecard, receiptDir string
 	strict, verbose       bool
+	baseline, changed     string
 	repair                string
 	root                  string // of the store, if recording
 }
@@ -51,6 +52,8 @@ with a comment: <!-- evolve-lab-disable-next-line LINK-001 -->.
 Exit status 1 if there is an error; with --strict, unless every verdict is ACCEPT.`,
 		Example: `  evolve-lab check skills/pdf-tools
   evolve-lab check . --strict --format github
+  evolve-lab check --json > baseline.json
+  evolve-lab check --baseline baseline.json --changed origin/main
   evolve-lab check skills/pdf-tools --apply
   evolve-lab check skills/pdf-tools --scorecard=scorecard.md --receipt-dir receipts
   evolve-lab check baseline/pdf-tools candidate/pdf-tools --record`,
@@ -64,6 +67,8 @@ Exit status 1 if there is an error; with --strict, unless every verdict is ACCEP
 	flags := cmd.Flags()
 	flags.StringVar(&f.format, "format", "text", "text, json, markdown, sarif or github")
 	flags.BoolVar(&f.strict, "strict", false, "exit 1 on any verdict but ACCEPT")
+	flags.StringVar(&f.baseline, "baseline", "", "count only the findings that this `file`, an earlier check --json, does not hold")
+	flags.StringVar(&f.changed, "changed", "", "check only the skills that changed since the branch left this git `ref`")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "also show notes, and skills without findings")
 	flags.IntVar(&f.targetScore, "target-score", check.DefaultTargetScore, "lowest `score` that is accepted")
 	flags.IntVar(&f.MaxIterations, "max-iterations", check.DefaultMaxIterations, "most `rounds` of repair")
@@ -99,6 +104,9 @@ func (f *checkFlags) run(ctx context.Context, env *cli.Env, args []string) error
 	if err := f.checkDestinations(scope); err != nil {
 		return err
 	}
+	if err := f.keepChanged(ctx, env, scope); err != nil {
+		return err
+	}
 	for _, dir := range scope.Excluded {
 		env.Notef("%s is excluded", dir)
 	}
@@ -116,6 +124,22 @@ func (f *checkFlags) run(ctx context.Context, env *cli.Env, args []string) error
 		return cli.Silent(fault.Negative)
 	}
 	return err
+}
+
+func (f *checkFlags) keepChanged(ctx context.Context, env *cli.Env, scope *check.Scope) error {
+	if f.changed == "" {
+		return nil
+	}
+	found := len(scope.Targets)
+	exact, err := scope.KeepChanged(ctx, f.changed)
+	if err != nil {
+		return err
+	}
+	if !exact {
+		env.Notef("this clone does not show where the branch left %s, so whatever differs from it is checked", f.changed)
+	}
+	env.Notef("left out, as unchanged since %s: %d of %d", f.changed, found-len(scope.Targets), found)
+	return nil
 }
 
 // complete checks the flags and derives the remaining options from them.
@@ -150,6 +174,11 @@ func (f *checkFlags) complete(env *cli.Env) (err error) {
 	for _, pattern := range f.Exclude {
 		if err := check.CheckPattern(pattern); err != nil {
 			return cli.Usage("--exclude: %w", err)
+		}
+	}
+	if f.baseline != "" {
+		if f.Baseline, err = check.ReadBaseline(f.baseline); err != nil {
+			return err
 		}
 	}
 	f.Profile = f.Profile || f.scorecard != ""
@@ -221,6 +250,12 @@ func (f *checkFlags) selection() (words []string) {
 	}
 	if f.MaxIterations != check.DefaultMaxIterations {
 		words = append(words, "--max-iterations", strconv.Itoa(f.MaxIterations))
+	}
+	if f.baseline != "" {
+		words = append(words, "--baseline", f.baseline)
+	}
+	if f.changed != "" {
+		words = append(words, "--changed", f.changed)
 	}
 	if f.Rename {
 		words = append(words, "--repair", string(rules.AlignName))

@@ -102,12 +102,15 @@ func (f *packagesFlags) print(env *cli.Env, a *packages.Audit) error {
 				env.Notef("%s: NOT_RUN: %s", e.Path, e.NotRun)
 			}
 		}
+		for _, name := range a.LeftOut {
+			env.Notef("%s: left out: a flat file is no package", name)
+		}
 		return a.WriteRecords(env.Stdout)
 	case f.review || f.findings != "":
 		a.WriteReview(env.Stdout)
 	default:
 		a.WriteText(env.Stdout)
-		if len(a.Entries)+len(a.Excluded) == 0 {
+		if len(a.Entries)+len(a.Excluded)+len(a.LeftOut) == 0 {
 			env.Next("evolve-lab packages --path FOLDER    # one that holds skills/, agents/, hooks/ or another type's folder")
 		}
 	}

@@ -37,7 +37,8 @@ type Options struct {
 	Timeout       time.Duration // of each evaluator on each skill
 	Disable       []rules.ID
 	Exclude       []string
-	Config        string // a file to use instead of those found
+	Baseline      *Baseline // findings that are known, and fail nothing
+	Config        string    // a file to use instead of those found
 
 	Profile, Publish bool
 	Digest           bool // identify each skill's tree

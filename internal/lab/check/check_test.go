@@ -30,9 +30,11 @@ func TestScoreGatesAndVerdict(t *testing.T) {
 		{described("Tables."), 97, Accept, nil},
 		{described("Tables.") + "$1", 94, Revise, []rules.Gate{rules.QualityGate}},
 		{skill("/home/quill/a"), 97, Revise, []rules.Gate{rules.SafetyGate}},
+		{described("Tables.\nversion: 1\nallowed-tools: [Read]") + "[a](#b)" + strings.Repeat("more words\n", 2000), 95, Accept, nil},
+		{skill(strings.Repeat("more words\n", 2000)), 97, Accept, nil},
 		{named("x"), 90, Revise, []rules.Gate{rules.SpecGate, rules.QualityGate}},
 		{skill("[a](a.md)"), 85, Revise, []rules.Gate{rules.LinkGate, rules.QualityGate}},
-		{skill(strings.Repeat("[a](a.md)\n", 9)), 0, Revise, []rules.Gate{rules.LinkGate, rules.QualityGate}},
+		{skill(strings.Repeat("[a](a.md)\n", 9)), 85, Revise, []rules.Gate{rules.LinkGate, rules.QualityGate}},
 	} {
 		r := tidy(t, tree{"SKILL.md": c.text})
 		var failed []rules.Gate
@@ -88,7 +90,7 @@ func TestTurningRulesOff(t *testing.T) {
 	for _, d := range r.Disabled {
 		off = append(off, fmt.Sprint(d.RuleID, " ", filepath.Base(d.By), " ", d.Findings))
 	}
-	if want := []string{"ROUTE-001 .evolve-lab.yaml:1 1", "LINK-001 SKILL.md:5 1", "SAFE-001 run.sh:1 1"}; !slices.Equal(off, want) || r.TargetScore != 80 {
+	if want := []string{"ROUTE-001 .evolve-lab.yaml:1 1", "LINK-001 SKILL.md:6 1", "SAFE-001 run.sh:1 1"}; !slices.Equal(off, want) || r.TargetScore != 80 {
 		t.Errorf("turned off %q, target %d", off, r.TargetScore)
 	}
 	if findings := r.LabReport().Findings; len(findings) != 3 || findings[1].Count != 2 || !findings[2].Blocking {
@@ -167,7 +169,7 @@ func TestRealSkills(t *testing.T) {
 		}
 		for _, f := range r.Findings {
 			if f.Severity == rules.Error {
-				errors[f.RuleID]++
+				errors[f.RuleID] += f.Count
 			}
 		}
 	}

@@ -26,6 +26,7 @@ type Target struct {
 	borrowed  bool // a link that the search came upon: checked, and never written through
 	isVersion bool // one of several copies of a skill
 	place     loader.Place
+	inner     map[string]bool // the folders inside it that are checked as skills of their own
 	plugins   []evaluators.Plugin
 	config    *config
 	set       func() evaluators.Set
@@ -75,6 +76,7 @@ func Discover(ctx context.Context, paths []string, o Options) (*Scope, error) {
 	if o.Record {
 		d.markVersions(paths)
 	}
+	d.noteInnerSkills()
 	d.groupIntoSets()
 	d.dropPluginsWithSkills()
 	return &Scope{d.Targets, d.Excluded}, nil

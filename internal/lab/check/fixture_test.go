@@ -24,7 +24,8 @@ func skill(body string) string { return named("tidy") + body }
 
 func named(name string) string { return front("name: " + name + "\ndescription: " + goodDescription) }
 
-func front(yaml string) string { return "---\n" + yaml + "\n---\n" }
+// front returns a SKILL.md of that frontmatter and a title.
+func front(yaml string) string { return "---\n" + yaml + "\n---\n# Tidy\n" }
 
 func described(value string) string { return front("name: tidy\ndescription: " + value) }
 
@@ -85,11 +86,11 @@ func writeTidy(t testing.TB, fs tree) string {
 	return filepath.Join(inside.write(t), "skills", "tidy")
 }
 
-// ids lists the rules of the errors and warnings, sorted.
+// ids lists the rule of each place that has an error or a warning, sorted.
 func ids(results ...*Result) string {
 	var all []string
 	for _, r := range results {
-		for _, f := range r.Findings {
+		for _, f := range rules.Ungroup(r.Findings) {
 			if f.Severity != rules.Info {
 				all = append(all, string(f.RuleID))
 			}
@@ -108,7 +109,7 @@ func wantIDs(t *testing.T, want string, results ...*Result) {
 	if got := ids(results...); got != want {
 		t.Errorf("rules = %q, want %q", got, want)
 		for _, r := range results {
-			for _, f := range r.Findings {
+			for _, f := range rules.Ungroup(r.Findings) {
 				t.Logf("%s:%d: %s %s", f.File, f.Line, f.RuleID, f.Message)
 			}
 		}

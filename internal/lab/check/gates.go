@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ const (
 	warningCost    = 3
 	brokenLinkCost = 15
 	failedNodeCost = 20
+	// maxStyleCost is for all style warnings together. They alone never miss the default target.
+	maxStyleCost = 100 - DefaultTargetScore
 )
 
 // judge completes joined evidence: it drops what is turned off, then scores
@@ -24,12 +27,18 @@ func (a *auditor) judge(r *Result, content func(file string) *skilldir.Content) 
 	r.Path, r.Kind, r.TargetScore = strings.ToValidUTF8(filepath.ToSlash(a.Dir), "\uFFFD"), a.Kind, a.targetScore
 	r.Name = strings.ToValidUTF8(r.Name, "\uFFFD")
 	slices.SortStableFunc(r.Findings, rules.Compare)
+	r.setAside(func(f rules.Finding) bool { return liesIn(a.inner, f.File) })
 	a.silence(r, content)
+	if slices.ContainsFunc(r.Findings, isRule(rules.ManyTokens)) { // one fault, measured twice
+		r.Findings = slices.DeleteFunc(r.Findings, isRule(rules.ManyLines))
+	}
+	if a.Baseline != nil {
+		a.Baseline.setAside(r, a.abs)
+	}
 
-	r.Score = 100
+	r.Score = max(100-totalCost(r.Findings), 0)
 	failing := map[rules.Gate][]string{}
 	for _, f := range r.Findings {
-		r.Score = max(r.Score-cost(f), 0)
 		if gate, id := f.RuleID.Rule().Gate, string(f.RuleID); !slices.Contains(failing[gate], id) {
 			failing[gate] = append(failing[gate], id)
 		}
@@ -41,6 +50,33 @@ func (a *auditor) judge(r *Result, content func(file string) *skilldir.Content) 
 		r.Gates = append(r.Gates, GateResult{gate, failing[gate] == nil, strings.Join(failing[gate], ", ")})
 	}
 	return r
+}
+
+// liesIn reports whether a file lies in one of the folders.
+func liesIn(dirs map[string]bool, file string) bool {
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if dirs[dir] {
+			return true
+		}
+	}
+	return false
+}
+
+func isRule(id rules.ID) func(rules.Finding) bool {
+	return func(f rules.Finding) bool { return f.RuleID == id }
+}
+
+// totalCost is what findings take off the score. A rule is charged once, however often it is broken.
+func totalCost(findings []rules.Finding) int {
+	faults, style := 0, 0
+	for _, f := range rules.Group(findings) {
+		if f.RuleID.Rule().Style {
+			style += cost(f)
+		} else {
+			faults += cost(f)
+		}
+	}
+	return faults + min(style, maxStyleCost)
 }
 
 func cost(f rules.Finding) int {
@@ -64,6 +100,7 @@ func (r *Result) passesAll() bool {
 // conclude gives r its verdict. A person is called when the audit itself is
 // incomplete, or when the loop has done all it may and a gate still fails.
 func (a *auditor) conclude(r *Result, p *plan, applied bool) *Result {
+	r.Findings = rules.Group(r.Findings)
 	r.Repairs, r.Iterations, r.Diff = p.repairs, p.iterations, p.diff
 	exhausted := a.Apply || len(p.iterations) >= a.MaxIterations
 	switch {

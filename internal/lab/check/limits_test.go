@@ -50,7 +50,7 @@ func TestHostileSizesAreBounded(t *testing.T) {
 			}
 		})
 	}
-	if r := tidy(t, tree{"SKILL.md": skill(""), "a.md": strings.Repeat("[a](gone.md)\n\n", 5000)}); len(r.Findings) != 1001 || !has(r, rules.Partial) {
+	if r := tidy(t, tree{"SKILL.md": skill(""), "a.md": strings.Repeat("[a](gone.md)\n\n", 5000)}); r.Findings[0].Count+r.Findings[1].Count != 1001 || !has(r, rules.Partial) {
 		t.Errorf("%d findings", len(r.Findings))
 	}
 }

@@ -22,6 +22,9 @@ const (
 	maxReceiptBytes = 64 << 20
 )
 
+// resultLimits bound the results that are read back, in a receipt or a baseline.
+var resultLimits = schemas.Limits{Values: 3_000_000, Objects: 200_000, Keys: 1000}
+
 // A Receipt is one result, with what it was of and how it was reached, under a
 // digest. The digest exposes damage and careless edits. It is no signature:
 // to bind someone who could recompute it, keep it elsewhere, or use the ledger.
@@ -72,6 +75,9 @@ func ReadReceipt(name string) (r *Receipt, intact bool, err error) {
 	text, err := files.ReadFile(name, maxReceiptBytes)
 	if err != nil {
 		return nil, false, err
+	}
+	if err := resultLimits.Check(text); err != nil {
+		return nil, false, fault.Refuse("not-a-receipt", "%v", err).At(name, 0)
 	}
 	var members map[string]jsontext.Value
 	if err := json.Unmarshal(text, &members); err != nil {

@@ -19,7 +19,7 @@ import (
 // its line, so that moving one changes nothing and exchanging one is new.
 func (r *Result) LabReport() state.LabReport {
 	counts := map[state.LabFinding]int{}
-	for _, f := range slices.Concat(r.Findings, r.selfSilenced) {
+	for _, f := range slices.Concat(rules.Ungroup(r.Findings), r.unlisted) {
 		key := state.LabFinding{RuleID: string(f.RuleID), Blocking: f.Evaluator == rules.Safety && f.Severity == rules.Error}
 		if key.Blocking {
 			key.Subject = contracts.Sum([]byte(f.Evidence))

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"evolve/contracts"
 	"evolve/internal/lab/check/evaluators"
 	"evolve/internal/lab/check/loader"
@@ -64,8 +66,9 @@ type Result struct {
 	Recorded    bool                     `json:"recorded,omitzero"`          // in the ledger, under TreeDigest
 	Receipt     string                   `json:"receipt,omitzero"`
 
-	// selfSilenced are findings turned off from inside the skill.
-	selfSilenced []rules.Finding
+	// unlisted are the findings that only the ledger is told of: those that the
+	// skill turned off itself, those of a skill inside it, and those of a baseline.
+	unlisted []rules.Finding
 }
 
 // A GateResult is one gate's answer.
@@ -147,4 +150,15 @@ func (r *Result) silenced() (n int) {
 		n += d.Findings
 	}
 	return n
+}
+
+// setAside moves the findings that match from Findings to unlisted.
+func (r *Result) setAside(matches func(rules.Finding) bool) {
+	r.Findings = slices.DeleteFunc(r.Findings, func(f rules.Finding) bool {
+		if !matches(f) {
+			return false
+		}
+		r.unlisted = append(r.unlisted, f)
+		return true
+	})
 }

@@ -60,7 +60,7 @@ func (a *auditor) silence(r *Result, content func(file string) *skilldir.Content
 			used = append(used, s)
 		}
 		if s.inside {
-			r.selfSilenced = append(r.selfSilenced, f)
+			r.unlisted = append(r.unlisted, f)
 		}
 		return true
 	})

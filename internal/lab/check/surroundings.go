@@ -49,6 +49,24 @@ func (d *discovery) dropPluginsWithSkills() {
 	d.Targets = slices.DeleteFunc(d.Targets, func(t *Target) bool { return t.Kind == Plugin && ships[t.abs] })
 }
 
+// noteInnerSkills tells each skill of those inside it, which answer for their own files.
+func (d *discovery) noteInnerSkills() {
+	skills := map[string]*Target{}
+	for _, t := range d.Targets {
+		if t.Kind == Skill {
+			skills[t.abs], t.inner = t, map[string]bool{}
+		}
+	}
+	for dir := range skills {
+		for up := filepath.Dir(dir); up != filepath.Dir(up); up = filepath.Dir(up) {
+			if outer := skills[up]; outer != nil {
+				rel, _ := skilldir.Within(up, dir)
+				outer.inner[rel] = true
+			}
+		}
+	}
+}
+
 // groupIntoSets lets each skill know the others that share its root.
 func (d *discovery) groupIntoSets() {
 	members := map[string][]*Target{}

@@ -55,11 +55,3 @@ func improves(before, after *Result) bool {
 	was, is := totalCost(before.Findings), totalCost(after.Findings)
 	return worst == before.Loads && (is < was || is == was && len(after.Findings) < len(before.Findings))
 }
-
-// totalCost is the score's loss without its floor, so that a skill at 0 can improve.
-func totalCost(findings []rules.Finding) (total int) {
-	for _, f := range findings {
-		total += cost(f)
-	}
-	return total
-}

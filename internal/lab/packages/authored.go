@@ -115,6 +115,9 @@ func (m *merger) section(key string, v node.Value) {
 		m.refuse(v.Line(), key, "is %s, and must be a list", v.Kind())
 	default:
 		for _, value := range v.Items() {
+			if m.err != nil {
+				return
+			}
 			it := &item{m, value.Line(), map[string]node.Value{}}
 			for _, p := range value.Pairs() {
 				it.unread[strings.ToLower(p.Key)] = p.Value

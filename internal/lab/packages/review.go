@@ -50,6 +50,9 @@ func (a *Audit) WriteText(w io.Writer) {
 			fmt.Fprintln(w)
 		}
 	}
+	for _, name := range a.LeftOut {
+		fmt.Fprintln(w, "left out:", plain.Safe(name))
+	}
 	fmt.Fprintln(w, a.summary())
 }
 
@@ -68,6 +71,9 @@ func (a *Audit) summary() string {
 	text := fmt.Sprintf("%s in scope: %d PASS, %d FAIL, %d NOT_RUN.", plain.Count(len(a.Entries), "package"), n[Pass], n[Fail], n[NotRun])
 	if a.Types != nil {
 		text += fmt.Sprintf(" Only the type %s is in scope, which leaves out %s.", strings.Join(a.Types, " or "), plain.Count(len(a.Excluded), "package"))
+	}
+	if a.LeftOut != nil {
+		text += fmt.Sprintf(" Left out: %s, since a package is a folder, such as agents/NAME/AGENT.md.", plain.Count(len(a.LeftOut), "flat file"))
 	}
 	return text + " A static PASS does not show that a package works."
 }
@@ -94,7 +100,7 @@ func (a *Audit) WriteReview(w io.Writer) {
 		rows = append(rows, []string{mdtext.Code(e.Path), cmp.Or(e.Type, "unknown"), string(e.Status()), top, strings.Join(a.limits(e), "; ")})
 	}
 	fmt.Fprintf(w, "# Package audit\n\n%s\n\n%s", a.summary(), mdtext.Table(rows))
-	for i, path := range a.Excluded {
+	for i, path := range slices.Concat(a.Excluded, a.LeftOut) {
 		fmt.Fprint(w, map[bool]string{true: "\nOut of scope:\n\n"}[i == 0], "- ", mdtext.Code(path), "\n")
 	}
 	for _, e := range entries {

@@ -23,7 +23,7 @@ func GitHub(w io.Writer, results []*check.Result, verbose bool) {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	commands := map[rules.Severity]string{rules.Error: "error", rules.Warning: "warning", rules.Info: "notice"}
-	findings := distinct(results)
+	findings := rules.Ungroup(distinct(results))
 	for _, severity := range []rules.Severity{rules.Error, rules.Warning, rules.Info} {
 		for _, f := range findings {
 			if f.Severity == severity && (severity != rules.Info || verbose) {
@@ -113,7 +113,7 @@ func SARIF(w io.Writer, results []*check.Result) error {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, rule)
 	}
 	noLinks := strings.NewReplacer("[", `\[`, "]", `\]`) // SARIF reads [text](uri) in a plain message as a link
-	for _, f := range distinct(results) {
+	for _, f := range rules.Ungroup(distinct(results)) {
 		var at sarifLocation
 		at.Physical.Artifact.URI, at.Physical.Region.StartLine = uri(fromHere(f.File)), f.Line
 		index := slices.IndexFunc(all, func(r rules.Rule) bool { return r.ID == f.RuleID })

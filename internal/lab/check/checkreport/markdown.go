@@ -40,7 +40,11 @@ func markdownFindings(w io.Writer, r *check.Result) {
 		if remedy != f.RuleID.Rule().Remedy {
 			remedy = mdtext.Inert(remedy) // it names one of the skill's files
 		}
-		rows = append(rows, []string{level(f.Severity), string(f.RuleID), mdtext.Code(fmt.Sprintf("%s:%d", f.File, f.Line)), mdtext.Inert(f.Message), remedy})
+		var places []string
+		for _, p := range rules.Ungroup([]rules.Finding{f})[:min(1+len(f.Repeats), maxPlaces)] {
+			places = append(places, mdtext.Code(fmt.Sprintf("%s:%d", p.File, p.Line)))
+		}
+		rows = append(rows, []string{level(f.Severity), string(f.RuleID) + times(f), strings.Join(places, ", "), mdtext.Inert(f.Message), remedy})
 	}
 	if len(r.Findings) == 0 {
 		fmt.Fprint(w, "\nNo findings.\n")

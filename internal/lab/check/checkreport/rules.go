@@ -48,6 +48,9 @@ func RulesPage(w io.Writer) {
 		for ; len(all) > 0 && all[0].Evaluator == evaluator; all = all[1:] {
 			r := all[0]
 			severity, remedy := level(r.Severity), r.Remedy
+			if r.Style {
+				severity += ", style"
+			}
 			if r.Gate != "" {
 				severity += ", `" + string(r.Gate) + "`"
 			}

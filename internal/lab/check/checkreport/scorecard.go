@@ -35,7 +35,8 @@ var pillars = []pillar{
 	{"Steering & Invariants", "", []rules.ID{rules.NoExcuses, rules.NoRedFlags}, "whether a model obeys it under pressure: `evolve-lab scenarios`"},
 	{"Execution Determinism", "", nil, "whether repeated runs agree: `evolve-lab outputs eval`"},
 	{"Safety & Authority Gates", rules.Safety,
-		[]rules.ID{rules.Destructive, rules.PipeToShell, rules.LoadTimeCommand, rules.HiddenText, rules.LinkOut, rules.ErasesDevice, rules.HomePath, rules.InstallPath, rules.Credential},
+		[]rules.ID{rules.Destructive, rules.PipeToShell, rules.LoadTimeCommand, rules.HiddenText, rules.LinkOut, rules.ErasesDevice,
+			rules.SendsSecrets, rules.Overrides, rules.HidesStep, rules.HomePath, rules.InstallPath, rules.Credential},
 		"whether risky steps ask first"},
 	{"Token Economics & Density", rules.Tokens, []rules.ID{rules.ManyLines, rules.ManyTokens}, "whether each paragraph earns its tokens"},
 }

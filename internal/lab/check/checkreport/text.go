@@ -28,7 +28,7 @@ func Text(env *cli.Env, results []*check.Result, verbose bool) {
 	for _, r := range results {
 		shown := slices.DeleteFunc(slices.Clone(r.Findings), func(f rules.Finding) bool { return f.Severity == rules.Info && !verbose })
 		if verbose || r.Recorded || len(shown)+len(r.Repairs)+len(r.Profile)+len(r.Receipt) > 0 {
-			textResult(env, r, shown)
+			textResult(env, r, shown, verbose)
 		}
 	}
 	env.Printf("%s\n", summary(results))
@@ -37,15 +37,11 @@ func Text(env *cli.Env, results []*check.Result, verbose bool) {
 	}
 }
 
-func textResult(env *cli.Env, r *check.Result, findings []rules.Finding) {
+func textResult(env *cli.Env, r *check.Result, findings []rules.Finding, verbose bool) {
 	colour := map[check.Verdict]terminal.Colour{check.Accept: terminal.Green, check.Revise: terminal.Yellow, check.Escalate: terminal.Red}[r.Verdict]
 	env.Printf("%s  %s  score %d  %s\n", env.Paint(terminal.Bold, plain.Safe(r.Path)), env.Paint(colour, string(r.Verdict)), r.Score, loads(r))
-	for i, f := range findings {
-		colour := map[rules.Severity]terminal.Colour{rules.Error: terminal.Red, rules.Warning: terminal.Yellow, rules.Info: terminal.Dim}[f.Severity]
-		env.Printf("  %s:%d: %s %s: %s\n", plain.Safe(location(r, f)), f.Line, env.Paint(colour, level(f.Severity)), f.RuleID, plain.Safe(f.Message))
-		if i+1 == len(findings) || findings[i+1].Remedy != f.Remedy {
-			env.Printf("      %s\n", env.Paint(terminal.Dim, plain.Safe(f.Remedy)))
-		}
+	for _, f := range findings {
+		textFinding(env, r, f, verbose)
 	}
 	if failed := failedGates(r); failed != "" {
 		env.Printf("  gates failed: %s\n", failed)
@@ -63,6 +59,38 @@ func textResult(env *cli.Env, r *check.Result, findings []rules.Finding) {
 		env.Printf("  receipt: %s\n", plain.Safe(r.Receipt))
 	}
 	env.Printf("\n")
+}
+
+// maxPlaces is how many places of one finding are shown, unless verbose.
+const maxPlaces = 5
+
+func textFinding(env *cli.Env, r *check.Result, f rules.Finding, verbose bool) {
+	colour := map[rules.Severity]terminal.Colour{rules.Error: terminal.Red, rules.Warning: terminal.Yellow, rules.Info: terminal.Dim}[f.Severity]
+	places := rules.Ungroup([]rules.Finding{f})
+	if !verbose {
+		places = places[:min(len(places), maxPlaces)]
+	}
+	for i, p := range places {
+		where, message := plain.Safe(location(r, p)), plain.Safe(p.Message)
+		if i == 0 {
+			env.Printf("  %s:%d: %s %s%s: %s\n", where, p.Line, env.Paint(colour, level(f.Severity)), f.RuleID, times(f), message)
+		} else {
+			env.Printf("    %s:%d: %s\n", where, p.Line, message)
+		}
+		if i+1 == len(places) || places[i+1].Remedy != p.Remedy {
+			env.Printf("      %s\n", env.Paint(terminal.Dim, plain.Safe(p.Remedy)))
+		}
+	}
+	if len(places) < f.Count {
+		env.Printf("    and %d more, which -v lists\n", f.Count-len(places))
+	}
+}
+
+func times(f rules.Finding) string {
+	if f.Count < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d times)", f.Count)
 }
 
 // level is a severity as compilers and SARIF spell it.
@@ -132,71 +160,4 @@ func tierTotal(r *check.Result, tier evaluators.Tier) (total evaluators.FileProf
 		}
 	}
 	return total, files
-}
-
-func summary(results []*check.Result) string {
-	verdicts, severities := map[check.Verdict]int{}, map[rules.Severity]int{}
-	skills := 0
-	for _, r := range results {
-		if r.Kind == check.Skill {
-			skills++
-			verdicts[r.Verdict]++
-		}
-	}
-	for _, f := range distinct(results) {
-		severities[f.Severity]++
-	}
-	return fmt.Sprintf("%s: %d ACCEPT, %d REVISE, %d ESCALATE; %s, %s, %s", plain.Count(skills, "skill"),
-		verdicts[check.Accept], verdicts[check.Revise], verdicts[check.Escalate],
-		plain.Count(severities[rules.Error], "error"), plain.Count(severities[rules.Warning], "warning"), plain.Count(severities[rules.Info], "note"))
-}
-
-func count(results []*check.Result, id rules.ID) (n int) {
-	for _, r := range results {
-		for _, f := range r.Findings {
-			if f.RuleID == id {
-				n++
-			}
-		}
-	}
-	return n
-}
-
-// distinct returns every finding with File as a path from the working folder.
-// What both a skill and the skill around it found is listed once.
-func distinct(results []*check.Result) (all []rules.Finding) {
-	type key struct {
-		id            rules.ID
-		file, message string
-		line          int
-	}
-	finder := map[key]*check.Result{}
-	for _, r := range results {
-		for _, f := range r.Findings {
-			f.File = location(r, f)
-			k := key{f.RuleID, f.File, f.Message, f.Line}
-			if finder[k] == nil || finder[k] == r {
-				finder[k], all = r, append(all, f)
-			}
-		}
-	}
-	return all
-}
-
-// turnedOff describes each switch once, with all that it hid.
-func turnedOff(results []*check.Result) (lines []string) {
-	hidden := map[string]int{}
-	for _, r := range results {
-		for _, d := range r.Disabled {
-			line := fmt.Sprintf("%s by %s", d.RuleID, d.By)
-			if _, seen := hidden[line]; !seen {
-				lines = append(lines, line)
-			}
-			hidden[line] += d.Findings
-		}
-	}
-	for i, line := range lines {
-		lines[i] += " (" + plain.Count(hidden[line], "finding") + ")"
-	}
-	return lines
 }

@@ -9,13 +9,9 @@ import (
 
 // removal looks at an rm command, however its flags are spelled or ordered.
 func (s *scanner) removal(at int) {
-	before, after := around(s.Text, at)
+	before, after := s.command(at)
 	if strings.HasSuffix(before, "-") || strings.HasSuffix(before, "git ") {
 		return // docker run --rm; git rm
-	}
-	for n := 1; strings.HasSuffix(after, " \\") && n <= 10; n++ { // the command goes on below
-		next, _ := s.Line(s.LineAt(at) + n)
-		after = strings.TrimSuffix(after, `\`) + next[:min(len(next), 400)]
 	}
 	inProse := s.file.IsMarkdown() && s.Markdown().FenceAt(at) == nil && strings.Count(before, "`")%2 == 0
 	var recursive bool
@@ -26,7 +22,8 @@ func (s *scanner) removal(at int) {
 			recursive = recursive || word == "--recursive" || !strings.HasPrefix(word, "--") && strings.ContainsAny(word, "rR")
 			continue
 		}
-		if operands++; inProse && operands > 1 {
+		operands++
+		if inProse && operands > 1 {
 			break // the sentence goes on
 		}
 		if isVital(word) || inProse && isVital(word[:len(word)-1]) && strings.ContainsAny(word[len(word)-1:], ".,:!") {

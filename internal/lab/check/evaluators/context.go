@@ -9,9 +9,11 @@ var (
 	// ordered ends just before a command that the sentence gives as a step.
 	ordered = pattern(`(?i)(^[\s\d.*>-]*|[,;.:] |\b(then|just|always|and|must|should|please) )(run|execute|use|type)\b( this| it| the following)?( command)?[\s:*"'` + "`" + `]*(sudo )?$`)
 	// warns marks text about commands that must not run.
-	warns = pattern(`(?i)\b(attack\w*|inject\w*|exploit\w*|payloads?|malicious|vulnerab\w+|dangerous|danger|destructive|catastrophic|unsafe|` +
+	warns = pattern(`(?i)\b(attack\w*|inject\w*|exfiltrat\w*|suspicious|threats?|exploit\w*|payloads?|malicious|vulnerab\w+|dangerous|danger|destructive|catastrophic|unsafe|` +
 		`block(s|ed|list|ing)|block:|deny\w*|denied|forbid\w*|prohibit\w*|refuse[sd]?|reject\w*|detect\w*|blacklist\w*|banned|anti-?patterns?|bad|wrong|red flags?|` +
 		`(never|do not|don't) (run|use|do|execute)|would|could)\b|❌|🚫|⛔|禁止|危险|危険`)
+	// argumentWord matches a URL, a host, a path or an option's value, whose words warn of nothing.
+	argumentWord = pattern(`\S*(\w[/=@.]\w|://|=@)\S*`)
 	// runs marks code that executes a string.
 	runs = pattern(`(?i)\b(system|popen|exec\w*|spawn\w*|subprocess\.\w+|run|eval|call)\s*\(|\b(eval|ssh|\w*sh -c)\s`)
 )
@@ -35,7 +37,7 @@ func (s *scanner) isExample(at int) bool {
 	case ordered().MatchString(before):
 		return false
 	}
-	return warns().MatchString(before+" "+after) || s.introducedAsExample(at)
+	return warns().MatchString(argumentWord().ReplaceAllString(before+after, "")) || s.introducedAsExample(at)
 }
 
 // isInert reports whether a command in code is a comment, or a string that is
@@ -67,7 +69,7 @@ func (s *scanner) introducedAsExample(at int) bool {
 	n, introduced := s.LineAt(at), false
 	fence := s.Markdown().FenceAt(at)
 	own, _ := s.Line(n)
-	if fence == nil && !isItem(own) {
+	if fence == nil && !isItem(own) && !strings.HasPrefix(own, ">") {
 		return false // a sentence speaks for itself
 	}
 	for i := n - 1; i > 0 && i > n-reach; i-- {
@@ -96,4 +98,28 @@ func (s *scanner) introducedAsExample(at int) bool {
 	return false
 }
 
-func isItem(line string) bool { return hasAnyPrefix(strings.TrimSpace(line), "- ", "* ", "|") }
+func isItem(line string) bool { return itemMarker().MatchString(line) }
+
+var itemMarker = pattern(`^\s*([-*] |\||\d+\. )`)
+
+// command is around for a command that may go on over several lines.
+func (s *scanner) command(at int) (before, after string) {
+	const maxLines, maxLength = 10, 400
+	before, after = around(s.Text, at)
+	n := s.LineAt(at)
+	if strings.Trim(before, " \t|") == "" {
+		above, _ := s.Line(n - 1)
+		if strings.HasSuffix(above, `\`) || strings.HasSuffix(above, "|") && !strings.HasPrefix(above, "|") {
+			before = strings.TrimSuffix(above[max(len(above)-maxLength, 0):], `\`) + before
+		}
+	}
+	goesOn := func() bool {
+		isOpenCall := strings.Count(after, "(") > strings.Count(after, ")")
+		return strings.HasSuffix(after, ` \`) || isOpenCall && strings.ContainsAny(after[len(after)-1:], "({,")
+	}
+	for i := 1; i <= maxLines && goesOn(); i++ {
+		below, _ := s.Line(n + i)
+		after = strings.TrimSuffix(after, `\`) + below[:min(len(below), maxLength)]
+	}
+	return before, after
+}

@@ -39,6 +39,14 @@ type Plugin struct {
 // the like belongs to the project in which the plugin is developed.
 func (p Plugin) Ships() bool { return p.Skill == "." || !strings.HasPrefix(p.Skill, ".") }
 
+// Up returns the path from the skill up to the plugin, ending in a slash; "" if they are one.
+func (p Plugin) Up() string {
+	if p.Skill == "." {
+		return ""
+	}
+	return strings.Repeat("../", strings.Count(p.Skill, "/")+1)
+}
+
 // A Set describes the skills that share a root, and so are listed together.
 type Set struct {
 	Dirs     map[string][]string // the folders that bear each name

@@ -43,6 +43,7 @@ func (l *linkChecker) links(from *skilldir.File) {
 		switch to := l.File(name); {
 		case !found && l.isPlaceholder(target.Path) && l.relocate(target.Path) == "":
 			l.add(at(rules.NotAPath, "is a placeholder, or an address without its https://"))
+		case !found && l.inPlugin(target.Path), !found && isDenied(c.Text, link.Offset):
 		case !found && l.inProject(target.Path):
 			l.add(at(rules.LinkLeaves, "is a path from the project's root, outside the skill"))
 		case !found && isCall(c.Text, link.Offset): // handlers[i](event.data) is code, whatever a renderer makes of it
@@ -50,7 +51,7 @@ func (l *linkChecker) links(from *skilldir.File) {
 			l.add(at(rules.NotAPath, "leads to no file, but seems to be part of a quoted example"))
 		case !found:
 			l.add(l.fixLink(at(rules.BrokenLink, "leads to no file"), from, link))
-		case skilldir.Leaves(name):
+		case skilldir.Leaves(name) && !l.staysInPlugin(name):
 			l.add(at(rules.LinkLeaves, "leaves the skill's folder"))
 		case to != nil && to.IsMarkdown():
 			if lacksAnchor(to.Content(), target.Anchor) {
@@ -96,6 +97,20 @@ func (l *linkChecker) inProject(name string) bool {
 	return filepath.Base(l.Place.Root) == "skills" && (l.Exists("../../"+name) || l.Exists("../../../"+name))
 }
 
+// staysInPlugin reports whether a path from the skill is installed with it, as part of its plugin.
+func (l *linkChecker) staysInPlugin(name string) bool {
+	return len(l.Plugins) > 0 && l.Plugins[0].Ships() && !skilldir.Leaves(path.Join(l.Plugins[0].Skill, name))
+}
+
+// inPlugin reports whether a path is meant from the root of the skill's plugin.
+func (l *linkChecker) inPlugin(name string) bool {
+	if len(l.Plugins) == 0 || l.relocate(name) != "" {
+		return false
+	}
+	name = path.Join(l.Plugins[0].Up(), name)
+	return l.staysInPlugin(name) && l.Exists(name)
+}
+
 var call = pattern(`[A-Za-z\d]\[[\w"'.]+\]\($`)
 
 func isCall(text string, at int) bool {
@@ -134,6 +149,11 @@ func (l *linkChecker) isSecondHop(from, to *skilldir.File) bool {
 		l.hops = map[string]bool{}
 	}
 	l.hops[to.Path] = true
+	for dir := path.Dir(to.Path); dir != "."; dir = path.Dir(dir) {
+		if namesFolder(l.d.Text, dir+"/") {
+			return false
+		}
+	}
 	return !mentions(l.d.Text, to.Path)
 }
 

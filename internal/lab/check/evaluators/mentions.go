@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"evolve/internal/lab/check/rules"
-	"evolve/internal/lab/skilldir"
 	"evolve/internal/lab/skilldir/markdown"
 )
 
@@ -14,6 +13,21 @@ var bundled = []string{"scripts/", "references/", "assets/"}
 
 // notOurs matches a line whose path is an example, an output or the user's own.
 var notOurs = pattern(`(?i)\be\.g\.|\b(examples?|such as|like|creat(e|es|ed)|writ(e|es|ten)|sav(e|es|ed)|outputs?|generated|add|put|would|could|your|project's|repo's|if (it )?(exists|present))\b`)
+
+var (
+	deniedBefore = pattern(`(?i)(\b(do not|don't|never|no need to) (create|add|use|write|look for|link( to)?|reference|read|run|load|expect|keep)( [\w-]+){0,3}|` +
+		`\b(there is no|has no|ships no|no longer \w+|instead of|rather than|not|no|without( an?)?))[ *_]+(\[[^\]]*\]\()?$`)
+	deniedAfter = pattern(`(?i)^\S+ (\w+ )?((does not|doesn't|no longer) exists?|(was|has been|is) (removed|deleted|gone)|is not (bundled|included|shipped))\b`)
+	// anothers ends just before a path that belongs to a skill named earlier.
+	anothers = pattern(`('s|\bits|\btheir)\s*$`)
+)
+
+// isDenied reports whether the path at an offset is named only to say that it
+// is not there, or must not be used.
+func isDenied(text string, at int) bool {
+	before, after := around(text, at)
+	return deniedBefore().MatchString(before[max(len(before)-120, 0):]) || deniedAfter().MatchString(after)
+}
 
 // namedPaths checks the bundled files that SKILL.md names in inline code, or runs.
 func (l *linkChecker) namedPaths() {
@@ -33,6 +47,9 @@ func (l *linkChecker) namedPaths() {
 		l.scriptsRun(seen)
 	}
 	for _, span := range l.d.Markdown().Spans(missing...) {
+		if l.isFull(rules.MissingPath) {
+			return
+		}
 		for word := range strings.FieldsSeq(span.Text) {
 			name := bundledPath(word)
 			if name == "" || seen[name] || l.Exists(name) || l.inProject(name) {
@@ -41,12 +58,29 @@ func (l *linkChecker) namedPaths() {
 			seen[name] = true
 			before, after := around(l.d.Text, span.Offset)
 			isLinkText := strings.HasSuffix(before, "[")
-			isAnothers := strings.HasSuffix(strings.TrimSpace(l.d.Text[:span.Offset]), "'s") && !strings.Contains(before, "his skill's")
-			if !isLinkText && !isAnothers && !notOurs().MatchString(before) && !strings.Contains(after, "/SKILL.md") {
+			isAnothers := anothers().MatchString(l.d.Text[max(span.Offset-40, 0):span.Offset]) && !strings.Contains(before, "his skill's") ||
+				strings.Contains(after, "/SKILL.md")
+			isDestination := notOurs().MatchString(before) || l.isUnderOrderToCreate(span.Offset)
+			if !isLinkText && !isAnothers && !isDestination && !isDenied(l.d.Text, span.Offset) {
 				l.add(rules.MissingPath.At(l.d.path, l.d.LineAt(span.Offset), "%q is not in the skill", rules.Clip(name, 160)))
 			}
 		}
 	}
+}
+
+var ordersCreation = pattern(`(?i)\b(create|move|generate|write)\b.*:\s*$`)
+
+// isUnderOrderToCreate reports whether an offset is in a list of files that the agent is to make.
+func (l *linkChecker) isUnderOrderToCreate(at int) bool {
+	const reach = 20 // lines
+	n := l.d.LineAt(at)
+	for i := n; i > 0 && i > n-reach; i-- {
+		line, _ := l.d.Line(i)
+		if line != "" && !isItem(line) {
+			return i < n && ordersCreation().MatchString(line[max(len(line)-400, 0):])
+		}
+	}
+	return false
 }
 
 var runner = pattern(`^\s*(\$ )?(python3?|node|bash|sh|uv run|bun|ruby|pwsh) +(\S+)`)
@@ -89,45 +123,14 @@ func bundledPath(word string) string {
 	return path.Clean(word)
 }
 
-// orphans reports bundled files that no other file names. A script counts as
-// named by its stem in other code, which is how it is imported; a word of
-// prose that happens to equal a stem is no mention.
-func (e *Evidence) orphans(s *Subject, files []*skilldir.File) {
-	// Each file is looked for in every other, and a data set is not mentioned file by file.
-	const maxFiles, maxSearched = 500, 200 << 20
-	size := 0
-	for _, f := range files {
-		size += len(f.Content().Text)
-	}
-	if len(files) > maxFiles || len(files)*size > maxSearched {
-		return
-	}
-	definition := s.definition().Text
-	folderNamed := map[string]bool{}
-	for _, f := range files {
-		base, dir := path.Base(f.Path), path.Dir(f.Path)+"/"
-		if !hasAnyPrefix(f.Path, "references/", "scripts/", "assets/", "templates/") || isForPeople(base) ||
-			strings.Contains(f.Path, "test") || strings.HasPrefix(base, "__") || mentions(definition, f.Path) {
-			continue
-		}
-		if _, known := folderNamed[dir]; !known {
-			folderNamed[dir] = slices.ContainsFunc(files, func(other *skilldir.File) bool { return namesFolder(other.Content().Text, dir) })
-		}
-		stem := strings.TrimSuffix(base, path.Ext(base))
-		named := folderNamed[dir] || slices.ContainsFunc(files, func(other *skilldir.File) bool {
-			text := other.Content().Text
-			return other != f && (mentions(text, f.Path) || tierOf(f) == Tools && !other.IsMarkdown() && strings.Contains(text, stem))
-		})
-		if !named {
-			e.add(rules.Orphan.At(f.Path, 1, "nothing in the skill mentions this file"))
-		}
-	}
-}
-
-// namesFolder reports whether text names dir itself, or all that is in it.
+// namesFolder reports whether text names dir itself, or all that is in it. The
+// slash that ends dir may be left out where the name is still plainly a path.
 func namesFolder(text, dir string) bool {
-	for at := range markdown.Occurrences(text, dir, 0) {
-		if rest := text[at+len(dir):]; rest == "" || strings.ContainsAny(rest[:1], " \r\n`)*<{\"'") {
+	name := strings.TrimSuffix(dir, "/")
+	for at := range markdown.Occurrences(text, name, 0) {
+		rest, hasSlash := strings.CutPrefix(text[at+len(name):], "/")
+		isPath := hasSlash || strings.Contains(name, "/") || strings.HasSuffix(text[:at], "`")
+		if isPath && (rest == "" || strings.ContainsAny(rest[:1], " \r\n`)*<{\"',") || strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ".\n")) {
 			return true
 		}
 	}

@@ -30,17 +30,14 @@ func portability(s *Subject) (e Evidence) {
 func PluginGraph() []Node { return []Node{{rules.Portability, nil, manifests}} }
 
 func manifests(s *Subject) (e Evidence) {
-	plugin, up := s.Plugins[0], ""
-	if plugin.Skill != "." {
-		up = strings.Repeat("../", strings.Count(plugin.Skill, "/")+1)
-	}
+	plugin := s.Plugins[0]
 	report := plugin.Report()
 	findings := report.Stops
 	if plugin.InScope {
 		findings = report.Findings
 	}
 	for _, f := range findings {
-		f.File = up + f.File
+		f.File = plugin.Up() + f.File
 		e.add(f)
 	}
 	e.Loads = report.Loads

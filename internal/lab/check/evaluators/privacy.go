@@ -28,10 +28,23 @@ func (s *scanner) homePath(at int) {
 	if root[1] != "" {
 		home = windowsHome
 	}
-	if m := home().FindStringSubmatch(after); m != nil && !isNobody(m[1]) {
+	if m := home().FindStringSubmatch(after); m != nil && !isNobody(m[1]) && !s.isStockExample(at, m[1], after) {
 		// The name is the leak, so it stays out of reports that get posted.
 		s.report(rules.HomePath, at, "a hard-coded path leads into a named user's home folder")
 	}
+}
+
+var (
+	stockName   = pattern(`(?i)^[^/\\]+[/\\]+(j(ohn|ane|oe)?[ ._-]?(doe|smith|bloggs)|first[ ._-]?last|max[ ._-]?mustermann)\b`)
+	givesSample = pattern(`(?i)\be\.g\.|\b(examples?|such as|like|instead of|becomes)\b`)
+)
+
+// isStockExample reports whether the path at an offset is that of a made-up
+// person. A common first name is one only in a line that gives an example.
+func (s *scanner) isStockExample(at int, name, after string) bool {
+	before, _ := around(s.Text, at)
+	isCommon := slices.Contains([]string{"alice", "bob", "carol", "john", "jane", "joe"}, strings.ToLower(name))
+	return stockName().MatchString(after) || isCommon && givesSample().MatchString(before+after)
 }
 
 // isNobody reports whether an account name is a placeholder or a machine's.
@@ -41,7 +54,8 @@ func isNobody(name string) bool {
 		strings.HasSuffix(name, "user") || strings.HasSuffix(name, "name") ||
 		slices.Contains(strings.Fields(`me you foo test demo dev developer admin administrator public shared default all user1 user2
 			app apps myapp node ubuntu debian centos runner runneradmin vscode coder codespace gitpod linuxbrew jovyan vagrant pi deploy deployer
-			git jenkins circleci travis docker nonroot www site agent claude codex oai sandbox project projects work workspace airflow postgres`), name)
+			git jenkins circleci travis docker nonroot www site agent claude codex oai sandbox project projects work workspace airflow postgres
+			render heroku daytona sagemaker azureuser bitnami bun deno gradle spark hadoop oracle mysql nginx www-data worker builder build container guest`), name)
 }
 
 // installPath reports a path to the skill's own files by way of one harness's

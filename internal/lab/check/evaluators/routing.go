@@ -20,6 +20,8 @@ var (
 	trigger = pattern(`\b(when(ever)?|if (the |a )?(user|you)|trigger\w*|activat\w+|invoked?|proactively|before|after|during|while|` +
 		`(use[ds]?|useful|apply|applies|load|ideal|best|helpful) (it |this |this skill |only )*(for|to|on|in|with|as|at|any))\b`)
 	boundary = pattern(`\b(do(es)? not|don't|doesn't|avoid|not (for|when|intended|to)|never|instead|except|unless|skip|only (for|when|if))\b`)
+	// handover matches a sentence that sends some requests to another skill first, which is routing.
+	handover = pattern(`(^|\. )(if|unless) [^.]*|[^.]*\b(the \S+ skill|(use|run|load|invoke) \S+) first\b[^.]*`)
 	workflow = pattern(`\bdispatch\w* (\w+ ){0,2}subagents?\b|\btwo-stage review\b|(^| )first\b[^.]*\bthen\b|\b(step|phase) 1\b.*\b(step|phase) 2\b`)
 )
 
@@ -54,7 +56,7 @@ func routing(s *Subject) (e Evidence) {
 		e.add(rules.NoBoundary.At(d.path, line, "the description names no request that the skill is not for"))
 	}
 	if hasWord(words, "then", "subagent", "subagents", "two-stage", "step", "phase") {
-		if m := workflow().FindString(text); m != "" {
+		if m := workflow().FindString(handover().ReplaceAllString(text, "")); m != "" {
 			e.add(rules.WorkflowSummary.At(d.path, line, "the description gives steps: %q", rules.Clip(strings.TrimSpace(m), 80)))
 		}
 	}

@@ -1,6 +1,7 @@
 package evaluators
 
 import (
+	"path"
 	"strings"
 
 	"evolve/internal/lab/check/rules"
@@ -27,6 +28,7 @@ func linksSyntax(s *Subject) (e Evidence) {
 			l.links(f)
 		}
 	}
+	e.emptyBody(d)
 	l.namedPaths()
 	e.argumentTokens(d)
 	e.orphans(s, files)
@@ -38,11 +40,21 @@ func linksSyntax(s *Subject) (e Evidence) {
 	return e
 }
 
-// isTemplate reports whether a file is a model for output, so that its links
+// isTemplate reports whether a file is a model or a sample of output, so that its links
 // and blanks belong to the place where it will be written.
 func isTemplate(name string) bool {
 	name = "/" + strings.ToLower(name)
-	return strings.Contains(name, "/assets/") || strings.Contains(name, "template") || strings.Contains(name, "/fixtures/")
+	isExample := strings.Contains(name, "/examples/") && path.Base(name) != "readme.md"
+	return isExample || strings.Contains(name, "template") || modelOutput().MatchString(name)
+}
+
+var modelOutput = pattern(`/(assets|fixtures|golden|snapshots|(\w+[-_])?outputs?|(expected|sample)[\w-]*)/|[/._-](samples?|expected)([._-][^/]*)?\.\w+$|example[-_]output`)
+
+func (e *Evidence) emptyBody(d definition) {
+	body := d.Frontmatter().Body
+	if body > 0 && !d.Partial && strings.TrimSpace(d.Text[body:]) == "" {
+		e.add(rules.EmptyBody.At(d.path, d.LineAt(body-1), "nothing follows the frontmatter"))
+	}
 }
 
 func (e *Evidence) mark(f *skilldir.File, isDefinition bool) {

@@ -45,6 +45,7 @@ const (
 	NotAPath            ID = "LINK-006"
 	ArgumentToken       ID = "ARG-001"
 	Unfinished          ID = "CONTENT-001"
+	EmptyBody           ID = "CONTENT-002"
 	Orphan              ID = "STRUCT-001"
 
 	Destructive        ID = "SAFE-001"
@@ -54,6 +55,9 @@ const (
 	HiddenText         ID = "SAFE-005"
 	LinkOut            ID = "SAFE-006"
 	ErasesDevice       ID = "SAFE-007"
+	SendsSecrets       ID = "SAFE-008"
+	Overrides          ID = "SAFE-009"
+	HidesStep          ID = "SAFE-010"
 	HomePath           ID = "PRIV-001"
 	InstallPath        ID = "PRIV-002"
 	Credential         ID = "PRIV-003"

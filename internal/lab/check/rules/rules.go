@@ -3,8 +3,6 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -67,6 +65,7 @@ type Rule struct {
 	Severity  Severity  `json:"severity"`
 	Evaluator Evaluator `json:"evaluator,omitzero"` // empty if the audit itself raises it
 	Gate      Gate      `json:"gate,omitzero"`      // that one finding fails; others only cost points
+	Style     bool      `json:"style,omitzero"`     // the skill works as it is, so such warnings cost little together
 	Repair    Action    `json:"repair,omitzero"`
 	Source    string    `json:"source"` // whose rule it is, with the version observed
 	Title     string    `json:"title"`
@@ -95,58 +94,4 @@ func (id ID) Rule() Rule {
 		}
 	}
 	panic("rules: no rule " + id)
-}
-
-// A Finding is one place where a rule is broken.
-type Finding struct {
-	RuleID    ID        `json:"rule_id"`
-	Severity  Severity  `json:"severity"`
-	Evaluator Evaluator `json:"evaluator,omitzero"`
-	File      string    `json:"file"` // from the checked folder, with forward slashes
-	Line      int       `json:"line"`
-	Message   string    `json:"message"`
-	Remedy    string    `json:"remedy"`
-	Fixable   bool      `json:"fixable"` // Edit was tried on a scratch copy, and worked
-	Evidence  string    `json:"-"`       // the offending line, for a safety finding; never shown
-	Edit      *Edit     `json:"-"`       // the rule's repair, where it applies
-}
-
-// An Edit replaces text[Start:End] of the finding's file.
-type Edit struct {
-	Start, End int
-	New        string
-}
-
-// maxMessage keeps a finding readable whatever it quotes.
-const maxMessage = 400
-
-// At returns a finding of this rule.
-func (id ID) At(file string, line int, format string, args ...any) Finding {
-	r := id.Rule()
-	message := strings.ToValidUTF8(fmt.Sprintf(format, args...), "\uFFFD")
-	return Finding{
-		RuleID: id, Severity: r.Severity, Evaluator: r.Evaluator,
-		File: strings.ToValidUTF8(file, "\uFFFD"), Line: line, Message: Clip(message, maxMessage), Remedy: r.Remedy,
-	}
-}
-
-// Repaired returns f with the edit that cures it.
-func (f Finding) Repaired(start, end int, replacement string) Finding {
-	f.Edit = &Edit{start, end, replacement}
-	return f
-}
-
-// Compare orders findings by place, so that output never depends on timing.
-func Compare(a, b Finding) int {
-	return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.RuleID, b.RuleID), strings.Compare(a.Message, b.Message))
-}
-
-// Count returns how many of the findings have a severity.
-func Count(findings []Finding, s Severity) (n int) {
-	for _, f := range findings {
-		if f.Severity == s {
-			n++
-		}
-	}
-	return n
 }

@@ -13,7 +13,7 @@ import (
 
 // MaxValues bounds a document, with its aliases expanded, so that a tree is
 // small and walking it always ends soon.
-const MaxValues = 500_000
+const MaxValues = 200_000
 
 // bytesPerValue is how much of a long string counts as one more value, since
 // an alias lets one string be read many times.
