@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 
+	"github.com/cespare/xxhash/v2"
+
 	"evolve/internal/evals/scalar"
 	"evolve/trials"
 )
@@ -83,6 +85,5 @@ func ReplyOf(answer []byte) Reply {
 	if len(answer) == 0 {
 		return 0
 	}
-	sum := sha256.Sum256(answer)
-	return Reply(binary.BigEndian.Uint64(sum[:]))
+	return Reply(xxhash.Sum64(answer))
 }

@@ -19,10 +19,11 @@ const headSize = 64 << 10
 // An input is an open file whose format is known.
 type input struct {
 	*format
-	path string
-	text *bufio.Reader // from the start, as UTF-8
-	done func() float64
-	opt  *Options
+	path      string
+	text      *bufio.Reader // from the start, as UTF-8
+	done      func() float64
+	bytesRead *int64
+	opt       *Options
 
 	// What is known of a file that has no format.
 	broken error      // why JSON could not be read far enough to tell
@@ -31,7 +32,7 @@ type input struct {
 
 // open calls use with the file at path. Its format is nil if it has none that we know.
 func (l *loader) open(path string, use func(input) error) error {
-	raw, in := l.opt.Stdin, input{path: path, opt: &l.opt}
+	raw, in := l.opt.Stdin, input{path: path, opt: &l.opt, bytesRead: new(int64)}
 	if path != "-" || raw == nil {
 		f, err := files.Open(path)
 		if err != nil {
@@ -40,7 +41,13 @@ func (l *loader) open(path string, use func(input) error) error {
 		defer f.Close()
 		raw, in.done = f, shareRead(f)
 	}
-	text := files.NewReader(bufio.NewReaderSize(stream.Watch(l.ctx, raw, l.opt.Progress), 32<<10))
+	raw = stream.Watch(l.ctx, raw, func(n int64) {
+		*in.bytesRead += n
+		if l.opt.Progress != nil {
+			l.opt.Progress(n)
+		}
+	})
+	text := files.NewReader(bufio.NewReaderSize(raw, 32<<10))
 	in.text = bufio.NewReaderSize(text, headSize)
 	if err := in.recognise(); err != nil {
 		return err
@@ -80,7 +87,7 @@ func (l *loader) read(in input) error {
 		return fault.Refuse(firstOf(in.code, "no-results"), "is %s", in.name).At(in.path, 0).WithHint("%s", in.advice)
 	}
 	s := l.newSheet(in.name, in.path)
-	s.Done = in.done
+	s.Done, s.bytesRead = in.done, in.bytesRead
 	var err error
 	if in.readText != nil {
 		err = in.readText(s, in.text, &l.opt)

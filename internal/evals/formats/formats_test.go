@@ -74,7 +74,8 @@ func TestFormats(t *testing.T) {
 	}
 }
 
-func describe(t *testing.T, args []string) string {
+// loadArgs takes paths and flags as the commands do.
+func loadArgs(t *testing.T, args []string) (*evals.Set, []evals.Filter, error) {
 	var opt Options
 	var paths []string
 	var where []evals.Filter
@@ -100,13 +101,22 @@ func describe(t *testing.T, args []string) string {
 		i++
 	}
 	set, err := Load(t.Context(), paths, opt)
+	return set, where, err
+}
+
+func spellRefusal(err error) string {
+	f := fault.From(err)
+	return strings.TrimSuffix(fmt.Sprintf("%s: %v\nhint: %s", f.Code, f, f.Hint), "\nhint: ") + "\n"
+}
+
+func describe(t *testing.T, args []string) string {
+	set, where, err := loadArgs(t, args)
 	var rows evals.Rows
 	if err == nil {
 		rows, err = set.Select(where)
 	}
 	if err != nil {
-		f := fault.From(err)
-		return strings.TrimSuffix(fmt.Sprintf("%s: %v\nhint: %s", f.Code, f, f.Hint), "\nhint: ") + "\n"
+		return spellRefusal(err)
 	}
 	text := set.Format + "\n"
 	for r := range rows.All() {

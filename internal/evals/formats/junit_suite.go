@@ -21,7 +21,7 @@ type junitTest struct {
 }
 
 // maxJUnitHeld is the most tests that are held. A longer suite is read in parts.
-const maxJUnitHeld = 1 << 18
+const maxJUnitHeld = 50_000
 
 var (
 	// "name (trial 2)" is Vally's, and "repetition 2 of 5" JUnit 5's.
@@ -79,8 +79,14 @@ func repeatsIn(tests []junitTest) junitRepeats {
 	return found
 }
 
+// endsInNumber spares most names the search for a repeat.
+func (t *junitTest) endsInNumber() bool {
+	inside := strings.TrimRight(t.name, ")]")
+	return strings.TrimRight(inside, "0123456789") != inside && strings.ContainsAny(inside, " [(")
+}
+
 func (t *junitTest) asPytestRepeat() (name string, repeat int32, count string) {
-	if !strings.HasSuffix(t.name, "]") {
+	if !t.endsInNumber() {
 		return "", 0, ""
 	}
 	parts := pytestRepeat().FindStringSubmatch(t.name)
@@ -104,7 +110,7 @@ func (found junitRepeats) split(t *junitTest) (string, int32) {
 	own, number, count := t.asPytestRepeat()
 	if most, _ := scalar.ParseCount(count); count != "" && found[[3]string{t.class, own, count}] == int(most) {
 		name, repeat = own, number
-	} else if strings.ContainsAny(name, " [(") {
+	} else if t.endsInNumber() {
 		if parts := numberedTest().FindStringSubmatch(name); parts != nil {
 			name = parts[1]
 			repeat, _ = scalar.ParseCount(parts[2] + parts[3])

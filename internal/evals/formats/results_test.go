@@ -174,11 +174,17 @@ func TestLimits(t *testing.T) {
 		input io.Reader
 		want  string
 	}{
-		"string":        {endless(`{"success":true,"promptIdx":0,"error":"`, "x"), "limit of 64 MiB"},
-		"unknown value": {endless(`{"what":"`, "x"), "limit of 64 MiB"},
-		"JSON nesting":  {endless(`{"case":"a","score":1,"x":`, "["), "nested deeper"},
-		"CSV row":       {endless("case,score\n\"", "x\n"), "limit of 4 MiB"},
-		"XML nesting":   {endless("<testsuite>", "<abc>"), "nested deeper"},
+		"string":         {endless(`{"success":true,"promptIdx":0,"error":"`, "x"), "limit of 64 MiB"},
+		"unknown value":  {endless(`{"what":"`, "x"), "limit of 64 MiB"},
+		"JSON nesting":   {endless(`{"case":"a","score":1,"x":`, "["), "nested deeper"},
+		"CSV row":        {endless("case,score\n\"", "x\n"), "limit of 4 MiB"},
+		"XML attributes": {endless("<testsuite><testcase", ` a="b>" `), "limit of 10000 attributes"},
+		"CSV cells":      {endless("case,score\na,1", ","), "separators"},
+		"short rows":     {endless("case,score\n", "a,1\n"), "under 16 bytes"},
+		"wide row":       {strings.NewReader(`{"cases":[{"arms":{"with":[` + strings.Repeat("{},", stream.MaxKept)), "limit of 100000 values"},
+		"wide benchmark": {endless(`{"runs":[{"configuration":"a","result":{}},`, "{}, "), "limit of 500000 values"},
+		"held runs":      {endless(`{"task_name":"a","trial_name":"b"}`, `{"task_name":12}`), "limit of 200000 runs"},
+		"XML nesting":    {endless("<testsuite>", "<abc>"), "nested deeper"},
 	} {
 		if _, err := Load(t.Context(), []string{"-"}, Options{Stdin: c.input}); fault.From(err).Exit != fault.Refused || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", name, err)

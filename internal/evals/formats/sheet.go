@@ -14,9 +14,12 @@ import (
 // bytes, for what a file can say in ten.
 const (
 	maxCases    = 2_000_000
-	maxSettings = 1_000_000 // mixtures of arm, run, model and the like
-	maxHeld     = 200_000   // runs, where a reader must see all before it can score any
+	maxSettings = 250_000 // mixtures of arm, run, model and the like
+	maxHeld     = 200_000 // runs, where a reader must see all before it can score any
 	maxScorers  = 1000
+
+	manyRows    = 1_000_000
+	bytesPerRow = 16 // that a file must have, beyond manyRows
 )
 
 // A sheet is an evals.Sheet as it is being read.
@@ -27,6 +30,8 @@ type sheet struct {
 	skill      string // that it says it tested
 	attemptAt  string // the same in a run and its retries
 	unfinished bool
+
+	bytesRead *int64 // of its file so far; nil if it is a folder
 
 	scorers     map[string]bool // the names of the scores that its runs have
 	scoreChosen bool            // Options.Scorer named one of them
@@ -42,6 +47,8 @@ func (l *loader) newSheet(format, path string) *sheet {
 func (s *sheet) Add(e *evals.Entry) error {
 	var refusal *fault.Error
 	switch {
+	case s.Len() > manyRows && s.bytesRead != nil && *s.bytesRead < int64(s.Len())*bytesPerRow:
+		refusal = fault.Refuse("input-too-large", "more than the limit of %d rows, for rows of under %d bytes", manyRows, bytesPerRow).WithHint(splitIt)
 	case s.Cases() > maxCases:
 		refusal = fault.Refuse("input-too-large", "more than the limit of %d cases", maxCases).WithHint(splitIt)
 	case len(s.Settings) > maxSettings:

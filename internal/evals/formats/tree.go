@@ -23,7 +23,7 @@ type node struct {
 }
 
 // maxNodes is the most values in one tree. They take 64 bytes each.
-const maxNodes = 1_000_000
+const maxNodes = 500_000
 
 // readTree reads the next value.
 func readTree(j *stream.JSON) (*node, error) {
