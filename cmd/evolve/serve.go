@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"log/slog"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,10 +67,6 @@ func (o serveOptions) run(ctx context.Context, env *cli.Env) error {
 	}{Status: "LISTENING", Socket: d.Socket(), StateRoot: opts.Root}
 	try := service.Footer{NextSteps: []string{"curl --unix-socket " + plain.Quote(d.Socket()) + " http://evolve/v1/health"}}
 	_ = show(env, reply, try, func() { env.Printf("Listening on %s\n", plain.Safe(d.Socket())) }) // cli.Run reports lost output
-	// Requests are small and so is the heap, which by default would be collected
-	// hundreds of times a second. The limit takes over when clients send large ones.
-	debug.SetGCPercent(300)
-	debug.SetMemoryLimit(256 << 20)
 	return d.Serve(ctx)
 }
 

@@ -42,6 +42,7 @@ const interrupted = 130
 // Main runs a program on the process's own streams and exits. The first
 // interrupt cancels the command's context; a second one ends the process.
 func Main(program func(*Env) *cobra.Command) {
+	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	os.Exit(Run(ctx, program, &Env{Stdin: interruptible(ctx, os.Stdin), Stdout: os.Stdout, Stderr: os.Stderr}, os.Args[1:]))
