@@ -55,7 +55,7 @@ func verifyChain(ctx context.Context, r io.Reader, head ledger.Head, tree *ledge
 
 func verifyRules(ctx context.Context, r io.Reader, head ledger.Head, opts Options) (*History, error) {
 	log := memory{map[int64]*ledger.Entry{}, map[string]*patterns.Tally{}}
-	h := &History{State: state.New(index.New(), log), Head: head, Kinds: map[string]int64{}, Runs: map[string]int64{}}
+	h := &History{State: state.New(index.NewFor(head.Seq), log), Head: head, Kinds: map[string]int64{}, Runs: map[string]int64{}}
 	return h, state.ScanAll(ctx, r, head, opts.Tree, func(e *ledger.Entry, receipt *state.Receipt) (err error) {
 		switch {
 		case receipt != nil:

@@ -9,6 +9,7 @@ package index
 
 import (
 	"errors"
+	"math"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -34,6 +35,7 @@ type Index struct {
 	shards  [shardCount]*shard // as they are read
 	recent  table              // keys that are in no segment yet
 	pending int                // how many
+	most    int                // that recent will have to hold; 0 if unknown
 }
 
 // root is the top of a snapshot.
@@ -49,6 +51,14 @@ const format = 1
 
 // New returns an empty index.
 func New() *Index { return &Index{root: root{Format: format}, recent: newTable(1024)} }
+
+// NewFor returns an empty index that will stay in memory, for a ledger that says it
+// has this many entries. That is believed only as the receipts arrive.
+func NewFor(entries int64) *Index {
+	x := New()
+	x.most = int(min(entries, math.MaxInt32/4)) * 2 // a receipt has two keys
+	return x
+}
 
 // Saved returns the point in the ledger up to which the file is complete.
 func (x *Index) Saved() ledger.Head { return x.root.Head }
@@ -110,9 +120,22 @@ func (x *Index) lookupSaved(key state.Key) (uint32, bool, error) {
 func (x *Index) Insert(key state.Key, value uint32) {
 	x.pending++
 	if x.pending > x.recent.capacity() {
-		larger := newTable(2 * x.pending)
+		larger := newTable(x.nextSize())
 		larger.putAll(x.recent)
 		x.recent = larger
 	}
 	x.recent.put(key[:], value)
+}
+
+// nextSize doubles, unless the final size is known. Then it goes up in steps of four
+// that end at that size, so the last table wastes nothing and the one before is small.
+func (x *Index) nextSize() int {
+	if x.most < x.pending {
+		return 2 * x.pending
+	}
+	size := x.most
+	for size/4 > x.pending {
+		size /= 4
+	}
+	return size
 }
