@@ -1,14 +1,5 @@
 package ledger
 
-import (
-	"errors"
-	"io/fs"
-	"os"
-	"syscall"
-
-	"evolve/contracts/fault"
-)
-
 // Commit returns nil only once every staged entry, and then the head that covers
 // them, is on stable storage, in files that still have the ledger's names. After an
 // error the entries may or may not be present, and the Writer refuses all further
@@ -16,35 +7,91 @@ import (
 //
 // With nothing staged it makes the same promise of the entries that it found, so
 // that a retry can be acknowledged and a head can be signed.
-func (w *Writer) Commit() error {
-	if w.failed == nil {
-		w.failed = explainWrite(w.commit())
-	}
-	return w.failed
+func (w *Writer) Commit() error { return w.carryOut(w.takeStaged()) }
+
+// StartCommit is Commit in the background, so that more can be staged meanwhile.
+// done gets its result and the last entry that it covers, in the order of starting.
+func (w *Writer) StartCommit(done func(last Ref, err error)) {
+	c := w.takeStaged()
+	c.report = done
+	go w.carryOut(c) //nolint:errcheck // done is told
 }
 
-func (w *Writer) commit() error {
-	if err := w.checkFootprint(); err != nil {
-		return err
-	}
-	if len(w.staged) == 0 {
-		return w.head.confirm(w.headFile)
-	}
-	if err := w.writeStaged(); err != nil {
-		return err
-	}
-	if err := w.checkFootprint(); err != nil { // or the head would count entries that the log lacks
-		return err
-	}
-	if err := w.head.advance(w.headFile, w.end.Head); err != nil {
-		return err
-	}
-	w.staged, w.left.last = w.staged[:0], w.end
-	return w.checkFootprint()
+// LogIdle returns a channel that is closed once a new commit would not have to wait
+// for the log. What is staged until then shares that commit's syncs.
+func (w *Writer) LogIdle() <-chan struct{} { return w.latest.logged }
+
+// A commit writes and syncs the log, and then the head. Commits take each of those
+// steps in order, so one's head can be synced together with the next one's log.
+type commit struct {
+	previous     *commit
+	lines        []byte
+	last         Ref // the last entry, be it in lines or before them
+	report       func(Ref, error)
+	logged, done chan struct{}
 }
 
-func (w *Writer) writeStaged() error {
-	if _, err := w.log.WriteAt(w.staged, w.head.Size); err != nil {
+// committed returns a commit that is over, for the first real one to follow.
+func committed(last Ref) *commit {
+	over := make(chan struct{})
+	close(over)
+	return &commit{last: last, logged: over, done: over}
+}
+
+func (w *Writer) takeStaged() *commit {
+	w.latest = &commit{previous: w.latest, lines: w.staged, last: w.end, logged: make(chan struct{}), done: make(chan struct{})}
+	w.staged = nil
+	return w.latest
+}
+
+func (w *Writer) carryOut(c *commit) error {
+	defer close(c.done)
+	<-c.previous.logged
+	_ = w.step(c, w.writeLog) // the next step returns its failure
+	w.keepSpare(c.lines)
+	close(c.logged)
+
+	<-c.previous.done
+	err := w.step(c, w.writeHead)
+	c.previous, c.lines = nil, nil // or every commit would stay in memory
+	if c.report != nil {
+		c.report(c.last, err)
+	}
+	return err
+}
+
+// step does nothing once any step has failed, and returns that first failure.
+func (w *Writer) step(c *commit, do func(*commit) error) error {
+	if err := w.Err(); err != nil {
+		return err
+	}
+	err := explainWrite(do(c))
+	if err != nil {
+		w.failed.CompareAndSwap(nil, &err)
+	}
+	return err
+}
+
+// Err returns the first failure of a commit.
+func (w *Writer) Err() error {
+	if failure := w.failed.Load(); failure != nil {
+		return *failure
+	}
+	return nil
+}
+
+func (w *Writer) keepSpare(lines []byte) {
+	if lines != nil {
+		w.spare.Store(new(lines[:0]))
+	}
+}
+
+func (w *Writer) writeLog(c *commit) error {
+	if err := w.checkLogUntouched(); err != nil || len(c.lines) == 0 {
+		return err
+	}
+	before := c.previous.last
+	if _, err := w.log.WriteAt(c.lines, before.Size); err != nil {
 		return err
 	}
 	written, err := w.log.Stat()
@@ -53,58 +100,36 @@ func (w *Writer) writeStaged() error {
 	}
 	// A log that was cut short just before the write has its full size again, with
 	// a hole where the last entries were.
-	if written.Size() != w.end.Size || w.left.last.Seq > 0 && !w.Holds(w.left.last) {
+	if written.Size() != c.last.Size || before.Seq > 0 && !w.Holds(before) {
 		return Disturbed(LogFile)
 	}
-	w.left.log = written
+	w.files.written = written
 	return w.log.Sync()
 }
 
-// A footprint is the ledger's files as a Writer left them.
-type footprint struct {
-	log, head fs.FileInfo
-	last      Ref // the last entry that was committed
-}
-
-func (w *Writer) firstFootprint() (footprint, error) {
-	log, logErr := w.log.Stat()
-	head, headErr := w.headFile.Stat()
-	return footprint{log, head, w.end}, errors.Join(logErr, headErr)
-}
-
-// checkFootprint fails if either name leads to another file or to none, or if the
-// log was written to. A head that was overwritten is mended by the next commit.
-func (w *Writer) checkFootprint() error {
-	log, err := w.dir.Stat(LogFile)
-	if err != nil || !os.SameFile(log, w.left.log) || log.Size() != w.left.log.Size() || !log.ModTime().Equal(w.left.log.ModTime()) {
+func (w *Writer) writeHead(c *commit) error {
+	if err := w.checkNames(c.last); err != nil { // or the head would count entries that the log lacks
+		return err
+	}
+	if len(c.lines) == 0 {
+		return w.slots.confirm(w.headFile)
+	}
+	if err := w.slots.advance(w.headFile, c.last.Head); err != nil {
+		return err
+	}
+	if err := w.checkNames(c.last); err != nil {
+		return err
+	}
+	if !w.Holds(c.last) {
 		return Disturbed(LogFile)
 	}
-	head, err := w.dir.Stat(HeadFile)
-	if err != nil || !os.SameFile(head, w.left.head) {
-		return Disturbed(HeadFile)
-	}
+	w.head.Store(new(c.last.Head))
 	return nil
 }
 
-// Last returns the last entry that is committed.
-func (w *Writer) Last() Ref { return w.left.last }
-
-// Settled reports whether the log holds exactly what was staged: all of it
-// committed, and nothing changed by anyone else.
+// Settled waits for the commits under way. It reports whether the log then holds
+// exactly what was staged: all of it committed, and nothing changed by anyone else.
 func (w *Writer) Settled() bool {
-	return w.failed == nil && len(w.staged) == 0 && w.checkFootprint() == nil
-}
-
-// Disturbed returns the error for a file that changed under a writer.
-func Disturbed(name string) error {
-	return fault.New(fault.System, "store-disturbed", "another program changed, moved or removed %s while evolve was writing", name).
-		WithHint("let that program finish, then do this again: what is on record already is never added twice")
-}
-
-// explainWrite adds the way out to a full disk's error.
-func explainWrite(err error) error {
-	if !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, syscall.EDQUOT) && !errors.Is(err, syscall.EFBIG) {
-		return err
-	}
-	return fault.New(fault.System, "system", "the state root's disk is full: %w", err).WithHint(WayOffFullDisk)
+	<-w.latest.done
+	return w.Err() == nil && len(w.staged) == 0 && w.checkLogUntouched() == nil && w.checkNames(w.end) == nil
 }

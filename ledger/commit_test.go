@@ -2,6 +2,7 @@ package ledger_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
 	"testing"
@@ -64,13 +65,13 @@ func TestNothingIsAcknowledgedInFilesThatChanged(t *testing.T) {
 		check(os.Rename(f.path("copy"), f.path(name)))
 	}
 	for what, meddle := range map[string]func(folder){
-		"log removed":   func(f folder) { check(os.Remove(f.path(ledger.LogFile))) },
-		"log replaced":  func(f folder) { replace(f, ledger.LogFile) },
-		"log cut":       func(f folder) { check(os.Truncate(f.path(ledger.LogFile), 300)) },
-		"log added to":  func(f folder) { f.write(ledger.LogFile, append(f.read(ledger.LogFile), make([]byte, 999)...)) },
-		"head removed":  func(f folder) { check(os.Remove(f.path(ledger.HeadFile))) },
-		"head replaced": func(f folder) { replace(f, ledger.HeadFile) },
-		"folder moved":  func(f folder) { check(os.Rename(string(f.Dir), t.TempDir()+"/moved")) },
+		"log removed":     func(f folder) { check(os.Remove(f.path(ledger.LogFile))) },
+		"log replaced":    func(f folder) { replace(f, ledger.LogFile) },
+		"log cut":         func(f folder) { check(os.Truncate(f.path(ledger.LogFile), 300)) },
+		"log overwritten": func(f folder) { f.write(ledger.LogFile, make([]byte, 9999)) },
+		"head removed":    func(f folder) { check(os.Remove(f.path(ledger.HeadFile))) },
+		"head replaced":   func(f folder) { replace(f, ledger.HeadFile) },
+		"folder moved":    func(f folder) { check(os.Rename(string(f.Dir), t.TempDir()+"/moved")) },
 	} {
 		for write := range 4 { // before a commit, its write of the log, its write of the head; before a retry's
 			f := newFolder(t, 3)
@@ -87,6 +88,52 @@ func TestNothingIsAcknowledgedInFilesThatChanged(t *testing.T) {
 				t.Errorf("%s, at moment %d: %v", what, write, err)
 			}
 			check(w.Close())
+		}
+	}
+}
+
+// A slowHead is a folder whose head file syncs only when it is let.
+type slowHead struct {
+	ledger.FS
+	let chan error
+}
+
+type slowFile struct {
+	ledger.File
+	let chan error
+}
+
+func (d *slowHead) OpenFile(name string, flag int) (ledger.File, error) {
+	f, err := d.FS.OpenFile(name, flag)
+	if name == ledger.HeadFile {
+		f = slowFile{f, d.let}
+	}
+	return f, err
+}
+
+func (f slowFile) Sync() error { return <-f.let }
+
+func TestCommitsOverlapAndAreAcknowledgedInOrder(t *testing.T) {
+	f := newFolder(t, 1)
+	dir := &slowHead{f.Dir, make(chan error)}
+	w := must(ledger.OpenWriter(t.Context(), dir))
+	results := make(chan string, 4)
+	for _, entries := range []int{1, 2, 0, 1} { // the third is a retry of what the second holds
+		for range entries {
+			must(w.Stage("note", "", 1, payload(0, 0), time.Now()))
+		}
+		w.StartCommit(func(last ledger.Ref, err error) { results <- fmt.Sprint(last.Seq, " ", err) })
+	}
+	<-w.LogIdle() // so all four have written the log, while the first waits for the head
+	if len(results) > 0 || w.Head().Seq != 1 {
+		t.Fatalf("%d results, and the head is at %d", len(results), w.Head().Seq)
+	}
+	dir.let <- nil
+	dir.let <- errors.New("failed")
+	check(w.Close())
+	for _, want := range []string{"2 <nil>", "4 failed", "4 failed", "5 failed"} {
+		if got := <-results; got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"sync/atomic"
 )
 
 // ErrNoLedger means that the folder holds no entries and never acknowledged any.
@@ -18,8 +19,8 @@ var ErrNoLedger = errors.New("no ledger")
 type Reader struct {
 	dir       FS
 	log       File
-	head      headState
-	converted bool // see OpenDamaged
+	head      atomic.Pointer[Head] // a Writer moves it
+	converted bool                 // see OpenDamaged
 }
 
 // Open opens a ledger for reading. It writes nothing.
@@ -35,15 +36,16 @@ func Open(ctx context.Context, dir FS) (*Reader, error) {
 			return nil, err
 		}
 	}
-	r := &Reader{dir: dir, head: head}
-	if err := r.openLog(os.O_RDONLY); err != nil {
+	r := &Reader{dir: dir}
+	if err := r.openLog(os.O_RDONLY, head.Head); err != nil {
 		return nil, err
 	}
 	err = r.checkLineEnds()
 	if err == nil && head.torn { // the lost slot may have acknowledged what follows
-		r.head.Head, err = r.chainedEnd(ctx)
+		head.Head, err = r.chainedEnd(ctx)
+		r.head.Store(&head.Head)
 	}
-	if err == nil && r.head.Seq == 0 {
+	if err == nil && head.Seq == 0 {
 		err = ErrNoLedger
 	}
 	if err != nil {
@@ -71,13 +73,14 @@ func openHead(dir FS, flag int) (File, headState, error) {
 	return f, head, nil
 }
 
-func (r *Reader) openLog(flag int) (err error) {
+func (r *Reader) openLog(flag int, head Head) (err error) {
+	r.head.Store(&head)
 	r.log, err = r.dir.OpenFile(LogFile, flag)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && r.head.Seq == 0:
+	case errors.Is(err, fs.ErrNotExist) && head.Seq == 0:
 		return ErrNoLedger
 	case errors.Is(err, fs.ErrNotExist):
-		return brokenChain(1, 0, "%s is missing: the head says that there are %d entries", LogFile, r.head.Seq)
+		return brokenChain(1, 0, "%s is missing: the head says that there are %d entries", LogFile, head.Seq)
 	}
 	return err
 }
@@ -86,7 +89,7 @@ func (r *Reader) openLog(flag int) (err error) {
 func (r *Reader) Close() error { return r.log.Close() }
 
 // Head returns the end of what has been acknowledged.
-func (r *Reader) Head() Head { return r.head.Head }
+func (r *Reader) Head() Head { return *r.head.Load() }
 
 // From returns the log's bytes from a point on, for Scan.
 func (r *Reader) From(at Head) io.Reader {
@@ -120,7 +123,7 @@ func (r *Reader) Unacknowledged() (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return info.Size() - r.head.Size, nil
+	return info.Size() - r.Head().Size, nil
 }
 
 // Entry reads one entry again, and checks it against its Ref.

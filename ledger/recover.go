@@ -18,7 +18,7 @@ type Recovery struct {
 // recover finishes what a crashed writer left past the head.
 func (w *Writer) recover(ctx context.Context) error {
 	extra, err := w.Unacknowledged()
-	if err != nil || extra == 0 && !w.head.torn {
+	if err != nil || extra == 0 && !w.slots.torn {
 		return err
 	}
 	start := w.Head()
@@ -48,5 +48,6 @@ func (w *Writer) recover(ctx context.Context) error {
 	if err := w.log.Sync(); err != nil {
 		return err
 	}
-	return w.head.advance(w.headFile, end)
+	w.head.Store(&end)
+	return w.slots.advance(w.headFile, end)
 }

@@ -26,8 +26,8 @@ func OpenDamaged(ctx context.Context, dir FS) (*Reader, error) {
 	if damage, ok := errors.AsType[*Damage](err); !ok || damage.Entry != 0 {
 		return r, err
 	}
-	r = &Reader{dir: dir, head: headState{Head: unconvertedHead(dir)}}
-	err = r.openLog(os.O_RDONLY)
+	r = &Reader{dir: dir}
+	err = r.openLog(os.O_RDONLY, unconvertedHead(dir))
 	if errors.Is(err, ErrNoLedger) {
 		err = brokenChain(1, 0, "%s is missing too", LogFile)
 	}

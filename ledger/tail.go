@@ -34,9 +34,10 @@ func (r *Reader) lastEntry(ctx context.Context) (last Ref, err error) {
 // tail returns the last whole lines and the point before them, or nil if the log
 // is small or cannot be read so.
 func (r *Reader) tail() (lines []byte, from Head) {
-	for size := int64(tailWindow); size < r.head.Size && size <= 2*MaxLine; size *= 2 {
+	end := r.Head().Size
+	for size := int64(tailWindow); size < end && size <= 2*MaxLine; size *= 2 {
 		window := make([]byte, size)
-		if _, err := r.log.ReadAt(window, r.head.Size-size); err != nil {
+		if _, err := r.log.ReadAt(window, end-size); err != nil {
 			break
 		}
 		_, lines, _ := bytes.Cut(window, []byte("\n"))
@@ -45,7 +46,7 @@ func (r *Reader) tail() (lines []byte, from Head) {
 			continue
 		}
 		var first Entry
-		if !new(codec).parse(&first, line, r.head.Size-int64(len(lines))) {
+		if !new(codec).parse(&first, line, end-int64(len(lines))) {
 			break
 		}
 		return lines, first.Before()

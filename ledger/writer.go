@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/oklog/ulid/v2"
@@ -20,13 +21,18 @@ type Writer struct {
 	// Recovery says what opening did about an unfinished write.
 	Recovery Recovery
 
+	staged  []byte
+	end     Ref // the last entry, staged or not
+	codec   codec
+	entropy *ulid.MonotonicEntropy
+	latest  *commit
+
+	// Commits use these, perhaps in the background.
 	headFile File
-	left     footprint
-	staged   []byte
-	end      Ref // the last entry, staged or not
-	codec    codec
-	entropy  *ulid.MonotonicEntropy
-	failed   error
+	slots    headState
+	files    ownFiles
+	spare    atomic.Pointer[[]byte] // room for the next entries to be staged
+	failed   atomic.Pointer[error]
 }
 
 // Create makes an empty ledger in dir, unless there is a ledger or part of one.
@@ -53,12 +59,12 @@ func OpenWriter(ctx context.Context, dir FS) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{Reader: Reader{dir: dir, head: head}, headFile: headFile, entropy: ulid.Monotonic(rand.Reader, 0)}
+	w := &Writer{Reader: Reader{dir: dir}, latest: committed(Ref{}), headFile: headFile, entropy: ulid.Monotonic(rand.Reader, 0)}
 	flag := os.O_RDWR
 	if head.Seq == 0 {
 		flag |= os.O_CREATE
 	}
-	if err := w.openLog(flag); err != nil {
+	if err := w.openLog(flag, head.Head); err != nil {
 		return nil, errors.Join(err, headFile.Close())
 	}
 	if err := w.start(ctx); err != nil {
@@ -70,7 +76,8 @@ func OpenWriter(ctx context.Context, dir FS) (*Writer, error) {
 func (w *Writer) start(ctx context.Context) error {
 	err := w.log.Claim()
 	if err == nil {
-		w.head, err = readHead(w.headFile) // another Writer may have moved it until now
+		w.slots, err = readHead(w.headFile) // another Writer may have moved it until now
+		w.head.Store(new(w.slots.Head))
 	}
 	if err == nil {
 		err = w.checkLineEnds()
@@ -79,8 +86,9 @@ func (w *Writer) start(ctx context.Context) error {
 		err = w.findEnd(ctx)
 	}
 	if err == nil {
-		w.left, err = w.firstFootprint()
+		w.files, err = w.statFiles()
 	}
+	w.latest = committed(w.end)
 	if err != nil || w.end.Seq > 0 {
 		return err
 	}
@@ -92,7 +100,7 @@ func (w *Writer) start(ctx context.Context) error {
 }
 
 func (w *Writer) findEnd(ctx context.Context) (err error) {
-	if w.head.Seq == 0 {
+	if w.slots.Seq == 0 {
 		err = w.dir.Sync() // the log's name must outlast a power cut
 	} else {
 		w.end, err = w.lastEntry(ctx)
@@ -125,6 +133,11 @@ func (w *Writer) Stage(kind, run string, rules int, payload []byte, now time.Tim
 	if err != nil {
 		return e, err
 	}
+	if w.staged == nil {
+		if spare := w.spare.Swap(nil); spare != nil {
+			w.staged = *spare
+		}
+	}
 	start := len(w.staged)
 	e.ID, e.Seq, e.Offset = id, w.end.Seq+1, w.end.Size
 	w.staged = w.codec.appendLine(w.staged, &e)
@@ -135,7 +148,9 @@ func (w *Writer) Stage(kind, run string, rules int, payload []byte, now time.Tim
 	return e, nil
 }
 
-// Close releases the files. Entries that were only staged are dropped.
+// Close waits for the commits under way, and releases the files.
+// Entries that were only staged are dropped.
 func (w *Writer) Close() error {
+	<-w.latest.done
 	return errors.Join(w.log.Unclaim(), w.Reader.Close(), w.headFile.Close())
 }

@@ -26,7 +26,13 @@ runs, by two actors, of two lineages. Compile again whenever more receipts arriv
 		Example: "  evolve compile\n  evolve compile --json | jq '.patterns[].pattern_id'",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
-			reply, err := ask(c.Context(), env, store.Write, func(s service.Session) (service.CompileReply, error) { return s.Compile(runID) })
+			opts, err := storeOptions(env, store.Write)
+			if err != nil {
+				return err
+			}
+			bar := env.Progress("reading the ledger", 0)
+			reply, err := service.Compile(c.Context(), service.Lend(c.Context(), opts, env.Command), opts.Root, runID)
+			bar.Stop()
 			if err != nil {
 				return err
 			}

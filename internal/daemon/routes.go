@@ -36,7 +36,7 @@ func routes() []route {
 		{get, "/v1/runs/{run}/validate", validate, nil},
 		{get, "/v1/runs/{run}/report", explain, []string{"format"}},
 		{post, "/v1/runs/{run}/receipts", receipts, nil},
-		{post, "/v1/runs/{run}/compile", onTarget(compile), nil},
+		{post, "/v1/runs/{run}/compile", compile, nil},
 		{post, "/v1/runs/{run}/candidates", onRecord(state.Register.Schema, register), nil},
 		{post, "/v1/runs/{run}/plans", onRecord(state.Plan.Schema, plan), nil},
 		{post, "/v1/runs/{run}/results", onRecord(state.Result.Schema, service.Session.Record), nil},

@@ -22,8 +22,9 @@ func onRecord[Reply any](schema string, request func(service.Session, service.Ta
 	}
 }
 
-func compile(s service.Session, t service.Target) (service.CompileReply, error) {
-	return s.Compile(t.Run)
+func compile(c *call) error {
+	lend := service.LendFrom(c.do, c.opts.Spell)
+	return c.scan(func() error { return c.json(service.Compile(c.working, lend, c.opts.Store.Root, c.target().Run)) })
 }
 
 func register(s service.Session, t service.Target, text []byte) (service.RegisterReply, error) {

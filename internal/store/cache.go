@@ -127,9 +127,11 @@ func (s *Store) applied(e *ledger.Entry) {
 	}
 }
 
+func (s *Store) cacheIsLarge() bool { return !s.cache.off && s.cache.unsaved >= mostUnsaved }
+
 // saveIfLarge keeps memory flat during long work. at is the last entry applied.
 func (s *Store) saveIfLarge(at ledger.Head) error {
-	if s.cache.off || s.cache.unsaved < mostUnsaved {
+	if !s.cacheIsLarge() {
 		return nil
 	}
 	return s.save(at)

@@ -49,6 +49,7 @@ type Store struct {
 	index   *index.Index
 	state   *state.State
 	cache   cache
+	early   *EarlyTally
 	invalid error // why the state can no longer be used
 }
 

@@ -92,12 +92,27 @@ func (s *Store) Commit() error {
 	return nil
 }
 
-// commitStaged commits nothing that was judged by a cache that changed meanwhile.
+// startCommit is Commit in the background. done is also told the last entry on disk.
+func (s *Store) startCommit(done func(last ledger.Ref, err error)) {
+	if s.cacheIsLarge() && s.Commit() != nil || s.checkCache() != nil {
+		done(ledger.Ref{}, s.invalid)
+		return
+	}
+	s.writer.StartCommit(done)
+}
+
 func (s *Store) commitStaged() error {
-	if s.index.Overwritten() {
-		s.invalid = ledger.Disturbed(IndexFile)
-	} else {
+	if s.checkCache() == nil {
 		s.invalid = s.writer.Commit()
+	}
+	return s.invalid
+}
+
+// checkCache keeps what was judged by a cache that changed meanwhile from being
+// committed. It returns why the state is invalid, if it is.
+func (s *Store) checkCache() error {
+	if s.invalid == nil && s.index.Overwritten() {
+		s.invalid = ledger.Disturbed(IndexFile)
 	}
 	return s.invalid
 }
