@@ -17,6 +17,7 @@ func TestOnlyTheInfrastructureExcusesARun(t *testing.T) {
 			"openai.RateLimitError: slow down", "RetryError(<Future at 0x7f state=finished raised RateLimitError>)", "ApiUsageLimitError",
 			"API call error: Error: Rate limit reached for gpt-5.", "You've hit your limit · resets 4pm", "Error code: 429 - {}",
 			`{"type":"overloaded_error"}`, "Request failed with status code 429", "Claude AI usage limit reached|1760000000",
+			"API Error: 429, expected to reset at 4pm", "5-hour limit reached", "API Error: 400 Your workspace has reached its monthly spend limit",
 			"Error: 429 Too Many Requests", "exceeded retry limit, last status: 429 Too Many Requests", "API Error: Request rejected (429)", "API Error: 400 You have reached your specified API usage limits.",
 		},
 		trials.Auth: {
@@ -28,6 +29,7 @@ func TestOnlyTheInfrastructureExcusesARun(t *testing.T) {
 			"EnvironmentStartTimeoutError", "AgentSetupTimeoutError", "agent_installation_failed", "scaffold failed (exit 1): no git", "setup failed",
 		},
 		trials.Outage: {
+			"API call error: TypeError: fetch failed", "Error: read ECONNRESET", "Error code: 404 - no such model",
 			"ApiConnectionClosedError", "NetworkConnectionError", "exit 1: API Error: 502 Bad gateway", "Connection error.", "503", "openai.APITimeoutError: Request timed out.",
 			"API Error: Unable to connect to API (ENOTFOUND)", "Reconnecting... 2/5 (stream disconnected before completion)", "Error: 503 Service Unavailable",
 			"Traceback (most recent call last):\n  File \"x.py\", line 1\nanthropic.InternalServerError: oops", `ModelGenerateError('\nRequest:\n{}\n\nAPIConnectionError()')`,
@@ -41,6 +43,7 @@ func TestOnlyTheInfrastructureExcusesARun(t *testing.T) {
 			"Error code: 429 - Request too large for gpt-5", "Unauthorized tool use: Bash", "gh: not logged in to any host", "line 401: oops",
 			"npm installation failed", "python setup failed to import", "the environment built by the agent is empty",
 			"Docker compose command failed", "boom\nRateLimitError",
+			"404", "HTTP 404", "npm ERR! 429 Too Many Requests", "AssertionError: API Error: 429", "the order was cancelled",
 			"wrong answer: status 401 came back", "deploy: authentication required", "curl: (22) The requested URL returned error: 401", "fetch.py: HTTP 429 Too Many Requests",
 			"fatal: Authentication failed for the remote", "the page gave HTTP 500", "psql: connection error", "Agent setup failed: SKILL.md has no name",
 			"stream disconnected before completion: Incomplete response returned, reason: content_filter", "API Error: 400 prompt is too long",

@@ -18,7 +18,8 @@ func classOfText(text string) trials.ErrorClass {
 	if named := trials.ErrorClass(text); slices.Contains(classes, named) {
 		return named
 	}
-	ownFault := refusedRequest().MatchString(text) || blamesSkill().MatchString(text) || fromTheTask().MatchString(text)
+	beforeTheAPI := apiSpeaks().Split(text, 2)[0]
+	ownFault := refusedRequest().MatchString(text) || blamesSkill().MatchString(text) || fromTheTask().MatchString(beforeTheAPI)
 	if !ownFault {
 		cause := wrappers().ReplaceAllString(text, "")
 		for _, s := range signs() {
@@ -67,7 +68,9 @@ var signs = sync.OnceValue(func() []sign {
 			`(api.?)?rate.?limit(ed|.?(error|exception|exceeded|reached|hit)|$)`, `too.?many.?requests`, `throttlingexception`,
 			`(api)?overloaded(.?error|$)`, `this request would exceed (the|your) .*rate limit`, `server is temporarily limiting requests`,
 			`apiusagelimiterror`, `(claude ai )?usage.limit.reached`, `you.{1,3}ve hit your (\w+ ){0,2}limit`, `you.{1,3}re out of (extra )?usage`,
-			`you have reached your specified .*usage limits`, `(api )?quota.exceeded`, `insufficient.quota`, `you exceeded your current quota`,
+			`you have reached your specified .*usage limits`, `(weekly|\d+-hour) limit reached`,
+			`[\w ]*reached (its|your) [\w ]*spend(ing)? limit`, `resource_?exhausted(: 429|\. \{)?.*\b(429|quota)`, `repeated 529`,
+			`(api )?quota.exceeded`, `insufficient.quota`, `you exceeded your current quota`,
 			`we.{1,3}re currently experiencing high demand`, `(selected )?model is at capacity`,
 		}, []string{`high demand`, `at capacity`}),
 		newSign(trials.Auth, "401|402|403", []string{
@@ -76,18 +79,21 @@ var signs = sync.OnceValue(func() []sign {
 			`(invalid|incorrect|missing|no) (x-)?api.?key`, `\w*api.?key (is )?(not set|missing|invalid)`,
 			`(your )?credit balance is too low`, `billing.(error|hard.limit)\w*`, `insufficient (balance|credits)`,
 		}, []string{`auth(entication)?.?(error|exception|failed|failure|required)`, `failed to authenticate`, `unauthori[sz]ed$`, `not logged in$`}),
-		newSign(trials.Outage, `5\d\d|404|408`, []string{
-			`api(connection\w*|timeout|responsestalled)error`, `(api)?internalservererror`, `serviceunavailable(error|exception)`,
-			`networkconnectionerror`, `model_?not_?found(error)?`, `unable to connect to api`, `stream disconnected before completion`,
-			`api (call )?error\W+(request timed out|connection error|.*(fetch failed|socket hang up|econn\w+|enotfound|etimedout))`,
+		newSign(trials.Outage, `5\d\d`, []string{
+			`api(connection\w*|timeout|responsestalled)error`, `(api)?internalservererror`, `(api)?serviceunavailable(error|exception)`,
+			`networkconnectionerror`, `there.{1,3}s an issue with the selected model`,
+			`model_?not_?found(error)?`, `(api error|error.code|unexpected status)\W{0,4}(404|408)`,
+			`unable to connect to api`, `stream disconnected before completion`,
+			`api (call )?error\W+(request timed out|connection error|stream idle timeout|.*(fetch failed|socket hang up|econn\w+|enotfound|etimedout))`,
 		}, []string{
 			`connection error\.?$`, `request timed out\.?$`, `internal server error`, `service unavailable`, `bad gateway`, `gateway time-?out`,
-			`error sending request`, `(reconnecting\W+)?waiting for network`,
+			`error sending request`, `(connect |read )?econn(reset|refused)`, `socket hang up`, `status code \(no body\)`, `httpx\.connecterror`,
+			`(reconnecting\W+)?waiting for network`,
 		}),
 		newSign(trials.Setup, "", []string{
 			`(environment.?(start|build|setup)|agent.?(setup|installation)).?(timeout)?.?(error|failed|timeout)`,
 		}, []string{`scaffold failed`, `set.?up.(failed|error|timeout)`}),
-		newSign(trials.Cancelled, "", []string{`cancell?ederror`, `keyboardinterrupt`}, []string{`cancell?ed$`}),
+		newSign(trials.Cancelled, "", []string{`cancell?ederror`, `keyboardinterrupt`}, []string{`((job|run|trial|sample) (was )?)?cancell?ed$`}),
 	}
 })
 
@@ -104,12 +110,15 @@ var (
 	refusedRequest = pattern(`request too large`, `prompt is too long`, `context.(window|length)`, `max_output_tokens`, `output token maximum`,
 		`content.(filter|policy)`, `\bflagged\b`, `\brefusal\b`)
 
+	// apiSpeaks is where a harness starts to quote the model's API.
+	apiSpeaks = pattern(`\bapi (call )?error\b`)
+
 	blamesSkill = pattern(`skill\.md`, `frontmatter`, `\b(invalid|malformed) skill\b`)
 
 	// fromTheTask marks the errors of a check or of a program that the agent ran, whatever they go on to quote.
 	fromTheTask = pattern(`\b(assert|expected\b|wanted\b|command failed)`,
 		`\b(type|key|name|attribute|import|syntax|reference|filenotfound|modulenotfound)error`,
-		`(^|: )(gh|git|fatal|curl|wget|npm|pip|psql|kubectl|gcloud|aws|[\w/.-]+\.(sh|py|js)): `)
+		`(^|: )(gh|git|fatal|curl|wget|npm|pip|psql|kubectl|gcloud|aws|[\w/.-]+\.(sh|py|js)): `, `\bnpm err(or|!)`)
 
 	timedOut = pattern(`time.?out`, `timed.?out`, `deadline.?exceeded`, `time.?limit`)
 )
