@@ -64,7 +64,8 @@ func (s *Set) slice(c Choice) (*slice, error) {
 		return nil, err
 	}
 	part, at := &slice{set: s, choice: c, keep: keep}, map[string]int{}
-	for r := range s.All() {
+	var r Row // one for all, since keep takes its address
+	for r = range s.All() {
 		if !keep(&r) {
 			continue
 		}
@@ -135,7 +136,9 @@ func (p *slice) choose(refusal *fault.Error, flags string) error {
 func (p *slice) rows(a arm) (Arm, error) {
 	rows, graded := &selection{unpacker{set: p.set}, make([]place, 0, a.rows)}, false
 	var models []string
-	for at, r := range p.set.placed(0, len(p.set.sheets)) {
+	var at place
+	var r Row
+	for at, r = range p.set.placed(0, len(p.set.sheets)) {
 		if r.Arm != a.name || !p.keep(&r) {
 			continue
 		}

@@ -93,9 +93,10 @@ func moves(c compare.Comparison, outcome compare.Outcome) (all []point) {
 func comparedPoint(one compare.Case) point {
 	pt := point{name: one.Name}
 	if one.Measured() {
-		lowest := trials.Pair{Baseline: slices.MinFunc(one.Baseline, stats.Ratio.Cmp), Candidate: slices.MinFunc(one.Candidate, stats.Ratio.Cmp)}
-		highest := trials.Pair{Baseline: slices.MaxFunc(one.Baseline, stats.Ratio.Cmp), Candidate: slices.MaxFunc(one.Candidate, stats.Ratio.Cmp)}
-		pt = newPoint(one.Name, one.Mean, []trials.Pair{lowest, highest})
+		both := func(pick func([]float64) float64) trials.Pair {
+			return trials.Pair{Baseline: stats.FromFloat(pick(one.Baseline)), Candidate: stats.FromFloat(pick(one.Candidate))}
+		}
+		pt = newPoint(one.Name, one.Mean(), []trials.Pair{both(slices.Min), both(slices.Max)})
 	}
 	switch {
 	case one.Broken:

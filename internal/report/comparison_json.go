@@ -91,10 +91,10 @@ func NewComparisonJSON(c compare.Comparison, baseline, candidate string, warning
 			Name: one.Name, Outcome: one.Outcome, Pairs: min(len(one.Baseline), len(one.Candidate)), LeftOutChecks: one.LeftOutChecks,
 		}
 		if len(one.Baseline) > 0 {
-			row.Baseline = new(one.Mean.Baseline.Float())
+			row.Baseline = new(one.Mean().Baseline.Float())
 		}
 		if len(one.Candidate) > 0 {
-			row.Candidate = new(one.Mean.Candidate.Float())
+			row.Candidate = new(one.Mean().Candidate.Float())
 		}
 		j.PerCase = append(j.PerCase, row)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"evolve/internal/evals/compare/ranks"
-	"evolve/trials/stats"
 )
 
 // A fall is what one case shows against the candidate, by itself.
@@ -19,8 +18,8 @@ func newFall(r reading, ranked []ranks.Case) fall {
 	for _, group := range ranked {
 		f.least, lowest = f.least*group.LeastBelow(), min(lowest, group.Z())
 	}
-	if mean, ok := r.mean(); ok && mean.Gain().Sign() < 0 && lowest < -0.999 {
-		f.ranked, f.far = ranked, mean.Gain().Cmp(stats.NewRatio(-1, 5)) <= 0
+	if gain, _ := r.gain(); sign(gain) < 0 && sign(lowest+1) <= 0 {
+		f.ranked, f.far = ranked, sign(gain+0.2) <= 0
 	}
 	return f
 }

@@ -31,9 +31,9 @@ type Case struct {
 	Outcome Outcome
 
 	// Only what was measured: a run with no score is not here, whatever it counted as.
-	Baseline, Candidate []stats.Ratio
-	Mean                trials.Pair // a side means nothing if it has no scores
-	Failed              int         // the candidate's runs that have no score, and counted as 0
+	Baseline, Candidate         []float64
+	BaselineMean, CandidateMean float64 // 0 for an arm with no scores
+	Failed                      int     // the candidate's runs that have no score, and counted as 0
 
 	Flaky         bool     // an arm both passed and failed it
 	Broken        bool     // its own fall is clear
@@ -44,18 +44,25 @@ type Case struct {
 // Measured reports whether both arms have a score.
 func (c Case) Measured() bool { return len(c.Baseline) > 0 && len(c.Candidate) > 0 }
 
+// Mean returns both arms' means, rid of rounding errors.
+func (c Case) Mean() trials.Pair { return pairOf(c.BaselineMean, c.CandidateMean) }
+
+func pairOf(baseline, candidate float64) trials.Pair {
+	return trials.Pair{Baseline: stats.FromFloat(baseline), Candidate: stats.FromFloat(candidate)}
+}
+
 func newCase(m evals.Matched, r readings, mark evals.PassMark) Case {
 	c := Case{Name: m.Label, LeftOutChecks: m.LeftOut, Flaky: flaky(m.Baseline.Rows, mark) || flaky(m.Candidate.Rows, mark)}
 	for i, s := range r.measured {
 		c.Baseline, c.Candidate = append(c.Baseline, s.baseline...), append(c.Candidate, s.candidate...)
 		c.Failed += len(r.even[i].candidate) - len(s.candidate)
 	}
-	if mean, ok := r.measured.mean(); ok {
-		c.Mean = mean
-	} else {
-		c.Mean = trials.Pair{Baseline: meanOrZero(c.Baseline), Candidate: meanOrZero(c.Candidate)}
+	from, to, ok := r.measured.means()
+	if !ok {
+		from, to = mean(c.Baseline), mean(c.Candidate)
 	}
-	counted, votable := r.wary.mean()
+	c.BaselineMean, c.CandidateMean = from, to
+	gain, votable := r.wary.gain()
 	switch {
 	case m.Changed:
 		c.Outcome = Changed
@@ -66,16 +73,9 @@ func newCase(m evals.Matched, r readings, mark evals.PassMark) Case {
 	case !votable || len(c.Baseline) == 0:
 		c.Outcome = Unscored
 	default:
-		c.Outcome = votes[counted.Gain().Sign()+1]
+		c.Outcome = votes[sign(gain)+1]
 	}
 	return c
-}
-
-func meanOrZero(scores []stats.Ratio) stats.Ratio {
-	if len(scores) == 0 {
-		return stats.Ratio{}
-	}
-	return stats.Mean(scores)
 }
 
 // flaky reports whether some of an arm's runs of a case passed and some failed.

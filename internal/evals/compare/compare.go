@@ -4,8 +4,6 @@
 package compare
 
 import (
-	"slices"
-
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
@@ -86,20 +84,23 @@ func Arms(baseline, candidate evals.Rows, opt Options) (Comparison, error) {
 
 // sumUp counts the cases' outcomes and takes their means.
 func (c *Comparison) sumUp() {
-	var means []trials.Pair
+	var from, to []float64
 	var gains []stats.Ratio
 	for _, one := range c.PerCase {
-		if sign := slices.Index(votes, one.Outcome); sign >= 0 {
-			c.Cast(stats.NewRatio(int64(sign-1), 1))
+		switch one.Outcome {
+		case Win:
+			c.Wins++
+		case Loss:
+			c.Losses++
+		case Tie:
+			c.Ties++
 		}
 		if one.Measured() {
-			means, gains = append(means, one.Mean), append(gains, one.Mean.Gain())
+			from, to = append(from, one.BaselineMean), append(to, one.CandidateMean)
+			gains = append(gains, stats.FromFloat(one.CandidateMean-one.BaselineMean))
 		}
 	}
-	c.Measured = len(means)
-	if c.Measured > 0 {
-		c.Mean = trials.MeanPair(means)
-	}
+	c.Measured, c.Mean = len(gains), pairOf(mean(from), mean(to))
 	if interval, ok := stats.MeanInterval(gains); ok {
 		c.Interval = &interval
 	}

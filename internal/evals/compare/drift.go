@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"evolve/internal/evals"
-	"evolve/trials/stats"
 )
 
 // The rank test takes runs to be independent. But a lenient hour lifts all the
@@ -32,7 +31,7 @@ func (d *drift) add(groups []evals.Group, measured reading) {
 	for i, g := range groups {
 		if len(g.Baseline) > 1 || len(g.Candidate) > 1 {
 			scores := slices.Concat(measured[i].baseline, measured[i].candidate)
-			slices.SortFunc(scores, stats.Ratio.Cmp)
+			slices.Sort(scores)
 			d.addArm(evals.Baseline, g.Baseline, scores)
 			d.addArm(evals.Candidate, g.Candidate, scores)
 		}
@@ -43,7 +42,7 @@ func (d *drift) add(groups []evals.Group, measured reading) {
 }
 
 // addArm adds one arm's runs of a case, given both arms' scores in order.
-func (d *drift) addArm(arm evals.Role, rows []evals.Row, scores []stats.Ratio) {
+func (d *drift) addArm(arm evals.Role, rows []evals.Row, scores []float64) {
 	type part struct{ round, ranks, runs int }
 	var parts []part
 	var all part
@@ -51,8 +50,9 @@ func (d *drift) addArm(arm evals.Role, rows []evals.Row, scores []stats.Ratio) {
 		if !row.Scored {
 			continue
 		}
-		below, _ := slices.BinarySearchFunc(scores, row.Score, stats.Ratio.Cmp)
-		upTo, _ := slices.BinarySearchFunc(scores, row.Score, func(a, b stats.Ratio) int { return 2*a.Cmp(b) - 1 })
+		score := row.Score.Float()
+		below, _ := slices.BinarySearch(scores, score)
+		upTo, _ := slices.BinarySearch(scores, math.Nextafter(score, 2))
 		at := d.index(arm, row)
 		i := slices.IndexFunc(parts, func(p part) bool { return p.round == at })
 		if i < 0 {

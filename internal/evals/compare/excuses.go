@@ -1,11 +1,11 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 
 	"evolve/internal/evals"
 	"evolve/internal/evals/compare/ranks"
-	"evolve/trials/stats"
 )
 
 // Outages strike both arms alike. Where the candidate loses more runs than the
@@ -23,7 +23,7 @@ type excuses struct {
 // A loss is a lost run of the candidate's that could be held against a score of the baseline's.
 type loss struct {
 	in    *sample
-	stake stats.Ratio // the baseline's mean there
+	stake float64 // the baseline's mean there
 }
 
 func (e *excuses) add(m evals.Matched, r readings, ranked []ranks.Case) {
@@ -37,7 +37,7 @@ func (e *excuses) add(m evals.Matched, r readings, ranked []ranks.Case) {
 		e.baselineRuns += r.lostBaseline[i] + len(s.baseline)
 		e.candidateRuns += r.lostCandidate[i] + len(s.candidate)
 		if scores := r.wary[i].baseline; len(scores) > 0 && r.lostCandidate[i] > 0 {
-			e.losses = append(e.losses, slices.Repeat([]loss{{&r.wary[i], stats.Mean(scores)}}, r.lostCandidate[i])...)
+			e.losses = append(e.losses, slices.Repeat([]loss{{&r.wary[i], mean(scores)}}, r.lostCandidate[i])...)
 		}
 	}
 	if len(e.losses) > before {
@@ -55,9 +55,9 @@ func (e *excuses) charge() (strict tally, charged int) {
 		allowed = allowed * e.candidateRuns / e.baselineRuns
 	}
 	charged = max(0, min(e.candidateLost-allowed, len(e.losses)))
-	slices.SortStableFunc(e.losses, func(a, b loss) int { return b.stake.Cmp(a.stake) })
+	slices.SortStableFunc(e.losses, func(a, b loss) int { return cmp.Compare(b.stake, a.stake) })
 	for _, l := range e.losses[:charged] {
-		l.in.candidate = append(l.in.candidate, stats.Ratio{})
+		l.in.candidate = append(l.in.candidate, 0)
 	}
 	strict = e.whole
 	for _, r := range e.struck {

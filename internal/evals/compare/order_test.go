@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +11,6 @@ import (
 
 	"evolve/internal/evals"
 	"evolve/internal/evals/formats"
-	"evolve/trials/stats"
 )
 
 // drawTable draws the rows of one file, with lost, failed, cached and absent runs among them.
@@ -51,10 +49,6 @@ func answer(r *rapid.T, dir string, tables [][]string) (comparison, pairs string
 	c, err := Arms(baseline, candidate, Options{})
 	if err != nil {
 		r.Fatal(err)
-	}
-	for _, one := range c.PerCase {
-		slices.SortFunc(one.Baseline, stats.Ratio.Cmp)
-		slices.SortFunc(one.Candidate, stats.Ratio.Cmp)
 	}
 	interval := fmt.Sprint(c.Interval)
 	c.Interval = nil

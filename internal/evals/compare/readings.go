@@ -1,14 +1,16 @@
 package compare
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"evolve/internal/evals"
 	"evolve/internal/evals/compare/ranks"
-	"evolve/trials"
-	"evolve/trials/stats"
 )
 
 // A sample is the scores of runs that differ only in their arm.
-type sample struct{ baseline, candidate []stats.Ratio }
+type sample struct{ baseline, candidate []float64 }
 
 // A reading is one way to score a case's runs: a sample for each of its groups.
 type reading []sample
@@ -37,43 +39,61 @@ func read(groups []evals.Group) (r readings) {
 	return r
 }
 
-func sortOut(rows []evals.Row) (scores []stats.Ratio, failed, lost int) {
-	scores = make([]stats.Ratio, 0, len(rows))
+func sortOut(rows []evals.Row) (scores []float64, failed, lost int) {
+	scores = make([]float64, 0, len(rows))
 	for _, row := range rows {
 		switch {
 		case row.Scored:
-			scores = append(scores, row.Score)
+			scores = append(scores, row.Score.Float())
 		case row.Lost():
 			lost++
 		default:
 			failed++
 		}
 	}
+	slices.Sort(scores) // so that the order of rows cannot change how a sum is rounded
 	return scores, failed, lost
 }
 
-func withZeros(scores []stats.Ratio, zeros int) []stats.Ratio {
-	return append(scores[:len(scores):len(scores)], make([]stats.Ratio, zeros)...)
+func withZeros(scores []float64, zeros int) []float64 {
+	return append(slices.Clip(scores), make([]float64, zeros)...)
 }
 
-func (s sample) comparable() bool { return len(s.baseline) > 0 && len(s.candidate) > 0 }
-
-func (s sample) mean() trials.Pair {
-	return trials.Pair{Baseline: stats.Mean(s.baseline), Candidate: stats.Mean(s.candidate)}
-}
-
-// mean weighs the groups alike, so that an arm gains nothing by more runs on the stronger model.
-func (r reading) mean() (mean trials.Pair, ok bool) {
-	var means []trials.Pair
+// means returns each arm's mean, if some group has scores on both. It weighs the
+// groups alike, so that an arm gains nothing by more runs on the stronger model.
+func (r reading) means() (baseline, candidate float64, ok bool) {
+	groups := 0.0
 	for _, s := range r {
-		if s.comparable() {
-			means = append(means, s.mean())
+		if len(s.baseline) > 0 && len(s.candidate) > 0 {
+			baseline, candidate, groups = baseline+mean(s.baseline), candidate+mean(s.candidate), groups+1
 		}
 	}
-	if len(means) == 0 {
-		return trials.Pair{}, false
+	return baseline / max(groups, 1), candidate / max(groups, 1), groups > 0
+}
+
+// gain returns the candidate's mean less the baseline's.
+func (r reading) gain() (gain float64, ok bool) {
+	baseline, candidate, ok := r.means()
+	return candidate - baseline, ok
+}
+
+// mean returns 0 for no values.
+func mean(values []float64) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += value
 	}
-	return trials.MeanPair(means), true
+	return sum / float64(max(len(values), 1))
+}
+
+// rounding is more than the error of any mean, and less than any gain that matters.
+const rounding = 1e-11
+
+func sign(gain float64) int {
+	if math.Abs(gain) < rounding {
+		return 0
+	}
+	return cmp.Compare(gain, 0)
 }
 
 func (r reading) ranked() []ranks.Case {

@@ -6,23 +6,22 @@ import (
 
 	"evolve/internal/evals"
 	"evolve/internal/evals/compare/ranks"
-	"evolve/trials/stats"
 )
 
 // A tally gathers the cases under one reading.
 type tally struct {
 	cases []ranks.Case
-	gains []stats.Ratio
+	gains []float64
 }
 
 func (t *tally) add(r reading, ranked []ranks.Case) {
-	if mean, ok := r.mean(); ok {
-		t.cases, t.gains = append(t.cases, ranked...), append(t.gains, mean.Gain())
+	if gain, ok := r.gain(); ok {
+		t.cases, t.gains = append(t.cases, ranked...), append(t.gains, gain)
 	}
 }
 
 // leans returns the sign of the mean gain.
-func (t *tally) leans() int { return meanOrZero(t.gains).Sign() }
+func (t *tally) leans() int { return sign(mean(t.gains)) }
 
 // tests gathers what the verdicts are judged on.
 type tests struct {

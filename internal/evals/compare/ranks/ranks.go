@@ -10,8 +10,6 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-
-	"evolve/trials/stats"
 )
 
 // A Case is the ranked runs of one case. The zero Case shows nothing.
@@ -26,16 +24,16 @@ type Case struct {
 }
 
 // Rank ranks the scores of one case.
-func Rank(baseline, candidate []stats.Ratio) Case {
+func Rank(baseline, candidate []float64) Case {
 	if len(baseline) == 0 || len(candidate) == 0 {
 		return Case{}
 	}
 	all := slices.Concat(baseline, candidate)
-	slices.SortFunc(all, stats.Ratio.Cmp)
+	slices.Sort(all)
 	c := Case{runs: len(all), dealt: len(candidate)}
-	var scores []stats.Ratio
+	var scores []float64
 	for i, score := range all {
-		if i == 0 || !score.Equal(all[i-1]) {
+		if i == 0 || score != all[i-1] {
 			scores, c.ties = append(scores, score), append(c.ties, 0)
 		}
 		c.ties[len(c.ties)-1]++
@@ -52,7 +50,7 @@ func Rank(baseline, candidate []stats.Ratio) Case {
 		c.ranks[i] /= c.step
 	}
 	for _, score := range candidate {
-		at, _ := slices.BinarySearchFunc(scores, score, stats.Ratio.Cmp)
+		at, _ := slices.BinarySearch(scores, score)
 		c.sum += c.ranks[at]
 	}
 	return c

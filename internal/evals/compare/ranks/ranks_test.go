@@ -1,6 +1,7 @@
 package ranks
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -11,9 +12,9 @@ import (
 	"evolve/trials/stats"
 )
 
-func draw(rng *rand.Rand, runs, levels int) (scores []stats.Ratio) {
+func draw(rng *rand.Rand, runs, levels int) (scores []float64) {
 	for range runs {
-		scores = append(scores, stats.NewRatio(rng.Int64N(int64(levels)), int64(levels)))
+		scores = append(scores, float64(rng.IntN(levels)))
 	}
 	return scores
 }
@@ -27,11 +28,11 @@ func drawCases(cases, runs, levels int) (all []Case) {
 }
 
 // wins counts, in halves, the pairs of runs in which one that mask picks beats one that it does not.
-func wins(scores []stats.Ratio, mask uint) (halves int) {
+func wins(scores []float64, mask uint) (halves int) {
 	for i, a := range scores {
 		for j, b := range scores {
 			if mask>>i&1 == 1 && mask>>j&1 == 0 {
-				halves += 1 + a.Cmp(b)
+				halves += 1 + cmp.Compare(a, b)
 			}
 		}
 	}
@@ -84,7 +85,7 @@ func TestAgreesWithDealingEveryWay(t *testing.T) {
 }
 
 func TestOneRunAnArmIsTheSignTest(t *testing.T) {
-	low, high := []stats.Ratio{{}}, []stats.Ratio{stats.NewRatio(1, 3)}
+	low, high := []float64{0}, []float64{0.3}
 	for _, v := range []stats.Vote{{Wins: 4}, {Wins: 6, Losses: 1}, {Wins: 60}, {Wins: 2550, Losses: 2450}} {
 		cases := []Case{Rank(low, low)}
 		for i := range v.Wins + v.Losses {
@@ -101,9 +102,9 @@ func TestOneRunAnArmIsTheSignTest(t *testing.T) {
 }
 
 func TestACaseRunOftenDoesNotOutweighTheRest(t *testing.T) {
-	low, high := make([]stats.Ratio, 10), make([]stats.Ratio, 10)
+	low, high := make([]float64, 10), make([]float64, 10)
 	for i := range high {
-		high[i] = stats.NewRatio(1, 1)
+		high[i] = 1
 	}
 	cases := []Case{Rank(high, low)}
 	for range 30 {
