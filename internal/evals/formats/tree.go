@@ -22,8 +22,10 @@ type node struct {
 	kind   jsontext.Kind
 }
 
-// maxNodes is the most values in one tree. They take 64 bytes each.
-const maxNodes = 500_000
+const (
+	maxNodes     = 500_000 // in one tree; they take 64 bytes each
+	maxTreeDepth = 16      // below which no run lies, and values are skipped
+)
 
 // readTree reads the next value.
 func readTree(j *stream.JSON) (*node, error) {
@@ -40,6 +42,9 @@ func (n *node) read(j *stream.JSON, left *int) error {
 	child := func(key string) error {
 		n.inside = append(n.inside, node{key: key})
 		return n.inside[len(n.inside)-1].read(j, left)
+	}
+	if j.StackDepth() > maxTreeDepth {
+		return j.SkipValue()
 	}
 	n.kind = j.PeekKind()
 	switch n.kind {
