@@ -131,16 +131,17 @@ func tracesOf(rows List) (traces []Trace) {
 // Both arms have the same rows here, so each sifts alike.
 func TestALaterBatch(t *testing.T) {
 	for title, tc := range map[string][3]string{
-		"a table that grew":            {"a#1=0 b#1=1", "a#1=0 b#1=1 a#2=1 b#2=1", "a:1>1 b:1>1, 4 again"},
-		"the next repeat alone":        {"a#1=0 b#1=1", "a#2=1 b#2=1", "a:1>1 b:1>1, 0 again"},
-		"new runs with the old scores": {"a=0,run=x b=1,run=x", "a=0,run=y b=1,run=y", "a:0>0 b:1>1, 0 again"},
-		"a lost run is made again":     {"a#1=auth", "a#1=1", "a:1>1, 0 again"},
-		"durations tell runs apart":    {"a#1=0,seconds=1", "a#1=1,seconds=2", "a:1>1, 0 again"},
-		"a new unnumbered file":        {"a=0 b=1", "a=1 b=1", "a:1>1 b:1>1, 0 again"},
-		"noise was shown before":       {"a#1=0 a#2=1", "a#3=1 a#4=1", "a:1>1,1>1, 0 again"},
-		"one repeat, two scores":       {"a#1=0", "a#1=1", "duplicate-row"},
-		"an unnumbered table grew":     {"a=0 b=1", "a=0 b=1 a=1 b=1", "duplicate-row"},
-		"a replay under a new number":  {"a#1=0 b#1=1", "a#2=0 b#2=1", "rows-reused"},
+		"a table that grew":             {"a#1=0 b#1=1", "a#1=0 b#1=1 a#2=1 b#2=1", "a:1>1 b:1>1, 4 again"},
+		"the next repeat alone":         {"a#1=0 b#1=1", "a#2=1 b#2=1", "a:1>1 b:1>1, 0 again"},
+		"new runs with the old scores":  {"a=0,run=x b=1,run=x", "a=0,run=y b=1,run=y", "a:0>0 b:1>1, 0 again"},
+		"a lost run is made again":      {"a#1=auth", "a#1=1", "a:1>1, 0 again"},
+		"durations tell runs apart":     {"a#1=0,seconds=1", "a#1=1,seconds=2", "a:1>1, 0 again"},
+		"a new unnumbered file":         {"a=0 b=1", "a=1 b=1", "a:1>1 b:1>1, 0 again"},
+		"noise was shown before":        {"a#1=0 a#2=1", "a#3=1 a#4=1", "a:1>1,1>1, 0 again"},
+		"one repeat, two scores":        {"a#1=0", "a#1=1", "duplicate-row"},
+		"an unnumbered table grew":      {"a=0 b=1", "a=0 b=1 a=1 b=1", "duplicate-row"},
+		"a replay under the old run id": {"a#1=0,run=x", "a#2=0,run=x", "rows-reused"},
+		"a replay under a new number":   {"a#1=0 b#1=1", "a#2=0 b#2=1", "rows-reused"},
 	} {
 		traces := tracesOf(rowsOf(tc[0]))
 		m, again, err := MatchNew(rowsOf(tc[1]), rowsOf(tc[1]), Recorded{traces, slices.Clone(traces)})

@@ -14,10 +14,11 @@ import (
 // source, so a table that grows gives its old rows new IDs. Within one test such
 // a row is known by its slot: its arm, case and repeat.
 
-// Slot returns what identifies a row within its arm of one test, or "" if it has a run id.
+// Slot returns what identifies a row within its arm of one test. For a row with a
+// run id, which needs no more than its ID, it stands for the run.
 func (r Row) Slot() string {
 	if !r.Anonymous {
-		return ""
+		return string(contracts.Sum([]byte("evolve/slot/v1\n" + r.Run))[:16])
 	}
 	text := fmt.Appendf(nil, "evolve/slot/v1\n%s\n%d.%d\n%q\n%q\n%s", r.Case, r.Repeat, r.twin, r.Model, r.Runtime, r.Phase)
 	return string(contracts.Sum(text)[:16])
@@ -33,7 +34,7 @@ type Trace struct {
 
 // couldBe reports whether nothing but a score could tell the row from the run that left the trace.
 func (t Trace) couldBe(r Row) bool {
-	return t.Slot != "" && r.Anonymous && spendMarks(t.Spend, t.Time) == spendMarks(r.Spend(), r.Time)
+	return spendMarks(t.Spend, t.Time) == spendMarks(r.Spend(), r.Time) && (r.Anonymous || t.Slot == r.Slot())
 }
 
 // Recorded is the runs that a test has counted so far, on each arm.

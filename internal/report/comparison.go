@@ -34,10 +34,9 @@ func Comparison(c compare.Comparison, baseline, candidate string, warnings ...st
 
 func comparisonBanner(c compare.Comparison) banner {
 	b, p := banner{tone: unclear, verdict: string(c.Verdict)}, min(c.P, c.PWorse)
-	if c.Verdict == compare.Better {
+	if c.Verdict == compare.Better && !c.Harmful() {
 		b.tone = good
-	}
-	if c.Harmful() {
+	} else if c.Verdict != compare.Better && c.Harmful() {
 		b.tone = bad
 	}
 	chance := Chance(stats.FromFloat(p))
