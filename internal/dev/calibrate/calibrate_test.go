@@ -73,6 +73,9 @@ func TestRealWorlds(t *testing.T) {
 	same, kept, edit, _, _ := reruns.worlds()
 	outage := kept.withOutage("outage", func(c *evalCase) *arm { return &c.candidate })
 	hold(t, []bound{
+		{row: row{"compare", 40, oneLook(3)}, world: reruns.wholeRuns(), draws: 200, high: 9},
+		{row: row{"compare", 4, oneLook(10)}, world: reruns.wholeRuns().replayed(), draws: 300, high: 9},
+		{row: row{"compare", 4, oneLook(10)}, world: reruns.wholeRuns().replayed(), draws: 300, worse: true, high: 11},
 		{row: large, world: same, draws: 600, high: 3},
 		{row: large, world: edit, draws: 400, low: 88, high: 100, mostRuns: 138},
 		{row: keepsLarge, world: kept, draws: 200, low: 96, high: 100},

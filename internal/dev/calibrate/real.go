@@ -81,6 +81,25 @@ func resampled(name string, baseline, candidate version) World {
 	}}
 }
 
+// wholeRuns deals the runs without the skill to the two arms, each run with all its
+// cases, so that whatever moved the cases of one run together is kept. It has
+// runs for ten rounds.
+func (r *Reruns) wholeRuns() World {
+	if r == nil {
+		return World{}
+	}
+	return World{"real runs", func(rng *rand.Rand, size int) (suite []evalCase) {
+		runs := rng.Perm(len(r.none[0]))
+		dealt := func(scores []stats.Ratio, side int) arm {
+			return func(round int) sequential.Run { return sequential.Run{Score: &scores[runs[2*(round-1)+side]]} }
+		}
+		for _, c := range rng.Perm(len(r.none))[:size] {
+			suite = append(suite, evalCase{baseline: dealt(r.none[c], 0), candidate: dealt(r.none[c], 1)})
+		}
+		return suite
+	}}
+}
+
 func anyOf(rng *rand.Rand, scores []stats.Ratio) arm {
 	return func(int) sequential.Run { return sequential.Run{Score: &scores[rng.IntN(len(scores))]} }
 }

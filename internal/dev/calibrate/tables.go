@@ -3,6 +3,7 @@ package calibrate
 import (
 	"slices"
 
+	"evolve/internal/text/plain"
 	"evolve/trials/sequential"
 )
 
@@ -21,12 +22,13 @@ func sizes(name string, r rule, cases ...int) (rows []row) {
 // Tables returns the tables of docs/calibration.md. reruns may be nil.
 func Tables(reruns *Reruns) []Table {
 	same, kept, edit, undo, skill := reruns.worlds()
-	var candidateDown, baselineDown, shift3, shift5 World
-	if reruns != nil {
-		candidateDown = kept.withOutage("candidate outage", func(c *evalCase) *arm { return &c.candidate })
-		baselineDown = kept.withOutage("baseline outage", func(c *evalCase) *arm { return &c.baseline })
-		shift3, shift5 = same.withShifts(3), same.withShifts(5)
+	candidateDown := kept.withOutage("candidate outage", func(c *evalCase) *arm { return &c.candidate })
+	baselineDown := kept.withOutage("baseline outage", func(c *evalCase) *arm { return &c.baseline })
+	var looks []row
+	for _, repeats := range []int{1, 3, 10} {
+		looks = append(looks, sizes("compare, "+plain.Count(repeats, "repeat"), oneLook(repeats), 4, 40)...)
 	}
+	unchanged := []World{reruns.wholeRuns(), reruns.wholeRuns().replayed()}
 	rivals := slices.Concat(
 		sizes("the mean is higher", higherMean, 23),
 		sizes("rules 1", fixedPlan, 23),
@@ -62,11 +64,20 @@ func Tables(reruns *Reruns) []Table {
 		),
 	}, {
 		Title:  "A placebo whose rounds drift: percent accepted / mean runs",
-		worlds: []World{shift3, shift5},
+		worlds: []World{same.withShifts(3), same.withShifts(5)},
 		rows: slices.Concat(
 			sizes("with the guard", better.test, 23, 8, 3),
 			sizes("without it", sequentialRule{goal: sequential.GoalBetter, unguarded: true}.test, 23, 8, 3),
 		),
+	}, {
+		Title:  "One look at unchanged runs: percent BETTER / runs",
+		worlds: unchanged,
+		rows:   looks,
+	}, {
+		Title:  "One look at unchanged runs: percent failed by --fail-on worse / runs",
+		worse:  true,
+		worlds: slices.Clone(unchanged),
+		rows:   looks,
 	}}
 	for i := range tables {
 		tables[i].worlds = slices.DeleteFunc(tables[i].worlds, func(w World) bool { return w.draw == nil })

@@ -4,7 +4,6 @@
 package calibrate
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -22,7 +21,8 @@ type evalCase struct {
 	easy                bool // the baseline nearly always passes it
 }
 
-// A World is a truth about a change. It draws a suite of a given size.
+// A World is a truth about a change. It draws a suite of a given size. The zero
+// World stands for one whose data is not at hand.
 type World struct {
 	Name string
 	draw func(rng *rand.Rand, size int) []evalCase
@@ -108,57 +108,6 @@ func uniform(name string, newCase func(*rand.Rand) evalCase) World {
 	return World{name, func(rng *rand.Rand, size int) []evalCase {
 		return slices.Repeat([]evalCase{newCase(rng)}, size)
 	}}
-}
-
-// but returns a world like w, with a change to each suite that it draws.
-func (w World) but(name string, change func(*rand.Rand, []evalCase)) World {
-	return World{name, func(rng *rand.Rand, size int) []evalCase {
-		suite := w.draw(rng, size)
-		change(rng, suite)
-		return suite
-	}}
-}
-
-// withOutage loses the first eight runs of one arm.
-func (w World) withOutage(name string, armOf func(*evalCase) *arm) World {
-	return w.but(name, func(_ *rand.Rand, suite []evalCase) {
-		down := 8
-		for i := range suite {
-			affected := armOf(&suite[i])
-			up := *affected
-			*affected = func(round int) sequential.Run {
-				if down == 0 {
-					return up(round)
-				}
-				down--
-				return lost(round)
-			}
-		}
-	})
-}
-
-// withShifts moves all the scores of each arm in each round together, by a normal
-// shift with this standard deviation in points.
-func (w World) withShifts(points float64) World {
-	return w.but(fmt.Sprintf("%g-point shifts", points), func(rng *rand.Rand, suite []evalCase) {
-		baseline, candidate := shifter(rng, points), shifter(rng, points)
-		for i, c := range suite {
-			suite[i].baseline, suite[i].candidate = baseline(c.baseline), candidate(c.candidate)
-		}
-	})
-}
-
-func shifter(rng *rand.Rand, points float64) func(arm) arm {
-	var shifts []float64
-	return func(steady arm) arm {
-		return func(round int) sequential.Run {
-			for len(shifts) < round {
-				shifts = append(shifts, points*rng.NormFloat64())
-			}
-			score := math.Round(100*steady(round).Score.Float()+shifts[round-1]) / 100
-			return always(max(0, min(1, score)))(round)
-		}
-	}
 }
 
 func always(score float64) arm {
