@@ -75,7 +75,7 @@ func (s *Sheet) numberCase(records []record) error {
 	for i := range records {
 		r := &records[i]
 		set := &s.Settings[r.setting]
-		of := series{set.Arm, set.Run, set.Model, set.Runtime, set.Phase}
+		of := series{arm: set.Arm, run: set.Run, model: set.Model, runtime: set.Runtime, phase: set.Phase}
 		if r.repeat == unnumbered {
 			last[of]++
 			r.repeat = last[of]

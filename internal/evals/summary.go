@@ -91,7 +91,8 @@ func (s *Set) Summary(c Choice, mark PassMark) (Summary, error) {
 // count adds a row. One source gives each case's rows together, so only several
 // need a memory of the cases seen.
 func (c *Counts) count(r *Row, score float64, passed, severalSources bool) {
-	if c.Rows++; c.Rows == 1 {
+	c.Rows++
+	if c.Rows == 1 {
 		c.Errors, c.cases = map[trials.ErrorClass]int{}, map[[16]byte]bool{}
 	}
 	if r.Case != c.lastCase {
@@ -111,7 +112,7 @@ func (c *Counts) count(r *Row, score float64, passed, severalSources bool) {
 	}
 	if r.Scored {
 		c.sum += score
-		c.Mean = new(c.sum / float64(c.Passed+c.Failed))
+		c.Mean = new(math.Round(1e12*c.sum/float64(c.Passed+c.Failed)) / 1e12) // whatever the order of the sum
 	}
 	if r.Error != "" {
 		c.Errors[r.Error]++
@@ -123,10 +124,12 @@ func (c *Counts) count(r *Row, score float64, passed, severalSources bool) {
 	c.Models, c.Runtimes = including(c.Models, r.Model), including(c.Runtimes, r.Runtime)
 }
 
-// including adds a name to those that a message will list.
+// including adds a name to those that a message will list, which are in order.
 func including(names []string, name string) []string {
-	if name == "" || len(names) > mostListed || slices.Contains(names, name) {
+	at, listed := slices.BinarySearch(names, name)
+	if name == "" || listed || at > mostListed {
 		return names
 	}
-	return append(names, name)
+	names = slices.Insert(names, at, name)
+	return names[:min(len(names), mostListed+1)]
 }

@@ -66,7 +66,7 @@ func (m *Mismatch) note(baseline, candidate string) {
 	m.Pairs++
 }
 
-func (c *Caveats) add(m evals.Matched, groups []evals.Group) {
+func (c *Caveats) count(m evals.Matched, groups []evals.Group) {
 	if m.Changed {
 		return
 	}

@@ -68,7 +68,7 @@ func Arms(baseline, candidate evals.Rows, opt Options) (Comparison, error) {
 		groups := m.Alike()
 		r := read(groups)
 		c.PerCase = append(c.PerCase, newCase(m, r, opt.PassAt))
-		c.Caveats.add(m, groups)
+		c.count(m, groups)
 		addUsage(&c.Usage, groups)
 		tests.add(m, r)
 		tests.drift.add(groups, r.measured)
