@@ -58,7 +58,8 @@ func joinModelID(name string) string {
 	before := strings.NewReplacer(":", "-", "/", "-").Replace(parts[1])
 	model, tag := parts[2], strings.NewReplacer(":", "-", "@", "-", "[", "-", "]", "").Replace(parts[3])
 	// A maker's name before a colon is a model's with its tag, or a user's with a password.
-	served := strings.HasSuffix(parts[1], "/") || slices.ContainsFunc(partsOf(before), func(word string) bool { return slices.Contains(providers, word) })
+	isProvider := func(word string) bool { return slices.Contains(providers, word) }
+	served := strings.HasSuffix(parts[1], "/") || slices.ContainsFunc(partsOf(before), isProvider)
 	switch {
 	case allPublic(before) && (served || startsPublic(model)):
 		return before + model + tag

@@ -126,7 +126,7 @@ func (f *folder) looseFiles() error {
 			return nil
 		})
 		switch {
-		case fault.Is(err, "no-results"):
+		case fault.Is(err, "no-results"), fault.Is(err, "unknown-format"):
 			unread = append(unread, path)
 			fallthrough
 		case fault.Is(err, "transcript"):

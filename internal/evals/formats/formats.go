@@ -71,9 +71,13 @@ var formats = sync.OnceValue(func() []format {
 		{name: "an agent's transcript, which holds no scores", code: "transcript",
 			advice: "`evolve ingest --transcripts PATH` makes receipts of it",
 			looks:  func(head []byte) bool { return bytes.HasPrefix(head, []byte(stream.ZstdMagic)) }, // as Codex keeps old ones
-			keys:   []string{"type sessionid", "type parentuuid", "type leafuuid", "type payload timestamp", "type session_id", "type snapshot messageid", "type uuid message"}},
+			keys: []string{
+				"type sessionid", "type parentuuid", "type leafuuid", "type payload timestamp",
+				"type session_id", "type snapshot messageid", "type uuid message",
+			}},
 		{name: "skill-creator's description of evals, not their results", advice: toWorkspace, weakKeys: []string{"eval_id prompt"}},
-		{name: "skill-creator's timing of a run, which has no score", advice: toWorkspace, weakKeys: []string{"total_tokens duration_ms", "total_duration_seconds"}},
+		{name: "skill-creator's timing of a run, which has no score", advice: toWorkspace,
+			weakKeys: []string{"total_tokens duration_ms", "total_duration_seconds"}},
 		{name: "skill-creator's blind comparison, which names neither its case nor its arms", advice: toWorkspace,
 			weakKeys: []string{"winner rubric", "comparison_summary"}},
 	}

@@ -62,7 +62,8 @@ func TestFormats(t *testing.T) {
 			for i, f := range archive.Files {
 				if line, ok := strings.CutPrefix(f.Name, "read "); ok {
 					got := strings.ReplaceAll(describe(t, strings.Fields(line)), string(filepath.Separator), "/")
-					if archive.Files[i].Data = []byte(got); got != string(f.Data) && !*update {
+					archive.Files[i].Data = []byte(got)
+					if got != string(f.Data) && !*update {
 						t.Errorf("%s:\n%swant:\n%s", f.Name, got, f.Data)
 					}
 				}

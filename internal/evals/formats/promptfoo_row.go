@@ -74,7 +74,8 @@ func (r *promptfooRow) failed() bool {
 }
 
 func (r *promptfooRow) cached() bool {
-	if usage := r.Response.Usage; r.Response.Cached == nil { // a provider's prompt cache never covers the reply too
+	usage := r.Response.Usage
+	if r.Response.Cached == nil { // a provider's prompt cache never covers the reply too
 		return usage.Cached.Value > 0 && usage.Cached.Value >= usage.Total.Value
 	}
 	return *r.Response.Cached

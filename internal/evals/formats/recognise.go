@@ -100,11 +100,10 @@ func (in *input) recogniseJSON() {
 	hasOwnArms := slices.ContainsFunc(in.shape.columns, func(name string) bool {
 		return name != "arm" && slices.Contains(armKeys, name) || evals.RoleOf(name) != ""
 	})
-	switch {
-	case len(in.opt.OwnNames.of) > 0, table != nil && (p.found == nil || !hasOwnArms):
+	names := in.opt.OwnNames.naming()
+	in.format = cmp.Or(namedFormat(in.path), p.found)
+	if len(in.opt.OwnNames.of) > 0 || in.format == nil || table != nil && names.suffices(in.shape.columns) && !hasOwnArms {
 		in.format = table
-	default:
-		in.format = cmp.Or(namedFormat(in.path), p.found)
 	}
 }
 
@@ -113,7 +112,7 @@ func (in *input) jsonTable() *format {
 	names := in.opt.OwnNames.naming()
 	in.ahead(func(r io.Reader) { in.shape = findJSONTable(r, names) })
 	switch columns := in.shape.columns; {
-	case !names.suffices(columns) && !(names.has(columns, colCase) && names.has(columns, colError)):
+	case !names.has(columns, colCase), in.shape.wrapped && !names.suffices(columns) && !names.has(columns, colError):
 		return nil
 	case in.shape.wrapped:
 		return &wrappedJSONTable

@@ -91,7 +91,7 @@ func (g *grade) count(list *node, arm string) bool {
 	}
 	var checks []evals.Check
 	var counted scalar.Share
-	clear, named := false, true
+	anyClear, named := false, true
 	for i := range list.inside {
 		item := &list.inside[i]
 		score, ok := scalar.ParseScore(verdictIn(item, arm))
@@ -103,10 +103,10 @@ func (g *grade) count(list *node, arm string) bool {
 		checks = append(checks, evals.Check{Name: name, Verdict: evals.VerdictOf(passed)})
 		counted.Part += scalar.PassOrFail(passed).Part
 		counted.Whole++
-		clear = clear || ok
+		anyClear = anyClear || ok
 		named = named && name != ""
 	}
-	if !clear {
+	if !anyClear {
 		return false
 	}
 	g.list, g.counted = list, counted

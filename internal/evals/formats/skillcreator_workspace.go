@@ -69,6 +69,11 @@ func (w workspace) at(dir string) *iteration {
 // find fills in the iterations, from the files that their runs left.
 func (w workspace) find() {
 	var ungraded []runFolder
+	leftBy := func(path, kind string) {
+		if run, ok := runOf(path, kind); ok {
+			ungraded = append(ungraded, run)
+		}
+	}
 	var benchmarks []string
 	for _, file := range w.files {
 		below, _ := filepath.Rel(w.dir, file) // Walk joined the two
@@ -79,10 +84,10 @@ func (w workspace) find() {
 			benchmarks = append(benchmarks, path)
 		case strings.Contains(name, "grading"):
 			w.addGrading(path)
-		case strings.Contains(name, "timing"), strings.HasSuffix(name, "config.json") && evalName().MatchString(name):
-			if run, ok := runOf(path, map[bool]string{true: "timing", false: "config"}[strings.Contains(name, "timing")]); ok {
-				ungraded = append(ungraded, run)
-			}
+		case strings.Contains(name, "timing"):
+			leftBy(path, "timing")
+		case strings.HasSuffix(name, "config.json") && evalName().MatchString(name):
+			leftBy(path, "config")
 		}
 	}
 	for _, run := range ungraded {

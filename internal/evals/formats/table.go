@@ -199,6 +199,9 @@ func (t *table) end(opt *Options) error {
 	if refusal := opt.OwnNames.missing(t.Columns); refusal != nil {
 		return refusal.At(t.Path, 0)
 	}
+	if t.Len() > 0 && !t.names.suffices(t.Columns) && !t.names.has(t.Columns, colError) {
+		return opt.OwnNames.lacking(t.Columns).At(t.Path, 0)
+	}
 	if t.blank > 0 {
 		t.Warn("%d of its rows have neither a score nor an error, and count as %s", t.blank, trials.Ungraded)
 	}

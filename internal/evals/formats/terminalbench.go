@@ -38,7 +38,8 @@ func (t *terminalBenchTrial) addTo(s *sheet, file string, line int) error {
 	e.Name, e.Trial, e.File = string(t.Task), string(t.ID), file
 	if mark := attemptMark().FindStringSubmatch(string(t.Name)); mark != nil {
 		attempt, _ := scalar.ParseCount(mark[1])
-		if e.Order = int64(attempt); t.ID != "" { // the run's name is the user's, and alone may not be unique
+		e.Order = int64(attempt)
+		if t.ID != "" { // the run's name is the user's, and alone may not be unique
 			e.Run = mark[2]
 		}
 	}
@@ -109,7 +110,8 @@ func (f *folder) terminalBenchRuns() error {
 				return nil
 			}
 			dir := filepath.Dir(path)
-			if claimed[dir] = true; !attemptMark().MatchString(filepath.Base(dir)) {
+			claimed[dir] = true
+			if !attemptMark().MatchString(filepath.Base(dir)) {
 				return f.read(in)
 			}
 			run := filepath.Join(dir, "..", "..")
