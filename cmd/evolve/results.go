@@ -29,9 +29,9 @@ func resultsCommand(env *cli.Env) *cobra.Command {
 lack for a verdict. It needs no ledger and stores nothing.
 
 The format is recognised from the content: skill-creator, claude plugin eval,
-promptfoo, Inspect AI, Harbor, Terminal-Bench, JUnit XML, or a plain table with the
-columns case and score. Several paths are repeats of one another. For transcripts of
-Claude Code and Codex, it shows what they hold.`,
+promptfoo, Inspect AI, Harbor, Terminal-Bench, DeepEval, waza, Vally, JUnit XML, or a
+plain table with the columns case and score. Several paths are repeats of one another.
+For transcripts of Claude Code and Codex, it shows what they hold.`,
 		Example: `  evolve results my-skill-workspace/iteration-2
   evolve results output.json --json
   evolve results runs.csv --where repeat=12..14 --pass-at 0.8`,
