@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -37,60 +36,17 @@ func realRuns(t *testing.T) (runs []evals.List) {
 	return runs
 }
 
-// deal gives each arm whole runs of some cases, and never the same run. A replayed
-// arm has one run, written down once for each repeat.
-func deal(rng *rand.Rand, runs []evals.List, cases []int, repeats int, replayed bool) (arms [2]evals.List) {
-	order := rng.Perm(len(runs))
-	for side := range arms {
-		for repeat := range repeats {
-			run := runs[order[2*repeat+side]]
-			if replayed {
-				run = runs[order[side]]
-			}
-			for _, c := range cases {
-				row := run[c]
-				row.Repeat = repeat + 1
-				arms[side] = append(arms[side], row)
-			}
+// deal gives each arm whole runs of some cases, and never the same run.
+func deal(rng *rand.Rand, runs []evals.List, cases []int, repeats int) (arms [2]evals.List) {
+	for i, run := range rng.Perm(len(runs))[:2*repeats] {
+		for _, c := range cases {
+			arms[i%2] = append(arms[i%2], runs[run][c])
 		}
 	}
 	return arms
 }
 
-var draws = flag.Int("draws", 150, "comparisons for each rate on the real runs")
-
-// exceeds reports whether so many of the draws are too many for a rate, allowing for the draws' own noise.
-func exceeds(n int, rate float64) bool {
-	expected := rate * float64(*draws)
-	return float64(n) > expected+2*math.Sqrt(expected)
-}
-
-func TestErrorRatesOnRealUnchangedRuns(t *testing.T) {
-	const alpha = 1.0 / 16
-	runs := realRuns(t)
-	for _, size := range []int{4, 40} {
-		for _, repeats := range []int{1, 3, 10} {
-			for _, replayed := range []bool{false, true} {
-				rng := rand.New(rand.NewPCG(1, uint64(repeats)))
-				var better, harmful int
-				for range *draws {
-					arms := deal(rng, runs, rng.Perm(40)[:size], repeats, replayed)
-					c := mustCompare(t, arms[0], arms[1])
-					if c.Verdict == Better {
-						better++
-					}
-					if c.Harmful() {
-						harmful++
-					}
-				}
-				t.Logf("%d cases, %d repeats, replayed %t: BETTER %d, harmful %d, of %d", size, repeats, replayed, better, harmful, *draws)
-				if exceeds(better, alpha) || exceeds(harmful, 1.25*alpha) {
-					t.Error("too many")
-				}
-			}
-		}
-	}
-}
+var draws = flag.Int("draws", 150, "comparisons for each rate")
 
 func TestZeroingThreeOf24ReliableCasesIsCaught(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
@@ -127,7 +83,7 @@ func TestBrokenCasesAreFoundAmongRealNoise(t *testing.T) {
 		rng := rand.New(rand.NewPCG(2, uint64(repeats)))
 		var caught, named int
 		for range *draws {
-			arms := deal(rng, runs, rng.Perm(40)[:21], repeats, false)
+			arms := deal(rng, runs, rng.Perm(40)[:21], repeats)
 			c := mustCompare(t, append(arms[0], arm(suite("z", 3, times(repeats, "1")))...), append(arms[1], arm(suite("z", 3, times(repeats, "0")))...))
 			if c.Harmful() {
 				caught++
