@@ -32,6 +32,10 @@ type Contract struct {
 	FromRun          string       `json:"from_run_id,omitzero"`
 }
 
+// NoSkill is the baseline of a run that tests a skill against having none. It is
+// the digest of an empty folder.
+const NoSkill Digest = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
+
 // DefaultAlpha is the chance of accepting a useless change that a first attempt
 // runs, unless the contract says otherwise: four wins out of four.
 func DefaultAlpha() stats.Ratio { return stats.NewRatio(1, 16) }

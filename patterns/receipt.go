@@ -1,7 +1,11 @@
 // Package patterns turns receipts into patterns. It is pure: no disk, no clock.
 package patterns
 
-import "evolve/contracts"
+import (
+	"cmp"
+
+	"evolve/contracts"
+)
 
 // A Receipt is one redacted observation of behaviour.
 type Receipt struct {
@@ -41,6 +45,19 @@ type Signature struct {
 	Symptom          string  `json:"symptom"`
 	ExpectedBehavior string  `json:"expected_behavior"`
 	Outcome          Outcome `json:"outcome"`
+}
+
+// EvalSignature returns the signature of one run of an eval. It is coarse, so that
+// two producers' evidence does group. errorClass is empty if the run had no error.
+func EvalSignature(skill, modelFamily, runtime string, passed bool, errorClass string) Signature {
+	s := Signature{
+		TaskFamily: skill, Role: "agent", ModelFamily: modelFamily, Runtime: runtime, ToolSurface: "any", Environment: "eval",
+		Symptom: cmp.Or(errorClass, "below-threshold"), ExpectedBehavior: "passes-evals", Outcome: Failure,
+	}
+	if passed {
+		s.Symptom, s.Outcome = "none", Success
+	}
+	return s
 }
 
 // A Field is one named part of a Signature.

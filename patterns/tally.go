@@ -1,7 +1,9 @@
 package patterns
 
 import (
+	"bytes"
 	"cmp"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -47,6 +49,24 @@ func (t *Tally) Add(s Sighting) {
 		g.sightings = append(append(g.sightings, id...), ' ')
 	}
 	g.count++
+}
+
+// With returns a tally of t's receipts and some more, but for those that t has
+// already. t is left as it is.
+func (t *Tally) With(more []Sighting) *Tally {
+	joined := &Tally{groups: maps.Clone(t.groups)}
+	for _, s := range more {
+		if g := joined.groups[string(s.Signature)]; g != nil {
+			if bytes.Contains(g.sightings, append(slices.Clip(s.EvidenceID), ' ')) {
+				continue
+			}
+			copied := *g
+			copied.sightings = slices.Clip(g.sightings)
+			joined.groups[g.signature] = &copied
+		}
+		joined.Add(s)
+	}
+	return joined
 }
 
 // Len returns the number of distinct signatures.

@@ -19,8 +19,11 @@ func decideCommand(env *cli.Env) *cobra.Command {
 		Short: "Apply the decision rule, in shadow only",
 		Long: `Apply the decision rule to the evidence so far, and record the result.
 
-SHADOW_ACCEPTED and REJECTED are final. NEEDS_EVIDENCE says exactly what to run, and
-asking early locks nothing. No decision permits a release.`,
+The finding is what the runs show: BETTER, NO_WORSE, WORSE, NO_GAIN or OPEN. The
+decision adds the people. WORSE or a veto is REJECTED. A good finding is
+SHADOW_ACCEPTED if an independent reviewer made the runs and a pattern is eligible.
+Both are final. NEEDS_EVIDENCE says who must do what, and asking early locks nothing.
+No decision permits a release.`,
 		Example: "  evolve decide\n  evolve decide --fail-on not-better --json",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {

@@ -121,16 +121,12 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 		baseline.Name = skill.Slug(o.name)
 	}
 	if baseline.Name == "" {
-		return c, cli.Usage("the skill's name has no form in lower-case letters, digits and hyphens").WithHint("give it one with --name")
+		return c, errNoSkillName()
 	}
 	c = service.NewContract(baseline, by)
 	c.RunID, c.FromRun, c.Project = o.runID, o.fromRun, cmp.Or(o.project, c.Project)
-	if o.alpha != "" {
-		alpha, err := stats.ParseRatio(o.alpha)
-		if err != nil {
-			return c, cli.Usage("--max-false-accept: %w", err)
-		}
-		c.MaxFalseAccept = &alpha
+	if c.MaxFalseAccept, err = parseAlpha(o.alpha); err != nil {
+		return c, err
 	}
 	for digest, path := range map[*contracts.Digest]string{&c.Planning: o.planning, &c.Governance: o.governance, &c.Graph: o.graph} {
 		if path == "" {
@@ -141,6 +137,22 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 		}
 	}
 	return c, contracts.CheckAlpha(c.Alpha())
+}
+
+func errNoSkillName() error {
+	return cli.Usage("the skill's name has no form in lower-case letters, digits and hyphens").WithHint("give it one with --name")
+}
+
+// parseAlpha reads --max-false-accept, which may have been left out.
+func parseAlpha(text string) (*stats.Ratio, error) {
+	if text == "" {
+		return nil, nil
+	}
+	alpha, err := stats.ParseRatio(text)
+	if err != nil {
+		return nil, cli.Usage("--max-false-accept: %w", err)
+	}
+	return &alpha, nil
 }
 
 func digestOfFile(path string) (contracts.Digest, error) {

@@ -26,7 +26,7 @@ ships anything: every decision has release_authority=false.
 
 Exit status: 0 done, 1 negative verdict, 2 refused, 3 system error, 4 the history
 does not verify.`,
-		Example: `  evolve demo                       three stories on synthetic data
+		Example: `  evolve demo                       five stories on synthetic data
   evolve compare old.csv new.csv    a quick look at results you already have`,
 	}
 	group := func(title string, verbs ...verb) {
@@ -39,7 +39,7 @@ does not verify.`,
 	}
 	group("Look at results", resultsCommand, compareCommand)
 
-	group("Test a change", initCommand, ingestCommand, compileCommand, registerCommand, planCommand, recordCommand, trialCommand, decideCommand)
+	group("Test a change", startCommand, initCommand, ingestCommand, compileCommand, registerCommand, planCommand, recordCommand, trialCommand, decideCommand)
 
 	group("Read the ledger", statusCommand, reportCommand, logCommand)
 

@@ -1,32 +1,29 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"iter"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"evolve/internal/cli"
-	"evolve/internal/evals"
-	"evolve/internal/evals/evidence"
 	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/internal/text/plain"
 	"evolve/schemas"
 	"evolve/trials"
+	"evolve/trials/fixed"
 )
 
 type planOptions struct {
-	target        service.Target
-	catalog, seed string
-	tables        []string
-	todo          bool
-	request       trials.PlanRequest
-	arm           armFlags
+	target         service.Target
+	catalog        string
+	results        []string
+	cases, repeats int
+	by             actorFlag
+	terms          termFlags
+	arm            armFlags
+
+	todo   bool
+	budget trials.Budget
 }
 
 func planCommand(env *cli.Env) *cobra.Command {
@@ -34,120 +31,111 @@ func planCommand(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "plan (--results PATH... | --catalog FILE | --todo)",
 		Aliases: []string{"plan-verification"},
-		Short:   "Freeze the cases, the repeats and the bar, before any result exists",
-		Long: `Freeze the cases, the repeats and the bar, before any result exists.
+		Short:   "Freeze a test before any result exists, or list the runs that it needs next",
+		Long: `Freeze a test before any result exists, or list the runs that it needs next.
 
-With --results, runs of the unchanged skill choose the cases: the three best must be
-preserved, and a recorded random draw splits those with room to improve between the
-initial and the confirmation phase. Those runs can never count as results.
+With --results it is the sequential test of "evolve start", on the cases in earlier
+runs of the unchanged skill. Those runs can never count as results. With --catalog
+it is a fixed plan of two phases, on tests whose parts you chose.
 
-Every READY plan is an attempt, and each further attempt on a skill must clear a
-higher bar. --todo prints the runs still owed as CSV: add a score column, and
-"evolve record" takes the file back.`,
+Every READY plan is an attempt, and each further attempt must clear a higher bar.
+
+--todo prints the next batch as CSV: add a score column, and "evolve record" takes
+the file back. It is empty at a finding, and at the test's budget.`,
 		Example: `  evolve plan --results baseline.csv
-  evolve plan --results baseline.csv --cases 12 --repeats 5
+  evolve plan --results baseline.csv --goal no-worse --must-keep breaking-change
   evolve plan --catalog catalog.json
-  evolve plan --todo > todo.csv`,
+  evolve plan --todo > todo.csv
+  evolve plan --todo --max-runs 600`,
 		RunE: func(c *cobra.Command, args []string) error {
-			switch {
-			case len(args) > 0 && len(o.tables) == 0:
+			if len(args) > 0 && len(o.results) == 0 {
 				return cli.Usage("put --results before the path of the baseline's runs")
-			case c.Flags().Changed("cases") && o.request.Cases < 1, c.Flags().Changed("repeats") && o.request.Repeats < 1:
-				return cli.Usage("--cases and --repeats are at least 1")
 			}
-			o.tables = append(o.tables, args...)
+			for flag, value := range map[string]int{"cases": o.cases, "repeats": o.repeats, "max-runs": o.budget.MaxRuns} {
+				if c.Flags().Changed(flag) && value < 1 {
+					return cli.Usage("--%s is at least 1", flag)
+				}
+			}
+			o.results = append(o.results, args...)
 			return o.run(c.Context(), env)
 		},
 	}
 	f := cmd.Flags()
 	targetFlags(cmd, &o.target)
+	f.StringArrayVar(&o.results, "results", nil, "`path` of baseline runs; with --todo, where to find the cases' own names")
 	f.StringVar(&o.catalog, "catalog", "", "`file` of tests whose kinds you chose, as JSON")
-	f.StringArrayVar(&o.tables, "results", nil, "`path` of baseline runs; with --todo, where to find the cases' own names")
-	f.IntVar(&o.request.Cases, "cases", 0, "`number` of targeted cases, and of confirmation cases (default: 5 to 20 from results, 5 from a catalog)")
-	f.IntVar(&o.request.Repeats, "repeats", 0, "`number` of runs of each case on each arm (default: 3 from results, 1 from a catalog)")
-	f.StringVar(&o.seed, "seed", "", "`word` that fixes the draw, for tests (default: random)")
-	f.BoolVar(&o.todo, "todo", false, "print the runs that the plan is still owed")
+	o.by.register(cmd, "who makes the runs (default: any reviewer who is independent of the proposer)")
+	o.terms.register(cmd)
+	f.IntVar(&o.cases, "cases", 0, "`number` of cases a phase (default 5); with --results, test only twice as many and the three best (default: all)")
+	f.IntVar(&o.repeats, "repeats", 0, "`number` of runs of each case on each arm (default 1); with --results, in every batch (default: as few as may do)")
+	f.BoolVar(&o.todo, "todo", false, "print the runs to make next")
+	f.IntVar(&o.budget.MaxRuns, "max-runs", 0, "with --todo, the `number` of runs that the whole test may take (default: the plan's budget)")
+	f.BoolVar(&o.budget.Resume, "resume", false, "with --todo, go on after NO_GAIN")
 	o.arm.register(cmd)
 	cmd.MarkFlagsOneRequired("catalog", "results", "todo")
-	cmd.MarkFlagsMutuallyExclusive("catalog", "results")
-	for _, flag := range []string{"catalog", "cases", "repeats", "seed"} {
+	for _, flag := range append([]string{"results", "by", "max-runs", "resume"}, termFlagNames...) {
+		cmd.MarkFlagsMutuallyExclusive("catalog", flag)
+	}
+	for _, flag := range append([]string{"catalog", "cases", "repeats", "seed"}, termFlagNames...) {
 		cmd.MarkFlagsMutuallyExclusive("todo", flag)
 	}
 	return cmd
 }
 
-func (o *planOptions) run(ctx context.Context, env *cli.Env) (err error) {
-	rows := evals.Rows(evals.List{})
-	var file recordFile
-	if len(o.tables) > 0 {
-		rows, err = o.arm.load(ctx, env, o.tables)
-	} else if !o.todo {
-		if file, err = readRecord(env, o.catalog); err == nil {
-			err = schemas.Get("catalog").Admit(file.text, &o.request.Catalog)
-		}
+func (o *planOptions) run(ctx context.Context, env *cli.Env) error {
+	switch {
+	case o.todo:
+		return o.printTodo(ctx, env)
+	case o.budget != trials.Budget{}:
+		return cli.Usage("--max-runs and --resume go with --todo")
+	case len(o.results) > 0:
+		return o.fromResults(ctx, env)
 	}
+	return o.fromCatalog(ctx, env)
+}
+
+func (o *planOptions) fromResults(ctx context.Context, env *cli.Env) error {
+	baseline, err := o.arm.load(ctx, env, o.results)
 	if err != nil {
-		return file.locate(err)
+		return err
 	}
-	labels := labelsOf(rows.All())
-	if o.todo {
-		return printTodo(ctx, env, o.target, labels)
+	names := labelsOf(baseline.All())
+	terms, err := o.terms.parse(names)
+	if err != nil {
+		return err
 	}
-	var survey evidence.Survey
-	var candidate trials.Candidate
-	reply, err := ask(ctx, env, store.Write, func(s service.Session) (reply service.PlanReply, err error) {
-		c, err := s.Candidate(o.target)
-		if candidate, o.request.CandidateID = c.Candidate, c.ID; err == nil && rows.Len() > 0 {
-			survey, err = evidence.NewSurvey(rows, c.Run.Contract.Baseline)
-			o.request.Baseline = &trials.Baseline{Seed: cmp.Or(o.seed, rand.Text()), Cases: survey.Cases}
-		}
-		if err != nil {
-			return reply, err
-		}
-		reply, err = s.Plan(c.Run.Run, schemas.Canonical(o.request), survey.Noise)
-		return reply, recordFile{}.locate(err)
+	if terms.Runner, err = o.by.parseIfGiven(); err != nil {
+		return err
+	}
+	terms.Sample, terms.Repeats = o.cases, o.repeats
+	reply, err := ask(ctx, env, store.Write, func(s service.Session) (service.PlanReply, error) {
+		s.NamesIn = names.namesIn(o.results)
+		return s.PlanResults(o.target, baseline, terms, o.terms.seed)
 	})
 	if err != nil {
+		return recordFile{}.locate(err)
+	}
+	return show(env, reply, reply.Footer, func() { printSequentialPlan(env, reply, names) })
+}
+
+func (o *planOptions) fromCatalog(ctx context.Context, env *cli.Env) error {
+	req := fixed.PlanRequest{Cases: o.cases, Repeats: o.repeats}
+	file, err := readRecord(env, o.catalog)
+	if err == nil {
+		err = schemas.Get("catalog").Admit(file.text, &req.Catalog)
+	}
+	if err != nil {
 		return file.locate(err)
 	}
-	if slices.ContainsFunc(reply.Plan.Tests, func(t trials.Test) bool { return labels.of(t.ID) != t.ID }) {
-		o.nameCasesIn(reply.NextSteps)
+	reply, err := ask(ctx, env, store.Write, func(s service.Session) (service.PlanReply, error) { return s.PlanCatalog(o.target, req) })
+	if err != nil {
+		return file.locate(recordFile{}.locate(err))
 	}
 	return show(env, reply, reply.Footer, func() {
 		if reply.Plan.Ready() {
-			printPlan(env, reply, survey, labels)
+			printFixedPlan(env, reply)
 		} else {
-			printShortfall(env, reply.Plan, o.request, candidate, survey)
+			printShortfall(env, reply, req)
 		}
 	})
 }
-
-// nameCasesIn points a suggested --todo at the results, since the ledger does not
-// hold the cases' own names and nobody can run a digest.
-func (o *planOptions) nameCasesIn(steps []string) {
-	todo := " --todo"
-	for _, path := range o.tables {
-		todo += " --results " + plain.Quote(path)
-	}
-	if o.arm.arm != "" {
-		todo += " --arm " + plain.Quote(o.arm.arm)
-	}
-	for i, step := range steps {
-		if !slices.Contains(o.tables, "-") {
-			steps[i] = strings.Replace(step, " --todo", todo, 1)
-		}
-	}
-}
-
-// labels maps stored case ids to the names in the user's own file.
-type labels map[string]string
-
-func labelsOf(rows iter.Seq[evals.Row]) labels {
-	l := labels{}
-	for row := range rows {
-		l[row.Case] = row.Label
-	}
-	return l
-}
-
-func (l labels) of(id string) string { return cmp.Or(l[id], id) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -28,8 +29,9 @@ func registerCommand(env *cli.Env) *cobra.Command {
 		Short:   "Name the edited skill as a candidate",
 		Long: `Name the edited skill as a candidate. Only its digest is kept.
 
-A candidate answers eligible patterns, and claims no model or runtime that they
-were not seen on. Any further edit makes it another candidate.`,
+A candidate answers the run's eligible patterns, and claims no model or runtime that
+they were not seen on. It can be tested before there is one, but not accepted. Any
+further edit makes it another candidate.`,
 		Example: "  evolve register --skill edited/release-notes --by me@laptop\n  evolve register --candidate candidate.json",
 		Args:    cobra.NoArgs,
 		RunE:    func(c *cobra.Command, _ []string) error { return o.run(c.Context(), env) },
@@ -64,7 +66,7 @@ func (o *registerOptions) run(ctx context.Context, env *cli.Env) error {
 		return file.locate(err)
 	}
 	return show(env, reply, reply.Footer, func() {
-		env.Printf("Registered %s in %s.\n  digest   %s\n  answers  %s\n", reply.CandidateID, reply.RunID, reply.Digest, few(reply.PatternIDs))
+		env.Printf("Registered %s in %s.\n  digest   %s\n  answers  %s\n", reply.CandidateID, reply.RunID, reply.Digest, cmp.Or(few(reply.PatternIDs), "no pattern yet"))
 		printRejectedIn(env, reply.RejectedIn)
 	})
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +24,7 @@ func reportCommand(env *cli.Env) *cobra.Command {
 		Short: "Explain a run: its verdicts, and the evidence behind them",
 		Long: `Explain a run: its verdicts, and the evidence behind them.
 
-A report has the verdict and its reasons, each case's scores by phase, trials,
+A report has the verdict and its reasons, each case's scores, trials,
 patterns, other attempts on the skill, who attested what, content hashes, and the
 timeline up to the ledger's head. The HTML is one file that loads nothing; the
 Markdown fits a pull-request comment. It adds nothing to the ledger.`,
@@ -50,7 +48,7 @@ func (o *reportOptions) run(ctx context.Context, env *cli.Env) error {
 	var next []string
 	run, err := ask(ctx, env, store.Read, func(s service.Session) (run report.Run, err error) {
 		if run, err = s.Report(o.target); err == nil {
-			next, err = stepsAfterReport(env, s, run, o.target.Candidate)
+			next, err = s.StepsAfterReport(run, o.target.Candidate)
 		}
 		return run, err
 	})
@@ -65,17 +63,4 @@ func (o *reportOptions) run(ctx context.Context, env *cli.Env) error {
 		run.Labels = labelsOf(set.All())
 	}
 	return o.output.show(env, run.Document(o.target.Candidate), func() any { return run.JSON() }, next...)
-}
-
-// stepsAfterReport returns the run's next steps, but for the one just taken.
-func stepsAfterReport(env *cli.Env, s service.Session, run report.Run, candidate string) ([]string, error) {
-	if candidate == "" && len(run.Candidates) > 0 {
-		candidate = run.Candidates[0].ID
-	}
-	footer, err := s.Footer(service.Target{Run: run.Run.Run, Candidate: candidate}, true)
-	steps := slices.DeleteFunc(footer.NextSteps, func(step string) bool { return strings.HasPrefix(step, "evolve report") })
-	if len(steps) == 0 {
-		steps = append(steps, env.Command("evolve validate"))
-	}
-	return steps, err
 }

@@ -37,7 +37,7 @@ const (
 	inspectHeader = `"status":"success","eval":{"task":"sums","run_id":"MARKRUN","created":"NOW","model":"openai/gpt-5","solver":"MARK","task_file":"MARK","task_args":{"a":"MARK"}}`
 	inspectSample = `{"id":CASE,"epoch":1,"input":"MARK","target":"MARK","metadata":{"a":"MARK"},"error":{"message":"MARK"},"limit":"MARK",` +
 		`"scores":{"MARK":{"value":SCORE,"answer":"MARK","explanation":"MARK"}},"model_usage":{"MARK":{"total_tokens":1}}}`
-	expectation = `"expectations":[{"text":"MARK","passed":PASSED,"evidence":"MARK"}]`
+	expectation = `"expectations":[{"text":"says MARK","passed":PASSED,"evidence":"MARK"}]`
 )
 
 var fakeTools = map[string]fakeTool{
@@ -59,11 +59,11 @@ var fakeTools = map[string]fakeTool{
 		`"task_id":{"path":"MARK"},"config":{"job_id":"MARKRUN","agent":{"import_path":"MARK","kwargs":{"a":"MARK"}}},"agent_info":{"name":"codex"},"started_at":"NOW",` +
 		`"verifier_result":{"rewards":{"MARK":SCORE}},"exception_info":{"exception_type":"MARK","exception_message":"MARK","exception_traceback":"MARK"}}`}},
 	"benchmark": {file: "benchmark.json", document: `{"metadata":{"skill_name":"MARK","skill_path":"MARK","timestamp":"NOW"},"runs":[ROWS],"notes":["MARK"]}`, separator: ",",
-		row: `{"eval_id":CASE,"eval_name":"MARK","configuration":"MARK","result":{},"notes":["MARK"],` + expectation + `}`},
+		row: `{"eval_id":CASE,"eval_name":"MARK","configuration":"an arm of MARK","result":{},"notes":["MARK"],` + expectation + `}`},
 	"workspace": {rowFiles: map[string]string{
-		"eval-CASE-MARK/eval_metadata.json": `{"eval_id":CASE,"eval_name":"MARK","prompt":"MARK","assertions":["MARK"]}`,
-		"eval-CASE-MARK/MARK/grading.json":  `{"claims":["MARK"],` + expectation + `}`,
-		"eval-CASE-MARK/MARK/timing.json":   `{"duration_ms":RUN}`,
+		"eval-CASE-MARK/eval_metadata.json":          `{"eval_id":CASE,"eval_name":"MARK","prompt":"MARK","assertions":["MARK"]}`,
+		"eval-CASE-MARK/an arm of MARK/grading.json": `{"claims":["MARK"],` + expectation + `}`,
+		"eval-CASE-MARK/an arm of MARK/timing.json":  `{"duration_ms":RUN}`,
 	}},
 }
 
@@ -75,7 +75,7 @@ func plant(t *testing.T, path, text string) {
 
 // run writes run number n of 13 cases into a new folder. The baseline passes only three.
 func (f fakeTool) run(t *testing.T, n int, improved bool) string {
-	dir, now := filepath.Join(t.TempDir(), marker), time.Now().Add(time.Duration(n)*time.Minute)
+	dir, now := filepath.Join(t.TempDir(), marker), time.Now().Add(time.Duration(n)*30*time.Second)
 	fill := strings.NewReplacer("MARK", marker, "RUN", strconv.Itoa(n), "NOW", now.Format(time.RFC3339)).Replace
 	var rows []string
 	for c := range 13 {
@@ -155,6 +155,7 @@ func TestEveryFormatReachesADecision(t *testing.T) {
 			evolve("READY", "plan", "--results", first, second, "--repeats", "1")
 			evolve("RECORDED", "record", "--phase", "initial", "--by", "nightly@ci", before, after)
 			evolve("RECORDED", "record", "--phase", "confirmation", "--by", "nightly@ci", tool.run(t, 5, false), tool.run(t, 6, true))
+			evolve(`"finding":"BETTER"`, "record", "--by", "nightly@ci", tool.run(t, 7, false), tool.run(t, 8, true))
 			evolve("SHADOW_ACCEPTED", "decide")
 			evolve("VALID", "validate")
 

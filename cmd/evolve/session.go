@@ -77,6 +77,14 @@ func (a actorFlag) parse() (contracts.Actor, error) {
 	return contracts.ParseActor(string(a))
 }
 
+// parseIfGiven returns the zero actor for a flag that was left out.
+func (a actorFlag) parseIfGiven() (contracts.Actor, error) {
+	if a == "" {
+		return contracts.Actor{}, nil
+	}
+	return a.parse()
+}
+
 // maxRecordFile bounds a record given as a file.
 const maxRecordFile = 32 << 20
 
@@ -104,7 +112,8 @@ const stdinName = "(standard input)"
 var flagOfField = map[string]string{
 	"run_id": "--run-id", "from_run_id": "--from-run", "target_skill": "--name", "project_slug": "--project",
 	"max_false_accept": "--max-false-accept", "candidate_id": "--candidate-id", "applicability": "--applicability",
-	"cases": "--cases", "repeats": "--repeats", "baseline.seed": "--seed",
+	"cases": "--cases", "repeats": "--repeats", "baseline.seed": "--seed", "seed": "--seed", "margin": "--margin",
+	"baseline_commit": "--baseline-commit", "candidate_commit": "--candidate-commit",
 }
 
 // locate points a refusal at the file and line, or the flag, that it is about.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"iter"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -100,6 +101,19 @@ func (f *sourceFlags) note(env *cli.Env, sets ...*evals.Set) {
 	if len(f.warnings) > most {
 		env.Notef("and %d more like these; `evolve results PATH --json` lists them all", len(f.warnings)-most)
 	}
+}
+
+// everyArm returns the rows that --where keeps, of whatever arm.
+func (f *sourceFlags) everyArm(ctx context.Context, env *cli.Env, paths []string) (iter.Seq[evals.Row], error) {
+	choice, err := f.choice("", nil)
+	if err != nil {
+		return nil, err
+	}
+	set, err := f.read(ctx, env, paths)
+	if err != nil {
+		return nil, err
+	}
+	return set.Kept(choice.Where)
 }
 
 // armFlags choose one arm.

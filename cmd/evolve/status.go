@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/internal/cli"
+	"evolve/internal/report"
 	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
@@ -53,6 +54,9 @@ func printStatus(env *cli.Env, reply service.StatusReply) {
 			rows = append(rows, []string{c.CandidateID, standing(c)})
 		}
 		plain.Table(env.Stdout, "  ", rows)
+		if n := len(run.Candidates); n > 0 && run.Candidates[n-1].Finding != "" && !run.Candidates[n-1].Assessment.Final() {
+			env.Printf("  %s\n", report.Meaning(run.Candidates[n-1].Assessment))
+		}
 	}
 	if reply.Entries > 0 {
 		env.Printf("The ledger has %s; its head is %s.\n", plain.Count(reply.Entries, "entry"), reply.Head.Short())
@@ -65,10 +69,16 @@ func standing(c service.CandidateStatus) string {
 		return "not planned"
 	case c.PlanStatus != trials.Ready:
 		return "its plan lacks tests"
-	case c.PairsOwed > 0:
-		return fmt.Sprintf("attempt %d: %s owed", c.Attempt, plain.Count(c.PairsOwed, "pair"))
-	case c.Verdict == "":
-		return fmt.Sprintf("attempt %d: ready to decide", c.Attempt)
 	}
-	return fmt.Sprintf("attempt %d: last decided %s (%s)", c.Attempt, c.Verdict, strings.Join(c.Reasons, ", "))
+	text := fmt.Sprintf("attempt %d", c.Attempt)
+	if c.Finding != "" {
+		text = fmt.Sprintf("%s after %s, goal %s, %s", c.Finding, plain.Count(c.Runs, "run"), c.Goal, text)
+	}
+	switch a := c.Assessment; {
+	case c.PairsOwed > 0 && !a.Final():
+		return fmt.Sprintf("%s: %s owed", text, plain.Count(c.PairsOwed, "pair"))
+	case c.Verdict == a.Verdict:
+		return fmt.Sprintf("%s: last decided %s (%s)", text, c.Verdict, strings.Join(a.Reasons, ", "))
+	}
+	return text + ": ready to decide"
 }

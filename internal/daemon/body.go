@@ -70,7 +70,12 @@ func (c *call) text(limit int64) ([]byte, error) {
 //
 // A large record keeps its share of the parsing until use returns. The store reads
 // it again, so this lets only a few of them stand in the queue before a small one.
-func withRecord[Reply any](c *call, schema string, use func(canonical []byte) (Reply, error)) (reply Reply, err error) {
+func withRecord[Reply any](c *call, schema string, use func(canonical []byte) (Reply, error)) (Reply, error) {
+	return withEitherRecord(c, func([]byte) string { return schema }, use)
+}
+
+// withEitherRecord is withRecord for a body whose text says which schema it must meet.
+func withEitherRecord[Reply any](c *call, schemaOf func(text []byte) string, use func([]byte) (Reply, error)) (reply Reply, err error) {
 	text, err := c.text(c.opts.Limits.Record)
 	if err != nil {
 		return reply, err
@@ -84,7 +89,7 @@ func withRecord[Reply any](c *call, schema string, use func(canonical []byte) (R
 		share = max(share, int64(values)*mostChecking/mostValues)
 	}
 	err = c.check(share, func() error {
-		canonical, err := schemas.Get(schema).Read(text)
+		canonical, err := schemas.Get(schemaOf(text)).Read(text)
 		if err == nil {
 			reply, err = use(canonical)
 		}

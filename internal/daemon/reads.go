@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
+	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/cli/version"
 	"evolve/internal/report"
@@ -12,6 +13,7 @@ import (
 	"evolve/internal/service/signing"
 	"evolve/internal/store"
 	"evolve/ledger"
+	"evolve/trials"
 )
 
 type healthReply struct {
@@ -34,6 +36,24 @@ func status(c *call) error {
 	run := c.target().Run
 	reply, err := ask(c, func(s service.Session) (service.StatusReply, error) { return s.Status(run) })
 	return c.json(service.StatusOrEmpty(run, c.opts.Spell, reply, err))
+}
+
+func todo(c *call) (err error) {
+	query := c.r.URL.Query()
+	var by contracts.Actor
+	if query.Has("by") {
+		if by, err = contracts.ParseActor(query.Get("by")); err != nil {
+			return err
+		}
+	}
+	var budget trials.Budget
+	if budget.MaxRuns, err = strconv.Atoi(cmp.Or(query.Get("max_runs"), "0")); err != nil || budget.MaxRuns < 0 {
+		return fault.Refuse("usage", "max_runs takes a number of runs")
+	}
+	if budget.Resume, err = strconv.ParseBool(cmp.Or(query.Get("resume"), "false")); err != nil {
+		return fault.Refuse("usage", "resume takes true or false")
+	}
+	return c.json(ask(c, func(s service.Session) (service.TodoReply, error) { return s.Todo(c.target(), by, budget) }))
 }
 
 func log(c *call) error {

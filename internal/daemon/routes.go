@@ -30,6 +30,7 @@ func routes() []route {
 		{post, "/v1/checkpoint/validate", validateAgainst, nil},
 		{post, "/v1/entries/{kind}", entry, nil},
 
+		{post, "/v1/start", start, nil},
 		{post, "/v1/runs", openRun, nil},
 		{get, "/v1/runs/{run}/status", status, nil},
 		{get, "/v1/runs/{run}/log", log, nil},
@@ -38,12 +39,12 @@ func routes() []route {
 		{post, "/v1/runs/{run}/receipts", receipts, nil},
 		{post, "/v1/runs/{run}/compile", compile, nil},
 		{post, "/v1/runs/{run}/candidates", onRecord(state.Register.Schema, register), nil},
-		{post, "/v1/runs/{run}/plans", onRecord(state.Plan.Schema, plan), nil},
-		{post, "/v1/runs/{run}/results", onRecord(state.Result.Schema, service.Session.Record), nil},
+		{post, "/v1/runs/{run}/plans", plan, nil},
+		{post, "/v1/runs/{run}/results", onRecord(state.Statement.Schema, service.Session.Record), nil},
 		{post, "/v1/runs/{run}/measurements", onRecord(state.Measure.Schema, service.Session.Measure), nil},
 		{post, "/v1/runs/{run}/entries/{kind}", entry, nil},
 
-		{get, "/v1/runs/{run}/candidates/{candidate}/todo", onTarget(service.Session.Todo), nil},
+		{get, "/v1/runs/{run}/candidates/{candidate}/todo", todo, []string{"by", "max_runs", "resume"}},
 		{get, "/v1/runs/{run}/candidates/{candidate}/report", explain, []string{"format"}},
 		{post, "/v1/runs/{run}/candidates/{candidate}/decide", onTarget(service.Session.Decide), nil},
 	}

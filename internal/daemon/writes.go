@@ -1,9 +1,12 @@
 package daemon
 
 import (
+	"github.com/go-json-experiment/json"
+
 	"evolve/contracts/fault"
 	"evolve/internal/service"
 	"evolve/internal/state"
+	"evolve/schemas"
 )
 
 // onTarget answers a request that its path states in full.
@@ -31,8 +34,27 @@ func register(s service.Session, t service.Target, text []byte) (service.Registe
 	return s.Register(t.Run, text)
 }
 
-func plan(s service.Session, t service.Target, text []byte) (service.PlanReply, error) {
-	return s.Plan(t.Run, text, 0)
+// plan takes a request with a catalog, or one with a baseline's runs.
+func plan(c *call) error {
+	return c.json(withEitherRecord(c, service.PlanSchema, func(text []byte) (service.PlanReply, error) {
+		return ask(c, func(s service.Session) (service.PlanReply, error) { return s.Plan(c.target().Run, text) })
+	}))
+}
+
+func start(c *call) error {
+	return c.json(withRecord(c, service.StartSchema, func(text []byte) (reply service.PlanReply, err error) {
+		var req service.StartRequest
+		if err := json.Unmarshal(text, &req); err != nil {
+			return reply, schemas.Unreadable(text, err)
+		}
+		if err := req.Check(); err != nil {
+			return reply, err
+		}
+		if err := c.create(); err != nil {
+			return reply, err
+		}
+		return ask(c, func(s service.Session) (service.PlanReply, error) { return s.Start(req) })
+	}))
 }
 
 func openRun(c *call) error {

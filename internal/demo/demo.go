@@ -1,4 +1,4 @@
-// Package demo is the synthetic data behind `evolve demo`: three skills, each with
+// Package demo is the synthetic data behind `evolve demo`: five skills, each with
 // an edit, and eval results drawn from a model in which the edit's true effect is known.
 package demo
 
@@ -6,10 +6,8 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"evolve/trials"
 )
@@ -21,30 +19,69 @@ var data embed.FS
 type Story struct {
 	Skill string
 	Title string
+	Goal  trials.Goal
 	Want  trials.Verdict // what the rule should find; the demo fails if it does not
-	Trial bool           // it has answers for a blind trial
+	// StepByStep has the author open a run, bring receipts and register the edit for
+	// CI to test. Otherwise the author starts a test, and then CI starts one too.
+	StepByStep bool
+	Trial      bool // it has answers for a blind trial
 
-	cures  float64 // the share of failures that the edit removes
-	breaks bool    // it also breaks a case that used to pass
-	seed   uint64
+	solid, hard int     // cases that always pass, and cases that do not
+	cures       float64 // the share of failures that the edit removes
+	breaks      bool    // it also breaks a case that used to pass
+	shortens    bool    // its runs take fewer tokens
+	seed        uint64
 }
 
 // Stories are told in this order: the placebo leaves its run open, so it comes last.
 // Its seed is one on which luck favours it.
 var Stories = []Story{
-	{Skill: "release-notes", Title: "A real improvement", Want: trials.ShadowAccepted, Trial: true, cures: 0.7, seed: 1},
-	{Skill: "sql-review", Title: "An improvement that breaks something else", Want: trials.Rejected, cures: 0.7, breaks: true, seed: 2},
-	{Skill: "commit-messages", Title: "A placebo whose mean is higher", Want: trials.NeedsEvidence, seed: 14},
+	{
+		Skill: "bug-triage", Title: "A real improvement, on three cases", Goal: trials.GoalBetter, Want: trials.ShadowAccepted,
+		hard: 3, cures: 0.8, seed: 1,
+	},
+	{
+		Skill: "api-docs", Title: "A shorter skill that is just as good", Goal: trials.GoalNoWorse, Want: trials.ShadowAccepted,
+		solid: 6, shortens: true, seed: 1,
+	},
+	{
+		Skill: "release-notes", Title: "An improvement, step by step and with a blind trial", Goal: trials.GoalBetter, Want: trials.ShadowAccepted,
+		StepByStep: true, Trial: true, solid: 3, hard: 20, cures: 0.7, seed: 1,
+	},
+	{
+		Skill: "sql-review", Title: "An improvement that breaks something else", Goal: trials.GoalBetter, Want: trials.Rejected,
+		StepByStep: true, solid: 3, hard: 20, cures: 0.7, breaks: true, seed: 2,
+	},
+	{
+		Skill: "commit-messages", Title: "A placebo whose mean is higher", Goal: trials.GoalBetter, Want: trials.NeedsEvidence,
+		StepByStep: true, solid: 3, hard: 20, seed: 14,
+	},
 }
 
 // Run returns the id that the story's run gets.
 func (s Story) Run() string { return "run-" + s.Skill + "-1" }
 
+// The two who make runs.
 const (
-	solidCases = trials.PreservationCases
-	hardCases  = 20
-	checks     = 4 // assertions in each case
+	Author = "me@laptop"
+	CI     = "nightly@ci"
 )
+
+// Batches names the tables that hold an actor's runs of both arms, in the order
+// in which they are recorded. A test may need only the first few.
+func (s Story) Batches(actor string) (names []string) {
+	const most = 4
+	switch {
+	case s.breaks:
+		return []string{"initial", "confirmation", rerunsTable}
+	case s.StepByStep:
+		return []string{"initial", "confirmation"}
+	}
+	for n := 1; n <= most; n++ {
+		names = append(names, fmt.Sprintf("%s-%d", map[string]string{Author: "mine", CI: "ci"}[actor], n))
+	}
+	return names
+}
 
 // Write puts every story's skills and results in dir, a folder for each.
 func Write(dir string) error {
@@ -60,56 +97,4 @@ func Write(dir string) error {
 		}
 	}
 	return err
-}
-
-// tables draws the story's results: baseline runs by two producers, then both
-// arms for each phase. A case's chance of passing a check never changes between them.
-func (s Story) tables() map[string]string {
-	random := rand.New(rand.NewPCG(s.seed, 0))
-	chances := make([]float64, solidCases+hardCases)
-	for i := range chances {
-		chances[i] = 1
-		if i >= solidCases {
-			chances[i] = 0.25 + 0.4*random.Float64()
-		}
-	}
-	draw := func(run string, arms ...trials.Arm) string {
-		var table strings.Builder
-		table.WriteString("run,arm,case,repeat,passed,total,model,tokens\n")
-		for _, arm := range arms {
-			for i, chance := range chances {
-				tokens := 1800
-				if arm == trials.CandidateArm {
-					chance, tokens = s.edited(i, chance), 1900
-				}
-				for repeat := 1; repeat <= trials.MeasuredRepeats; repeat++ {
-					fmt.Fprintf(&table, "synthetic-%s-%s,%s,task-%02d,%d,%d,%d,synthetic-model,%d\n",
-						s.Skill, run, arm, i+1, repeat, passes(random, chance), checks, tokens+random.IntN(400))
-				}
-			}
-		}
-		return table.String()
-	}
-	return map[string]string{
-		"laptop":       draw("laptop", trials.BaselineArm),
-		"nightly":      draw("nightly", trials.BaselineArm),
-		"initial":      draw("initial", trials.BaselineArm, trials.CandidateArm),
-		"confirmation": draw("confirmation", trials.BaselineArm, trials.CandidateArm),
-	}
-}
-
-func (s Story) edited(i int, chance float64) float64 {
-	if s.breaks && i == 0 {
-		return 0.2
-	}
-	return chance + s.cures*(1-chance)
-}
-
-func passes(random *rand.Rand, chance float64) (n int) {
-	for range checks {
-		if random.Float64() < chance {
-			n++
-		}
-	}
-	return n
 }

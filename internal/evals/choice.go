@@ -2,6 +2,7 @@ package evals
 
 import (
 	"cmp"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -153,6 +154,18 @@ func (p *slice) rows(a arm) (Arm, error) {
 		p.set.warn("the %s arm mixes models (%s); --where model=NAME keeps one", a.shown(), Choices(models))
 	}
 	return Arm{Rows: rows, Name: a.shown(), noSkill: NoSkill(a.name)}, nil
+}
+
+// Kept yields the rows that the filters keep, of every arm.
+func (s *Set) Kept(where []Filter) (iter.Seq[Row], error) {
+	keep, err := s.keeper(where)
+	return func(yield func(Row) bool) {
+		for row := range s.All() {
+			if keep(&row) && !yield(row) {
+				return
+			}
+		}
+	}, err
 }
 
 // One returns one arm: the one chosen, else the only one, else the baseline.

@@ -3,15 +3,26 @@ package report
 import (
 	"slices"
 
+	"evolve/internal/state"
 	"evolve/internal/text/terminal"
 	"evolve/trials"
-	"evolve/trials/stats"
 )
 
-// Decision prints a decision in plain words: the verdict, its reasons, and what
-// is still to run.
+// Decision prints a decision in plain words: the finding and what it rests on,
+// then the verdict and who must do what.
 func Decision(env terminal.Printer, a trials.Assessment) {
-	env.Printf("%s", drawText(env.Paint, []block{verdictBanner(a), reasons(a), decisionFacts(a)}))
+	env.Printf("%s", drawText(env.Paint, explanation(a, name(a.CandidateID), verdictBanner(a), nil)))
+}
+
+// explanation leads with the finding. Without one, as under rules 1, it leads with the verdict.
+func explanation(a trials.Assessment, subject line, verdict banner, warnings list) []block {
+	verdict.subject = subject
+	authority := fact{"authority", say("%v: this is evidence, not permission to ship", noAuthority())}
+	if a.Finding == "" {
+		return []block{verdict, slices.Concat(warnings, vetoes(a, a.Vetoes), grounds(a), openTrials(a)), append(findingFacts(a), authority)}
+	}
+	outside := slices.DeleteFunc(slices.Clone(a.Vetoes), func(v trials.Veto) bool { return !v.FromOutside() })
+	return append(findingBlocks(a, subject), verdict, slices.Concat(warnings, vetoes(a, outside), openTrials(a)), facts{authority})
 }
 
 func verdictTone(v trials.Verdict) tone {
@@ -22,49 +33,75 @@ func verdictTone(v trials.Verdict) tone {
 }
 
 func verdictBanner(a trials.Assessment) banner {
-	b := banner{tone: verdictTone(a.Verdict), verdict: string(a.Verdict), subject: name(a.CandidateID)}
-	switch {
-	case a.Plan == nil:
-		b.summary = say("There is no READY plan, so there is nothing to judge yet.")
-	case len(a.Vetoes) > 0 && a.Vote.Cases() == 0:
-		b.summary = say("The candidate is vetoed.")
-	case len(a.Vetoes) > 0:
-		b.summary = say("The candidate is vetoed, whatever the vote (it %v).", Tally(a.Vote))
-	case a.Vote.Cases() == 0:
-		b.summary = say("The plan is frozen, and no case has voted yet.")
-	case !voted(a):
-		b.summary = say("The evidence is not complete. So far the candidate %v.", Tally(a.Vote))
-	case a.Verdict == trials.Rejected:
-		b.summary = say("The candidate %v: no more wins than losses.", Tally(a.Vote))
-	case a.Inconclusive():
-		b.summary = say("Inconclusive. The candidate %v; %v.", Tally(a.Vote), Chance(a.P))
-	default:
-		b.summary = say("The candidate %v; %v.", Tally(a.Vote), Chance(a.P))
+	b := banner{tone: verdictTone(a.Verdict), verdict: string(a.Verdict), summary: meaning(a)}
+	if a.Finding == "" && a.Plan.Ready() {
+		b.summary = voteSummary(a)
 	}
 	return b
 }
 
-// voted reports whether the rule got as far as the vote.
-func voted(a trials.Assessment) bool {
-	return a.Verdict == trials.ShadowAccepted || a.Inconclusive() || slices.Contains(a.Reasons, trials.NoImprovement)
+// Meaning says what a verdict means and, if it needs evidence, who must do what.
+func Meaning(a trials.Assessment) string { return meaning(a).String() }
+
+func meaning(a trials.Assessment) line {
+	switch {
+	case !a.Plan.Ready():
+		return say("There is no READY plan, so there is nothing to judge yet.")
+	case a.Verdict == trials.ShadowAccepted:
+		return say("A reviewer independent of the proposer made these runs, and a pattern is eligible. This is final.")
+	case a.Verdict == trials.Rejected && a.Finding == trials.Worse:
+		return say("The change does harm. This is final; an edit that mends it is a new candidate.")
+	case a.Because(trials.NoImprovement):
+		return say("The candidate won no more cases than it lost. This is final.")
+	case a.Verdict == trials.Rejected:
+		return say("The candidate is vetoed, whatever its results. This is final.")
+	case a.Because(trials.ReviewNeeded):
+		return say("These runs are by %v, who is not independent of the proposer. Someone who is, such as CI or a colleague, must test the same edit.", runner(a.Plan))
+	case a.Because(trials.PatternNeeded) && a.Goal == trials.GoalBetter:
+		return say("No failure of the baseline has been seen by two producers. Someone independent of %v must run the baseline too, on the same model and runtime.", runner(a.Plan))
+	case a.Because(trials.PatternNeeded):
+		return say("The baseline has not been seen to do the same for two producers. Someone independent of %v must run it too, on the same model and runtime.", runner(a.Plan))
+	case a.Because(trials.NoGainFound):
+		return say("The author must edit again or, if the edit was only meant to do no harm, test it with the goal %v.", trials.GoalNoWorse)
+	case a.Because(trials.Inconclusive):
+		return say("This plan is spent. The author must plan again, with fresh cases.")
+	case a.Finding == trials.Open && len(a.Owed) == 0:
+		return say("The test has spent its budget: %v may raise that and make more runs, or leave it open.", runner(a.Plan))
+	case a.Finding == trials.Open:
+		return say("The test is not over: %v must make more runs.", runner(a.Plan))
+	}
+	return say("The reviewer of each sealed blind trial must resolve it.")
 }
 
-// reasons lists what the verdict rests on, at the step of the rule that gave it.
-func reasons(a trials.Assessment) (found list) {
-	for _, veto := range a.Vetoes {
+func runner(p trials.Plan) line {
+	if p.Runner.ID == "" {
+		return say("the reviewer")
+	}
+	return name(p.Runner.String())
+}
+
+// voteSummary explains a verdict of rules 1, which have no finding.
+func voteSummary(a trials.Assessment) line {
+	switch {
+	case len(a.Vetoes) > 0 && a.Vote.Cases() == 0:
+		return say("The candidate is vetoed.")
+	case len(a.Vetoes) > 0:
+		return say("The candidate is vetoed, whatever the vote (it %v).", Tally(a.Vote))
+	case a.Vote.Cases() == 0:
+		return say("The plan is frozen, and no case has voted yet.")
+	case a.Verdict == trials.Rejected:
+		return say("The candidate %v: no more wins than losses.", Tally(a.Vote))
+	case a.Because(trials.Inconclusive):
+		return say("Inconclusive. The candidate %v; %v.", Tally(a.Vote), Chance(a.P))
+	case a.Verdict == trials.NeedsEvidence:
+		return say("The evidence is not complete. So far the candidate %v.", Tally(a.Vote))
+	}
+	return say("The candidate %v; %v.", Tally(a.Vote), Chance(a.P))
+}
+
+func vetoes(a trials.Assessment, all []trials.Veto) (found list) {
+	for _, veto := range all {
 		found = append(found, item{bad, say("veto: %v", vetoWords(a, veto))})
-	}
-	if a.Plan == nil || a.Verdict == trials.Rejected {
-		return found
-	}
-	if !voted(a) {
-		return outstanding(a)
-	}
-	for _, c := range conditions(a) {
-		found = append(found, item{toneOf(c.held), c.text})
-	}
-	if a.Inconclusive() {
-		found = append(found, item{unclear, nextPlan(a)})
 	}
 	return found
 }
@@ -72,10 +109,12 @@ func reasons(a trials.Assessment) (found list) {
 func vetoWords(a trials.Assessment, v trials.Veto) line {
 	subject := name(v.Subject)
 	switch v.Reason {
-	case trials.AttributableRegression:
+	case trials.AttributableRegression, trials.CaseBroken:
 		return say("the change made case %v worse%v", subject, caseScores(a, v.Subject))
 	case trials.PreservationRegression:
 		return say("case %v had to keep working, and did not%v", subject, caseScores(a, v.Subject))
+	case trials.FoundWorse:
+		return say("the scores fell across the suite, by more than chance explains")
 	case trials.TrialCriticalVeto:
 		return say("the reviewer of blind trial %v found a critical failure", subject)
 	case trials.TrialRegression:
@@ -86,118 +125,26 @@ func vetoWords(a trials.Assessment, v trials.Veto) line {
 	return say("%v (%v)", v.Reason, subject)
 }
 
-// caseScores spells all that was seen of a case, the extra pairs included.
-func caseScores(a trials.Assessment, id string) line {
-	for _, c := range a.Cases {
-		if c.ID != id {
-			continue
-		}
-		if all := slices.Concat(c.Pairs[trials.InitialPhase], c.Pairs[trials.ConfirmationPhase], c.Extra); len(all) > 0 {
-			return say(" (%v over %v)", scores(trials.MeanPair(all)), count(len(all), "pair"))
-		}
-	}
-	return nil
-}
-
-// outstanding lists what must still be run or resolved.
-func outstanding(a trials.Assessment) (todo list) {
-	for _, c := range a.Cases {
-		if c.Suspected {
-			todo = append(todo, item{unclear, say("case %v fell%v; more pairs will tell noise from a regression", name(c.ID), caseScores(a, c.ID))})
-		}
-	}
-	for _, phase := range []trials.Phase{trials.InitialPhase, trials.ConfirmationPhase} {
-		for _, why := range [][2]string{
-			{trials.WhyPlanned, ""}, {trials.WhyRerun, " that gave no score"}, {trials.WhySuspected, " to check that fall"},
-		} {
-			pairs, cases := 0, []string{}
-			for _, o := range a.Owed {
-				if o.Phase == phase && o.Why == why[0] {
-					pairs, cases = pairs+1, append(cases, o.TestID)
-				}
-			}
-			if pairs > 0 {
-				todo = append(todo, item{unclear, say("still to run, %v phase: %v%v, of %v", phase, count(pairs, "pair"), why[1], names(slices.Compact(cases)))})
-			}
-		}
-	}
+func openTrials(a trials.Assessment) (todo list) {
 	for _, id := range a.UnresolvedTrials {
-		todo = append(todo, item{unclear, say("blind trial %v is sealed and not yet resolved", name(id))})
+		if !a.Final() {
+			todo = append(todo, item{unclear, say("blind trial %v is sealed and not yet resolved", name(id))})
+		}
 	}
 	return todo
 }
 
-// A condition is one of the four that acceptance needs.
-type condition struct {
-	key  string
-	held bool
-	text line
-}
-
-func conditions(a trials.Assessment) []condition {
-	against := func(held bool, v stats.Vote, bar stats.Ratio) line {
-		side := "within"
-		if !held {
-			side = "above"
-		}
-		return say("%v; p = %v, %v the bar of %v", Tally(v), pValue(v.P()), side, bar)
+// DescribeBatch says in a few words what a recorded result holds.
+func DescribeBatch(b state.Batch) string {
+	what := count(b.Pairs, "pair") + " of scores imported"
+	if b.Stated {
+		what = count(b.Pairs, "outcome") + " stated"
 	}
-	lead, gain := "more wins than losses", "positive"
-	if !a.Conditions.Targeted {
-		lead = "they need more wins than losses"
+	if b.Phase != "" {
+		what += " for the " + string(b.Phase) + " phase"
 	}
-	if !a.Conditions.Gain {
-		gain = "not positive"
+	if arms := b.Arms; arms.Baseline != "" && arms.Candidate != "" {
+		what += ", " + arms.Candidate + " against " + arms.Baseline
 	}
-	return []condition{
-		{"vote", a.Conditions.Vote, say("the whole vote: %v", against(a.Conditions.Vote, a.Vote, a.Plan.VoteBar()))},
-		{"confirmation", a.Conditions.Confirmation, say("fresh cases alone: %v", against(a.Conditions.Confirmation, a.Confirmation, a.Plan.ConfirmationBar()))},
-		{"targeted", a.Conditions.Targeted, say("targeted cases: %v; %v", Tally(a.Targeted), lead)},
-		{"gain", a.Conditions.Gain, say("the mean gain over all planned cases is %v", gain)},
-	}
-}
-
-// pValue is exact while that is easy to read.
-func pValue(p stats.Ratio) string {
-	if exact := p.String(); len(exact) <= len("999/1024") {
-		return exact
-	}
-	return amount(p.Float())
-}
-
-func nextPlan(a trials.Assessment) line {
-	if cases, ok := a.NextCases(); ok {
-		return say("this plan takes no more results; the next needs about %v targeted and %v fresh confirmation cases", cases, cases)
-	}
-	return say("this plan takes no more results, and no plan of a sensible size is likely to show so slight a lead")
-}
-
-// meanScores returns each arm's mean over the cases that have been run.
-func meanScores(a trials.Assessment) (mean trials.Pair, cases int) {
-	var means []trials.Pair
-	for _, c := range a.Cases {
-		if len(c.Pairs[trials.InitialPhase])+len(c.Pairs[trials.ConfirmationPhase]) > 0 {
-			means = append(means, c.Mean)
-		}
-	}
-	return trials.MeanPair(means), len(means)
-}
-
-func decisionFacts(a trials.Assessment) (f facts) {
-	if mean, cases := meanScores(a); cases > 0 {
-		f = append(facts{gainFact(mean, a.Interval, cases)}, usageFacts(a.Usage)...)
-	}
-	switch {
-	case a.Attempt == 1:
-		f = append(f, fact{"attempt", say("1 for this skill, so the bar is p ≤ %v", a.Plan.VoteBar())})
-	case a.Attempt > 1:
-		f = append(f, fact{"attempt", say("%v for this skill; retries are charged, so the bar is p ≤ %v instead of %v", a.Attempt, a.Plan.VoteBar(), a.Plan.Alpha)})
-	}
-	switch a.Provenance {
-	case trials.Checked:
-		f = append(f, fact{"provenance", say("checked: every row is dated after the plan and has its arm's skill digest")})
-	case trials.Asserted:
-		f = append(f, fact{"provenance", say("asserted: when the runs were made, and with which skill, is the reviewer's word")})
-	}
-	return append(f, fact{"authority", say("%v: this is evidence, not permission to ship", noAuthority())})
+	return what
 }

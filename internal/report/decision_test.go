@@ -9,6 +9,7 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/trials"
+	"evolve/trials/fixed"
 	"evolve/trials/stats"
 )
 
@@ -16,8 +17,9 @@ import (
 // and c1..c5 wins (w), loses (l), ties (=), has no score (x) or is not run (-).
 func assess(t testing.TB, attempt int, outcomes string, outside trials.Outside) trials.Assessment {
 	t.Helper()
-	plan := trials.Plan{Cases: 5, Repeats: 1, Alpha: stats.NewRatio(1, 16), Attempt: attempt}
-	kinds := []trials.Kind{trials.Targeted, trials.Preservation, trials.Confirmation}
+	plan := fixed.Plan{Cases: 5, Repeats: 1, Alpha: stats.NewRatio(1, 16), Attempt: attempt}
+	plan.ID, plan.CandidateID = "verification-one", "candidate-one"
+	kinds := []trials.Kind{fixed.Targeted, fixed.Preservation, fixed.Confirmation}
 	outcome := map[string]rune{}
 	for i, group := range strings.Fields(outcomes) {
 		for j, letter := range group {
@@ -27,24 +29,22 @@ func assess(t testing.TB, attempt int, outcomes string, outside trials.Outside) 
 	}
 	pass, fail := trials.Score{Value: new(stats.NewRatio(1, 1))}, trials.Score{Value: new(stats.Ratio)}
 	sides := map[rune][2]trials.Score{'w': {fail, pass}, 'l': {{Value: new(stats.NewRatio(1, 4))}, fail}, 'L': {pass, fail}, '=': {pass, pass}, 'x': {}}
-	progress, guard := trials.NewProgress(plan), trials.Guard{Used: map[string]bool{}}
+	progress := fixed.NewProgress(plan, trials.RowRules{})
 	for _, phase := range []trials.Phase{trials.InitialPhase, trials.ConfirmationPhase} {
 		for _, test := range plan.Tests {
 			side, run := sides[outcome[test.ID]]
-			if !run || !progress.Wants(test.ID, phase) {
+			if !run || !fixed.RunsIn(test, phase) {
 				continue
 			}
 			row := test.ID + string(phase)
-			if err := progress.AddPair(guard, phase, trials.MeasuredPair{
+			progress.Add(trials.Measurement{Phase: phase, Pairs: []trials.MeasuredPair{{
 				TestID:    test.ID,
-				Baseline:  trials.Run{Row: "b" + row, Score: side[0], Spend: trials.Spend{Tokens: new(1000.0)}},
-				Candidate: trials.Run{Row: "c" + row, Score: side[1], Spend: trials.Spend{Tokens: new(1250.0)}},
-			}); err != nil {
-				t.Fatal(err)
-			}
+				Baseline:  trials.Row{ID: "b" + row, Score: side[0], Spend: trials.Spend{Tokens: new(1000.0)}},
+				Candidate: trials.Row{ID: "c" + row, Score: side[1], Spend: trials.Spend{Tokens: new(1250.0)}},
+			}}})
 		}
 	}
-	return trials.Decide("candidate-one", progress, outside)
+	return progress.Assess(outside)
 }
 
 func mustContain(t *testing.T, text string, wanted ...string) {
@@ -66,7 +66,7 @@ func TestDecision(t *testing.T) {
 			"SHADOW_ACCEPTED", "won 9 of 10 cases, lost none; chance does that once in 512", "+69.2 points (95% interval +40.2 to +98.3)",
 			"+25%: 1,000 → 1,250 a run", "asserted",
 		}},
-		"no plan": {trials.Decide("candidate-one", nil, none), []string{"NEEDS_EVIDENCE", "no READY plan"}},
+		"no plan": {trials.Unplanned("candidate-one", none), []string{"NEEDS_EVIDENCE", "no READY plan"}},
 		"no lead": {assess(t, 1, "wl=== === =====", none), []string{"REJECTED", "no more wins than losses"}},
 		"overfit": {assess(t, 2, "wwwww === ww===", none), []string{
 			"Inconclusive", "✓ the whole vote", "✗ fresh cases alone: won 2 of 5 cases, lost none; p = 1/4, above the bar of 1/8",

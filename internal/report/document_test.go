@@ -116,8 +116,8 @@ func hugeRun(t testing.TB) Run {
 	for i := range 1000 {
 		c := state.CandidateView{Assessment: a, Recorded: true}
 		c.ID, c.Digest = long("candidate", i), contracts.Sum(nil)
-		r.Candidates, r.Attempts = append(r.Candidates, c), append(r.Attempts, state.Attempt{Candidate: c.Candidate})
-		r.Attempts[i].Plan.Outcome = *a.Plan
+		r.Candidates, r.Attempts = append(r.Candidates, c), append(r.Attempts, state.AttemptView{})
+		r.Attempts[i].Candidate, r.Attempts[i].Plan.Plan = c.Candidate, a.Plan
 	}
 	return r
 }
@@ -149,10 +149,11 @@ func TestWhatFollowsADigestIsShown(t *testing.T) {
 	c := state.CandidateView{Assessment: assess(t, 2, "wwwww === wwwww", trials.Outside{}), Recorded: true}
 	c.ID, c.Digest = "candidate-one", "aa"
 	c.Lab = []state.LabRecord{{Request: state.LabReport{Tool: "check", Verdict: "FAIL", Findings: []state.LabFinding{{RuleID: "pipe-to-shell", Count: 2, Blocking: true}}}}}
-	earlier := state.Attempt{Candidate: c.Candidate, Decision: &state.DecisionRecord{Stamp: state.Stamp{Run: "run-earlier"}}}
-	earlier.Plan.Outcome, earlier.Decision.Outcome = *c.Assessment.Plan, assess(t, 1, "===== === =====", trials.Outside{}).Decision
+	var earlier state.AttemptView
+	earlier.Candidate, earlier.Plan.Plan, earlier.Decision.Run = c.Candidate, c.Assessment.Plan, "run-earlier"
+	earlier.Decision.Outcome = assess(t, 1, "===== === =====", trials.Outside{}).Decision
 	r := Run{lateVetoes: map[string][]trials.Veto{c.ID: {{Reason: trials.LabVeto, Subject: "pipe-to-shell"}}}}
-	r.Candidates, r.Attempts = []state.CandidateView{c}, []state.Attempt{earlier}
+	r.Candidates, r.Attempts = []state.CandidateView{c}, []state.AttemptView{earlier}
 	mustContain(t, r.Document("").Text(), "SHADOW_ACCEPTED", "A veto has been recorded since", "the lab found pipe-to-shell",
 		"REJECTED in run-earlier: no-attributable-improvement", "with 2 findings; blocking: pipe-to-shell")
 }

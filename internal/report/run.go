@@ -29,9 +29,7 @@ func Gather(s *state.State, run state.Run, head ledger.Head) Run {
 		r.lateVetoes[c.ID] = s.LateVetoes(c.Candidate)
 	}
 	active := func(c state.CandidateView) int64 {
-		plan, _ := c.Plan()
-		decision, _ := c.Decision()
-		return max(c.Stamp.Seq, plan.Seq, decision.Seq)
+		return max(c.Stamp.Seq, c.LatestPlan().Entry.Seq, c.Latest.Seq)
 	}
 	slices.SortFunc(r.Candidates, func(a, b state.CandidateView) int { return cmp.Compare(active(b), active(a)) })
 	return r
@@ -72,40 +70,20 @@ func (r Run) Document(only string) Document {
 }
 
 func (r Run) explain(c state.CandidateView) []block {
-	a := relabel(c.Assessment, r.Labels)
-	top := verdictBanner(a)
-	top.subject = say("%v of %v", name(c.ID), name(c.Skill))
+	a := c.Assessment.Relabel(r.Labels)
+	verdict := verdictBanner(a)
 	if !c.Recorded {
-		top.tone, top.verdict = neutral, undecided
-		top.summary = say("%v As things stand, %v would say %v.", top.summary, command("evolve decide"), a.Verdict)
+		verdict.tone, verdict.verdict = neutral, undecided
+		verdict.summary = say("As things stand, %v would say %v. %v", command("evolve decide"), a.Verdict, verdict.summary)
 	}
 	if len(r.lateVetoes[c.ID]) > 0 {
-		top.tone, top.summary = bad, say("%v A veto has been recorded since.", top.summary)
+		verdict.tone, verdict.summary = bad, say("%v A veto has been recorded since.", verdict.summary)
 	}
-	blocks := []block{top, slices.Concat(r.warnings(c), reasons(a)), figures{a.Vote, a.MeanGain.Float(), a.Interval}, decisionFacts(a)}
-	if _, cases := meanScores(a); cases > 0 {
-		blocks = append(blocks, phaseChart(a))
+	blocks := explanation(a, say("%v of %v", name(c.ID), name(c.Skill)), verdict, r.warnings(c))
+	if means := trials.CaseMeans(a.Cases); len(means) > 0 {
+		blocks = append(blocks, figures{a.Vote, trials.MeanPair(means).Gain().Float(), a.Interval}, caseChart(a))
 	}
 	return blocks
-}
-
-// relabel returns a copy of a in which the cases go by their labels. A label
-// that is taken already would mix two cases up, so that case keeps its id.
-func relabel(a trials.Assessment, labels map[string]string) trials.Assessment {
-	a.Cases, a.Owed, a.Vetoes = slices.Clone(a.Cases), slices.Clone(a.Owed), slices.Clone(a.Vetoes)
-	shown, taken := map[string]string{}, map[string]bool{}
-	for i, c := range a.Cases {
-		if label := labels[c.ID]; label != "" && !taken[label] {
-			a.Cases[i].ID, shown[c.ID], taken[label] = label, label, true
-		}
-	}
-	for i, o := range a.Owed {
-		a.Owed[i].TestID = cmp.Or(shown[o.TestID], o.TestID)
-	}
-	for i, v := range a.Vetoes {
-		a.Vetoes[i].Subject = cmp.Or(shown[v.Subject], v.Subject)
-	}
-	return a
 }
 
 // undecided stands in for a verdict that is not on record.
@@ -117,50 +95,44 @@ func (r Run) warnings(c state.CandidateView) (found list) {
 		found = append(found, item{bad, say("veto since the decision: %v", vetoWords(c.Assessment, veto))})
 	}
 	for _, a := range r.Attempts {
-		if d := a.Decision; d != nil && d.Outcome.Verdict == trials.Rejected && d.Run != r.Run.Run && a.Candidate.Digest == c.Digest {
+		if d := a.Decision; d.Outcome.Verdict == trials.Rejected && d.Run != r.Run.Run && a.Candidate.Digest == c.Digest {
 			found = append(found, item{unclear, say("this very version was REJECTED in %v: %v", name(d.Run), names(d.Outcome.Reasons))})
 		}
 	}
-	if plan, planned := c.Plan(); planned && !plan.Outcome.Ready() {
-		found = append(found, item{unclear, say("its latest plan lacks tests: %v", names(plan.Outcome.Reasons))})
+	if plan := c.LatestPlan(); plan.State == state.PlanDeficient {
+		found = append(found, item{unclear, say("its latest plan lacks tests: %v", names(plan.Lacks))})
 	}
 	return found
 }
 
-// phaseChart plots each phase's cases, the worst first.
-func phaseChart(a trials.Assessment) (all chart) {
-	add := func(title string, pairsOf func(trials.CaseResult) (pairs []trials.Pair, belongs bool)) {
-		s := series{title: title, inTerminal: trials.MaxDefaultCases}
-		for _, c := range a.Cases {
-			if pairs, belongs := pairsOf(c); belongs {
-				pt := newPoint(c.ID, trials.MeanPair(pairs), pairs)
-				pt.remark = remark(a, c, pairs)
-				s.points = append(s.points, pt)
-			}
+// casesInTerminal is how many cases of one group a terminal shows.
+const casesInTerminal = 20
+
+// caseChart plots each group's cases, the worst first.
+func caseChart(a trials.Assessment) (all chart) {
+	for _, group := range a.Groups {
+		s := series{title: group.Title, inTerminal: casesInTerminal}
+		for _, c := range group.Cases {
+			pt := newPoint(c.ID, trials.MeanPair(c.Pairs), c.Pairs)
+			pt.remark = remark(c)
+			s.points = append(s.points, pt)
 		}
 		slices.SortStableFunc(s.points, func(a, b point) int { return cmp.Compare(a.gain, b.gain) })
 		if len(s.points) > 0 {
 			all = append(all, s)
 		}
 	}
-	planned := func(title string, phase trials.Phase, kind trials.Kind) {
-		add(title, func(c trials.CaseResult) ([]trials.Pair, bool) { return c.Pairs[phase], c.Kind == kind })
-	}
-	planned("Initial phase: targeted", trials.InitialPhase, trials.Targeted)
-	planned("Initial phase: preservation", trials.InitialPhase, trials.Preservation)
-	planned("Confirmation phase: fresh", trials.ConfirmationPhase, trials.Confirmation)
-	planned("Confirmation phase: preservation", trials.ConfirmationPhase, trials.Preservation)
-	add("Extra pairs, to check a fall", func(c trials.CaseResult) ([]trials.Pair, bool) { return c.Extra, len(c.Extra) > 0 })
 	return all
 }
 
-func remark(a trials.Assessment, c trials.CaseResult, pairs []trials.Pair) string {
-	vetoes := func(reason string) bool { return slices.Contains(a.Vetoes, trials.Veto{Reason: reason, Subject: c.ID}) }
+func remark(c trials.CaseScores) string {
 	switch {
-	case len(pairs) == 0:
-		return "not run"
-	case vetoes(trials.AttributableRegression) || vetoes(trials.PreservationRegression):
+	case c.Broken:
 		return "veto"
+	case len(c.Pairs) == 0 && c.Unscored > 0:
+		return "no score"
+	case len(c.Pairs) == 0:
+		return "not run"
 	case c.Suspected:
 		return "suspected"
 	}

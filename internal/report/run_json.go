@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -73,7 +74,11 @@ type attemptJSON struct {
 	Digest      contracts.Digest `json:"candidate_sha256"`
 	PlanID      string           `json:"plan_id"`
 	Attempt     int              `json:"attempt"`
-	Verdict     trials.Verdict   `json:"decision,omitzero"`
+	Goal        trials.Goal      `json:"goal"`
+	Finding     trials.Finding   `json:"finding,omitzero"`
+	Runner      contracts.Actor  `json:"by,omitzero"`
+	trials.Commits
+	Verdict trials.Verdict `json:"decision,omitzero"`
 }
 
 type resultJSON struct {
@@ -81,6 +86,7 @@ type resultJSON struct {
 	CandidateID string          `json:"candidate_id"`
 	Phase       trials.Phase    `json:"phase"`
 	Reviewer    contracts.Actor `json:"reviewer"`
+	Arms        trials.ArmNames `json:"arms,omitzero"`
 	Pairs       int             `json:"pairs"`
 	Seq         int64           `json:"seq"`
 }
@@ -105,14 +111,10 @@ func (r Run) JSON() RunJSON {
 		j.Patterns = append(j.Patterns, patternJSON{p, p.Lacks()})
 	}
 	for _, a := range r.Attempts {
-		attempt := attemptJSON{
-			RunID: a.Plan.Run, CandidateID: a.Candidate.ID, Digest: a.Candidate.Digest, PlanID: a.Plan.Outcome.ID,
-			Attempt: a.Plan.Outcome.Attempt, Verdict: "",
-		}
-		if a.Decision != nil {
-			attempt.Verdict = a.Decision.Outcome.Verdict
-		}
-		j.Attempts = append(j.Attempts, attempt)
+		j.Attempts = append(j.Attempts, attemptJSON{
+			RunID: a.Entry.Run, CandidateID: a.Candidate.ID, Digest: a.Candidate.Digest, PlanID: a.ID, Attempt: a.Plan.Attempt,
+			Goal: a.Goal, Finding: a.Finding, Runner: a.Runner, Commits: a.Commits, Verdict: a.Decision.Outcome.Verdict,
+		})
 	}
 	for _, e := range r.Timeline {
 		j.Timeline = append(j.Timeline, entryJSON{Seq: e.Seq, Time: e.Time.UTC(), Kind: e.Kind, Hash: e.Hash})
@@ -124,13 +126,12 @@ func (r Run) JSON() RunJSON {
 }
 
 func (j *RunJSON) addCandidate(c state.CandidateView, late []trials.Veto) {
-	plan, _ := c.Plan()
 	entry := candidateJSON{
-		ID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs, Plan: plan.Outcome.Digest, Recorded: c.Recorded,
-		Standing: NewDecisionJSON(c.Assessment), LateVetoes: late, Trials: nil,
+		ID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs, Plan: cmp.Or(c.Assessment.Plan.Digest, c.LatestPlan().Digest), Recorded: c.Recorded,
+		Standing: NewDecisionJSON(c.Assessment), LateVetoes: late,
 	}
 	for _, t := range c.Trials {
-		trial := trialJSON{ID: t.TrialID, RunID: t.Seal.Run, Packet: t.Seal.Request.Commitment, Verdict: nil}
+		trial := trialJSON{ID: t.TrialID, RunID: t.Seal.Run, Packet: t.Seal.Request.Commitment}
 		if t.Result != nil {
 			trial.Verdict = &t.Result.Outcome
 		}
@@ -142,16 +143,9 @@ func (j *RunJSON) addCandidate(c state.CandidateView, late []trials.Veto) {
 	} else if n := len(c.Decisions); n > 0 {
 		j.Decisions = append(j.Decisions, NewDecisionJSON(trials.Assessment{Decision: c.Decisions[n-1].Outcome}))
 	}
-	for _, r := range c.Results {
+	for _, b := range c.Batches {
 		j.Attested.Results = append(j.Attested.Results, resultJSON{
-			ID: r.Request.ID, CandidateID: c.ID, Phase: r.Request.Phase, Reviewer: r.Request.Reviewer,
-			Pairs: len(r.Request.Observations), Seq: r.Seq,
-		})
-	}
-	for _, m := range c.Measurements {
-		j.Attested.Results = append(j.Attested.Results, resultJSON{
-			ID: m.Request.ID, CandidateID: c.ID, Phase: m.Request.Phase, Reviewer: m.Request.Reviewer,
-			Pairs: len(m.Request.Pairs), Seq: m.Seq,
+			ID: b.ResultID, CandidateID: c.ID, Phase: cmp.Or(b.Phase, trials.InitialPhase), Reviewer: b.By, Arms: b.Arms, Pairs: b.Pairs, Seq: b.Seq,
 		})
 	}
 	j.addLab(c.Lab)

@@ -55,7 +55,7 @@ func (r Run) trials(candidates []state.CandidateView) section {
 				say("%v", fmt.Sprintf("%.1f → %.1f", v.Means.Baseline.Float(), v.Means.Candidate.Float())))
 		}
 	}
-	return tabled("Blind trials", t, aside(say("A trial can veto a candidate. It does not replace the two phases.")))
+	return tabled("Blind trials", t, aside(say("A trial can veto a candidate. It does not replace the test.")))
 }
 
 // maxPatterns is how many patterns a report holds, in any format.
@@ -110,19 +110,26 @@ func (r Run) patterns() section {
 }
 
 func (r Run) attempts() section {
-	t := table{head: []string{"attempt", "candidate", "run", "bar", "outcome"}}
+	t := table{head: []string{"attempt", "goal", "candidate", "run", "runs by", "bar", "outcome"}}
 	for _, a := range slices.Backward(r.Attempts) {
-		outcome := say(undecided)
-		if d := a.Decision; d != nil {
-			outcome = say("%v: %v", d.Outcome.Verdict, Tally(d.Outcome.Vote))
-			if len(d.Outcome.Vetoes) > 0 {
-				outcome = say("%v: %v", d.Outcome.Verdict, names(d.Outcome.Reasons))
-			}
-		}
-		plan := a.Plan.Outcome
-		t.add(say("%v", plan.Attempt), name(a.Candidate.ID), name(a.Plan.Run), say("%v", plan.VoteBar()), outcome)
+		t.add(say("%v", a.Plan.Attempt), say("%v", a.Goal), name(a.Candidate.ID), name(a.Entry.Run), runner(a.Plan.Plan),
+			say("%v", evidence(a.Limit.Inverse().Float())), attemptOutcome(a))
 	}
-	return tabled("Every attempt on this skill", t, aside(say("Newest first, from any run. Each retry must meet a stricter bar, until a change is accepted.")))
+	return tabled("Every attempt on this skill", t, aside(say("Newest first, from any run. Each retry must meet a higher bar, until a change proves better.")))
+}
+
+func attemptOutcome(a state.AttemptView) line {
+	outcome := say(undecided)
+	switch d := a.Decision.Outcome; {
+	case len(d.Vetoes) > 0:
+		outcome = say("%v: %v", d.Verdict, names(d.Reasons))
+	case d.Verdict != "":
+		outcome = say("%v: %v", d.Verdict, Tally(d.Vote))
+	}
+	if a.Finding != "" {
+		return say("%v; %v", a.Finding, outcome)
+	}
+	return outcome
 }
 
 // attested lists what came from outside, and on whose word.
@@ -134,13 +141,8 @@ func (r Run) attested(candidates []state.CandidateView) section {
 	labRows(&t, say("the baseline"), r.Lab)
 	for _, c := range candidates {
 		t.add(say("%v, as a change of %v", name(c.ID), name(c.Skill)), actor(c.Proposer))
-		for _, stated := range c.Results {
-			result := stated.Request
-			t.add(say("%v stated for the %v phase, in entry %v", count(len(result.Observations), "outcome"), result.Phase, stated.Seq), actor(result.Reviewer))
-		}
-		for _, imported := range c.Measurements {
-			m := imported.Request
-			t.add(say("%v of scores imported for the %v phase, in entry %v", count(len(m.Pairs), "pair"), m.Phase, imported.Seq), actor(m.Reviewer))
+		for _, b := range c.Batches {
+			t.add(say("%v, in entry %v", DescribeBatch(b), b.Seq), actor(b.By))
 		}
 		for _, trial := range c.Trials {
 			if trial.Result != nil {
@@ -181,9 +183,7 @@ func (r Run) hashes(candidates []state.CandidateView) section {
 	add(say("baseline skill"), r.Contract.Baseline)
 	for _, c := range candidates {
 		add(name(c.ID), c.Digest)
-		if plan, ok := c.Plan(); ok {
-			add(say("its plan"), plan.Outcome.Digest)
-		}
+		add(say("its plan"), cmp.Or(c.Assessment.Plan.Digest, c.LatestPlan().Digest))
 		for _, trial := range c.Trials {
 			add(say("packet of %v", name(trial.TrialID)), trial.Seal.Request.Commitment)
 		}
@@ -211,13 +211,10 @@ func (r Run) subjects() map[int64]line {
 	for _, c := range r.Candidates {
 		about[c.Stamp.Seq] = name(c.ID)
 		for _, plan := range c.Plans {
-			about[plan.Seq] = say("%v: %v", name(c.ID), plan.Outcome.Status)
+			about[plan.Entry.Seq] = say("%v: %v", name(c.ID), plan.Status())
 		}
-		for _, result := range c.Results {
-			about[result.Seq] = say("%v: %v phase", name(c.ID), result.Request.Phase)
-		}
-		for _, m := range c.Measurements {
-			about[m.Seq] = say("%v: %v phase", name(c.ID), m.Request.Phase)
+		for _, b := range c.Batches {
+			about[b.Seq] = say("%v: %v", name(c.ID), count(b.Pairs, "pair"))
 		}
 		for _, d := range c.Decisions {
 			about[d.Seq] = say("%v: %v", name(c.ID), d.Outcome.Verdict)

@@ -17,10 +17,13 @@ type Session struct {
 	Store *store.Store
 	// Spell, if set, completes a suggested command for the user's shell.
 	Spell func(command string) string
+	// NamesIn, if set, are the flags that lead a command to the user's own names for
+	// cases. They go in any suggestion to list what is owed.
+	NamesIn []string
 }
 
 // A Target names a run and a candidate. Either may be empty if only one fits.
-type Target struct{ Run, Candidate string }
+type Target = state.Target
 
 // A Footer ends every reply.
 type Footer struct {
@@ -29,6 +32,8 @@ type Footer struct {
 	NextSteps []string    `json:"next_steps"`
 	Head      ledger.Hash `json:"head"`
 	Entries   int64       `json:"entries"`
+
+	Steps []Step `json:"-"` // what NextSteps spells
 }
 
 // Shadow is in every reply that does not carry a decision, which has its own.
@@ -37,17 +42,36 @@ type Shadow struct {
 }
 
 // Footer says where the ledger stands, and what to run next for the target.
-func (s Session) Footer(t Target, added bool) (f Footer, err error) {
-	head := s.Store.Head()
-	f = Footer{RunID: t.Run, Retry: !added, Head: head.Hash, Entries: head.Seq}
+func (s Session) Footer(t Target, added bool) (Footer, error) {
+	f := s.newFooter(t.Run, added)
 	if t.Run == "" {
 		return f, nil
 	}
-	err = s.Store.Read(func(st *state.State) (err error) {
-		f.NextSteps, err = s.nextSteps(st, t)
+	err := s.Store.Read(func(st *state.State) error {
+		steps, err := s.guide(st).steps(t)
+		s.SetSteps(&f, steps...)
 		return err
 	})
 	return f, err
+}
+
+// footerOf is Footer for one of a candidate's plans.
+func (s Session) footerOf(st *state.State, c state.Candidate, p state.Plan, added bool) Footer {
+	f := s.newFooter(c.Run.Run, added)
+	s.SetSteps(&f, s.guide(st).forPlan(c, p)...)
+	return f
+}
+
+func (s Session) newFooter(run string, added bool) Footer {
+	head := s.Store.Head()
+	return Footer{RunID: run, Retry: !added, Head: head.Hash, Entries: head.Seq}
+}
+
+func (s Session) guide(st *state.State) guide { return guide{st, s.NamesIn} }
+
+// SetSteps gives a footer its next steps.
+func (s Session) SetSteps(f *Footer, steps ...Step) {
+	f.Steps, f.NextSteps = steps, s.Commands(steps...)
 }
 
 // Run returns the run that id names, or the one that fits if it is empty.
@@ -61,35 +85,48 @@ func (s Session) Run(id string) (run state.Run, err error) {
 
 // Candidate returns the candidate that t names.
 func (s Session) Candidate(t Target) (c state.Candidate, err error) {
-	err = s.Store.Read(func(st *state.State) error {
-		c, err = st.PickCandidate(t.Run, t.Candidate)
-		return err
+	err = s.withCandidate(t, func(_ *state.State, picked state.Candidate) error {
+		c = picked
+		return nil
 	})
 	return c, err
 }
 
-// submit puts JSON text about a candidate to the machine, in the run that holds
-// the candidate if t names none.
-func submit[Req, Out any](s Session, kind state.Kind[Req, Out], t Target, text []byte) (r state.Record[Req, Out], f Footer, err error) {
-	req, err := kind.Read(t.Run, text)
+// withCandidate reads the state, with the candidate that t names.
+func (s Session) withCandidate(t Target, read func(*state.State, state.Candidate) error) error {
+	return s.Store.Read(func(st *state.State) error {
+		c, err := st.PickCandidate(t.Run, t.Candidate)
+		if err != nil {
+			return err
+		}
+		return read(st, c)
+	})
+}
+
+// read makes a request of JSON text about a candidate, in the run that holds the
+// candidate if t names none. It returns the target in full.
+func (s Session) read(parse func(run string, text []byte) (state.Request, error), t Target, text []byte) (state.Request, Target, error) {
+	req, err := parse(t.Run, text)
 	if err != nil {
-		return r, f, err
+		return req, t, err
 	}
 	var about state.DecisionRequest
 	if err := json.Unmarshal(req.Body, &about); err != nil {
-		return r, f, err
+		return req, t, err
 	}
 	if t.Candidate != "" && t.Candidate != about.CandidateID {
-		return r, f, fault.Refuse("target-mismatch", "is %s, not the candidate that was asked for", about.CandidateID).In("candidate_id")
+		return req, t, fault.Refuse("target-mismatch", "is %s, not the candidate that was asked for", about.CandidateID).In("candidate_id")
 	}
-	c, err := s.Candidate(Target{t.Run, about.CandidateID})
-	if err != nil {
-		return r, f, err
-	}
+	c, err := s.Candidate(Target{Run: t.Run, Candidate: about.CandidateID})
 	req.Run = c.Run.Run
-	r, added, err := store.Submit(s.Store, kind, req)
+	return req, c.Target(), err
+}
+
+// submit reads such a request, and puts it to the state machine.
+func submit[Req, Out any](s Session, kind state.Kind[Req, Out], t Target, text []byte) (r state.Record[Req, Out], full Target, added bool, err error) {
+	req, full, err := s.read(kind.Read, t, text)
 	if err == nil {
-		f, err = s.Footer(Target{req.Run, c.ID}, added)
+		r, added, err = store.Submit(s.Store, kind, req)
 	}
-	return r, f, err
+	return r, full, added, err
 }

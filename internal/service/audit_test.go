@@ -49,7 +49,7 @@ func TestOnlyAnExtensionPassesAnEarlierCheckpoint(t *testing.T) {
 	early := w.pin()
 	rolledBack, _ := w.clone()
 	rewritten, _ := w.clone()
-	w.attempt(first, 3, 0)
+	w.attempt(first, 1, 0)
 	rewritten.attempt(first, 3, 3)
 	pins := w.pin()
 	for _, w := range []world{w, rewritten} {
@@ -132,13 +132,13 @@ func TestTheStandingOfOneExactVersion(t *testing.T) {
 	stands(audit.Unknown, 0, 0)
 	w.must(w.register(first, "edit"))
 	stands(audit.Undecided, 0, 0)
-	w.attempt(first, 3, 0)
+	w.attempt(first, 1, 0)
 	stands("REJECTED", 1, 1)
-	w.attempt(again("run-two"), 6, 3)
+	w.attempt(again("run-two"), 2, phaseCases)
 	stands("SHADOW_ACCEPTED", 2, 2)
 
 	third := again("run-three")
-	w.must(second(w.plan(third, 9)))
+	w.must(second(w.plan(third, 3)))
 	w.must(w.record(third, trials.InitialPhase, reviewer, 0))
 	w.decide(third)
 	stands("SHADOW_ACCEPTED", 2, 3)
@@ -147,7 +147,7 @@ func TestTheStandingOfOneExactVersion(t *testing.T) {
 	w.decide(third)
 	stands(audit.Overturned, 2, 4)
 
-	w.attempt(again("run-four"), 12, 3)
+	w.attempt(again("run-four"), 4, phaseCases)
 	stands("SHADOW_ACCEPTED", 2, 5)
 	w.must(w.try(func(s service.Session) error {
 		_, _, err := store.SubmitValue(s.Store, state.Lab, "", state.LabReport{

@@ -40,25 +40,27 @@ func (s Session) Register(runID string, text []byte) (RegisterReply, error) {
 	if err != nil {
 		return RegisterReply{}, err
 	}
-	c := r.Request
-	reply := RegisterReply{Status: "CANDIDATE_REGISTERED", CandidateID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs}
-	if reply.RejectedIn, err = s.rejectedIn(c.Digest, run.Run); err == nil {
-		reply.Footer, err = s.Footer(Target{run.Run, c.ID}, added)
-	}
-	return reply, err
+	return s.registerReply(Target{Run: run.Run, Candidate: r.Request.ID}, added)
 }
 
-func (s Session) rejectedIn(digest contracts.Digest, except string) (runs []string, err error) {
-	err = s.Store.Read(func(st *state.State) error {
-		runs = nil
-		for _, c := range st.CandidatesWith(digest) {
-			if d, ok := c.Decision(); ok && d.Outcome.Verdict == trials.Rejected && c.Run.Run != except {
-				runs = append(runs, c.Run.Run)
-			}
+func (s Session) registerReply(t Target, added bool) (reply RegisterReply, err error) {
+	err = s.withCandidate(t, func(st *state.State, c state.Candidate) error {
+		reply = RegisterReply{
+			Status: "CANDIDATE_REGISTERED", CandidateID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs,
+			RejectedIn: rejectedIn(st, c.Digest, t.Run), Footer: s.footerOf(st, c, st.LeadingPlan(c), added),
 		}
 		return nil
 	})
-	return runs, err
+	return reply, err
+}
+
+func rejectedIn(st *state.State, digest contracts.Digest, except string) (runs []string) {
+	for _, c := range st.CandidatesWith(digest) {
+		if c.Latest.Outcome.Verdict == trials.Rejected && c.Run.Run != except {
+			runs = append(runs, c.Run.Run)
+		}
+	}
+	return runs
 }
 
 // mostCited is the most patterns that a candidate may cite.
@@ -66,22 +68,30 @@ const mostCited = 64
 
 // Propose registers a candidate that has only a digest and a proposer; the name of
 // its skill, if any, helps to choose the run. It cites the given patterns, or else
-// the run's eligible failures, and claims what they show.
+// the run's eligible failures, and claims what they show. With none to cite it
+// claims nothing, and its decision asks for a pattern.
 func (s Session) Propose(runID string, c trials.Candidate) (RegisterReply, error) {
 	var run state.Run
 	var cited []patterns.Pattern
+	c.SchemaVersion, c.ID = schemas.Version, cmp.Or(c.ID, c.DefaultID())
+	var again bool // it was proposed so before, when there were other patterns to cite
 	err := s.Store.Read(func(st *state.State) (err error) {
-		if run, err = st.PickRunOf(runID, c.Skill); err == nil {
-			cited, err = toCite(st, run, c.PatternIDs)
+		if run, err = st.PickRunOf(runID, c.Skill); err != nil {
+			return err
 		}
+		old, _ := st.Candidate(run.Run, c.ID)
+		again = !c.Cites() && old.Digest == c.Digest && old.Proposer == c.Proposer && old.Applicability == c.Applicability
+		cited, err = toCite(st, run, c.PatternIDs)
 		return err
 	})
 	if err != nil {
 		return RegisterReply{}, err
+	} else if again {
+		return s.registerReply(Target{Run: run.Run, Candidate: c.ID}, false)
 	}
-	c.SchemaVersion, c.Skill, c.PatternIDs = schemas.Version, run.Contract.Skill, nil
-	c.ID, c.ExpectedBehavior = cmp.Or(c.ID, "candidate-"+c.Digest.Short()), cited[0].Signature.ExpectedBehavior
+	c.Skill, c.PatternIDs = run.Contract.Skill, nil
 	for _, p := range cited {
+		c.ExpectedBehavior = cmp.Or(c.ExpectedBehavior, p.Signature.ExpectedBehavior)
 		if p.Signature.ExpectedBehavior != c.ExpectedBehavior {
 			return RegisterReply{}, fault.Refuse("unsupported-candidate", "the patterns are about different behaviours, %s and %s", c.ExpectedBehavior, p.Signature.ExpectedBehavior).
 				WithHint("choose those about one with --pattern; `evolve compile` lists them")
@@ -101,7 +111,7 @@ func toCite(st *state.State, run state.Run, ids []string) (cited []patterns.Patt
 	for i, id := range ids {
 		p, ok := known[id]
 		if !ok {
-			return nil, fault.Refuse("unsupported-candidate", "--pattern number %d was not compiled in %s", i+1, run.Run).WithHint("`evolve compile` lists the patterns")
+			return nil, fault.Refuse("unsupported-candidate", "--pattern number %d was not compiled in %s", i+1, run.Run)
 		}
 		cited = append(cited, p)
 	}
@@ -114,12 +124,8 @@ func toCite(st *state.State, run state.Run, ids []string) (cited []patterns.Patt
 			cited = cited[:min(len(cited), mostCited)]
 		}
 	}
-	switch {
-	case len(cited) > 0:
-		return cited, nil
-	case !run.Compiled:
-		return nil, fault.Refuse("unsupported-candidate", "%s has receipts that are not compiled, or none at all", run.Run).WithHint("evolve compile")
+	if len(cited) == 0 && run.Rules == 1 {
+		return nil, state.ErrOldRules(run.Run, "a candidate that cites no eligible pattern")
 	}
-	return nil, fault.Refuse("unsupported-candidate", "%s has no eligible pattern of failure for a change to answer", run.Run).
-		WithHint("`evolve compile` says what each pattern lacks; --pattern cites a pattern of success")
+	return cited, nil
 }

@@ -22,7 +22,7 @@ import (
 // decided returns a small ledger with a whole run in it, ending in a rejection.
 func decided(t *testing.T) world {
 	w := registered(t)
-	w.attempt(first, 3, 0)
+	w.attempt(first, 1, 0)
 	w.must(w.validate())
 	return w
 }
@@ -150,7 +150,7 @@ func TestDamageAnywhereStopsAllWrites(t *testing.T) {
 func TestDamagingTheCacheChangesNoAnswer(t *testing.T) {
 	w := registered(t)
 	w.must(second(w.ingest(first.Run, receipts(3, 200)...)))
-	w.attempt(first, 3, 1)
+	w.attempt(first, 1, 1)
 	conflict := receipt(150)
 	conflict.Signature.Outcome = patterns.Success
 	answers := func() string {

@@ -25,21 +25,17 @@ func (s Session) Decide(t Target) (reply DecideReply, err error) {
 	if err != nil {
 		return reply, err
 	}
-	t = Target{c.Run.Run, c.ID}
-	_, added, err := store.SubmitValue(s.Store, state.Decide, t.Run, state.DecisionRequest{CandidateID: c.ID})
+	_, added, err := store.SubmitValue(s.Store, state.Decide, c.Run.Run, state.DecisionRequest{CandidateID: c.ID})
 	if err != nil {
 		return reply, err
 	}
-	err = s.Store.Read(func(st *state.State) error {
-		reply.Assessment = st.Assess(c)
-		reply.LateVetoes = st.LateVetoes(c)
+	err = s.withCandidate(c.Target(), func(st *state.State, c state.Candidate) error {
+		a := st.Assess(c)
+		reply = DecideReply{
+			DecisionJSON: report.NewDecisionJSON(a), RejectedIn: rejectedIn(st, c.Digest, c.Run.Run), LateVetoes: st.LateVetoes(c),
+			Footer: s.footerOf(st, c, st.LeadingPlan(c), added), Assessment: a,
+		}
 		return nil
 	})
-	if reply.DecisionJSON = report.NewDecisionJSON(reply.Assessment); err == nil {
-		reply.RejectedIn, err = s.rejectedIn(c.Digest, t.Run)
-	}
-	if err == nil {
-		reply.Footer, err = s.Footer(t, added)
-	}
 	return reply, err
 }

@@ -34,10 +34,10 @@ func fullRun() []step {
 		{"a stream, after a torn one", streamReceipts},
 		{"compile", func(w world) error { return second(w.compile(first.Run)) }},
 		{"register", func(w world) error { return w.register(first, "edit") }},
-		{"plan", func(w world) error { return second(w.plan(first, 3)) }},
+		{"plan", func(w world) error { return second(w.plan(first, 1)) }},
 		{"checkpoint", checkpoint},
-		{"initial", func(w world) error { return w.record(first, trials.InitialPhase, reviewer, 3) }},
-		{"confirmation", func(w world) error { return w.record(first, trials.ConfirmationPhase, reviewer, 3) }},
+		{"initial", func(w world) error { return w.record(first, trials.InitialPhase, reviewer, phaseCases) }},
+		{"confirmation", func(w world) error { return w.record(first, trials.ConfirmationPhase, reviewer, phaseCases) }},
 		{"decide", func(w world) error { return w.try(func(s service.Session) error { return second(s.Decide(first)) }) }},
 	}
 }

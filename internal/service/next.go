@@ -1,101 +1,174 @@
 package service
 
 import (
-	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
+	"evolve/contracts"
 	"evolve/internal/state"
+	"evolve/internal/store/hints"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
-// nextSteps returns the commands that take the target's work further. Words in
-// capitals are for the user to fill in.
-func (s Session) nextSteps(st *state.State, t Target) ([]string, error) {
-	run, err := st.Run(t.Run)
-	if err != nil {
-		return nil, err
-	}
-	g := guide{state: st, spell: s.Spell, run: run}
-	if t.Candidate == "" {
-		return g.forRun(), nil
-	}
-	c, err := st.Candidate(t.Run, t.Candidate)
-	if err != nil {
-		return nil, err
-	}
-	return g.forCandidate(c), nil
+// A Step is a command that takes some work further.
+type Step struct {
+	Verb   string
+	Target Target   // only the ids that the command needs
+	Args   []string // words in capitals are for the user to fill in
 }
 
-// A guide spells commands, with the ids only where they are needed.
+func step(verb string, t Target, args string) Step { return Step{verb, t, strings.Fields(args)} }
+
+// String spells the step for a shell.
+func (s Step) String() string {
+	words := []string{"evolve", s.Verb}
+	for _, arg := range slices.Concat(hints.Flags(s.Target), s.Args) {
+		words = append(words, plain.Quote(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+// Commands spells steps for the user's shell.
+func (s Session) Commands(steps ...Step) (commands []string) {
+	for _, step := range steps {
+		command := step.String()
+		if s.Spell != nil {
+			command = s.Spell(command)
+		}
+		commands = append(commands, command)
+	}
+	return commands
+}
+
+// firstStep is what to do in an empty store.
+var firstStep = step("start", Target{}, "--baseline DIR --candidate EDITED-DIR --by ACTOR@LINEAGE --cases-from RESULTS")
+
+// A guide finds the next steps.
 type guide struct {
-	state *state.State
-	spell func(string) string
-	run   state.Run
+	*state.State
+	namesIn []string // flags that lead to the names of cases, where the ledger has only digests
 }
 
-func (g guide) command(verb, ids, rest string) string {
-	command := strings.TrimSpace("evolve " + verb + ids + " " + rest)
-	if g.spell == nil {
-		return command
+func (g guide) steps(t Target) ([]Step, error) {
+	if t.Candidate == "" {
+		run, err := g.Run(t.Run)
+		return g.forRun(run), err
 	}
-	return g.spell(command)
-}
-
-func (g guide) runIDs() string {
-	if picked, err := g.state.PickRun(""); err == nil && picked.Run == g.run.Run {
-		return ""
+	c, err := g.Candidate(t.Run, t.Candidate)
+	if err != nil {
+		return nil, err
 	}
-	return " --run-id " + g.run.Run
+	return g.forPlan(c, g.LeadingPlan(c)), nil
 }
 
-func (g guide) forRun() []string {
-	ids := g.runIDs()
-	switch run := g.run; {
+// runIDs returns the run's id, unless a command would pick that run by itself.
+func (g guide) runIDs(run state.Run) Target {
+	if picked, err := g.PickRun(""); err == nil && picked.Run == run.Run {
+		return Target{}
+	}
+	return Target{Run: run.Run}
+}
+
+// candidateIDs is runIDs for a candidate.
+func (g guide) candidateIDs(c state.Candidate) Target {
+	if picked, err := g.PickCandidate("", ""); err == nil && picked.Stamp.Seq == c.Stamp.Seq {
+		return Target{}
+	}
+	return c.Target()
+}
+
+const otherProducer = "--results OTHER-BASELINE-RUNS --by OTHER-ACTOR@OTHER-LINEAGE"
+
+func (g guide) forRun(run state.Run) []Step {
+	switch ids := g.runIDs(run); {
 	case run.Closed:
-		return []string{g.command("report", ids, "")}
+		return []Step{step("report", ids, "")}
 	case run.Receipts == 0:
-		return []string{g.command("ingest", ids, "--results BASELINE-RUNS --by ACTOR@LINEAGE")}
+		return []Step{step("ingest", ids, "--results BASELINE-RUNS --by ACTOR@LINEAGE")}
 	case !run.Compiled:
-		return []string{g.command("compile", ids, "")}
+		return []Step{step("compile", ids, "")}
 	case !run.Eligible:
-		return []string{g.command("ingest", ids, "--results OTHER-BASELINE-RUNS --by OTHER-ACTOR@OTHER-LINEAGE")}
+		return []Step{step("ingest", ids, otherProducer)}
+	default:
+		return []Step{step("register", ids, "--skill EDITED-DIR --by ACTOR@LINEAGE")}
 	}
-	return []string{g.command("register", ids, "--skill EDITED-DIR --by ACTOR@LINEAGE")}
 }
 
-func (g guide) forCandidate(c state.Candidate) []string {
+// forPlan returns the steps that follow from one of the candidate's plans, or from its having none.
+func (g guide) forPlan(c state.Candidate, p state.Plan) []Step {
 	if c.Final() {
-		return []string{g.command("report", g.runIDs(), "")}
+		return []Step{step("report", g.runIDs(c.Run), "")}
 	}
-	var ids string
-	if picked, err := g.state.PickCandidate("", ""); err != nil || picked.Stamp.Seq != c.Stamp.Seq {
-		ids = " --run-id " + c.Run.Run + " --candidate-id " + c.ID
-	}
-	a := g.state.Assess(c)
-	plan, _ := c.Plan()
-	cases := "--results BASELINE-RUNS"
-	if plan.Request.Catalog != nil {
-		cases = "--catalog CATALOG"
-	}
+	ids, a := g.candidateIDs(c), g.AssessPlan(c, p)
+	decide := step("decide", ids, "")
 	switch {
-	case !c.Testing() && a.Inconclusive():
-		size := ""
-		if n, ok := a.NextCases(); ok {
-			size = fmt.Sprintf(" --cases %d", min(n, c.Run.Contract.MaxTestsPerPhase))
-		}
-		return []string{g.command("plan", ids, cases+"-WITH-NEW-CASES"+size)}
-	case !c.Testing() && len(c.Plans) > 0:
-		return []string{g.command("plan", ids, cases+"-WITH-MORE-CASES")}
-	case !c.Testing():
-		return []string{g.command("plan", ids, cases)}
-	case a.Verdict == trials.NeedsEvidence && len(a.Owed) > 0:
-		record := "--phase " + string(a.Owed[0].Phase) + " --by REVIEWER@LINEAGE BASELINE-RUNS CANDIDATE-RUNS"
-		if plan.Request.Catalog != nil && len(g.state.Measurements(c)) == 0 {
-			record = "--result " + strings.ToUpper(string(a.Owed[0].Phase)) + "-RESULT.json"
-		}
-		return []string{g.command("plan", ids, "--todo"), g.command("record", ids, record)}
-	case a.Verdict == trials.NeedsEvidence && len(a.UnresolvedTrials) > 0:
-		return []string{g.command("trial resolve", "", "--packet PACKET.json --sealed SEALED.json --evaluation EVALUATION.json")}
+	case a.Final():
+		return []Step{decide}
+	case c.Run.Rules < state.Rules && !p.FromCatalog() && !a.Because(trials.TrialUnresolved):
+		return []Step{firstStep}
+	case p.State != state.PlanOpen:
+		return []Step{replan(c, p, ids, a.NextCases)}
+	case len(a.Owed) > 0:
+		return []Step{g.todo(c, p, ids), g.record(p, ids, a.Owed[0].Phase)}
+	case a.Finding == trials.Open:
+		return []Step{g.todo(c, p, ids, "--max-runs", strconv.Itoa(a.Runs+max(a.RunsToGo, a.Runs/2))), g.record(p, ids, "")}
+	case a.Because(trials.NoGainFound):
+		return []Step{restart(p, "EDITED-AGAIN-DIR", runnerOf(p)), g.todo(c, p, ids, "--resume")}
+	case a.Because(trials.ReviewNeeded):
+		return []Step{restart(p, "EDITED-DIR", "REVIEWER@LINEAGE")}
+	case a.Because(trials.TrialUnresolved):
+		return []Step{step("trial resolve", Target{}, "--packet PACKET.json --sealed SEALED.json --evaluation EVALUATION.json")}
+	case a.Because(trials.PatternNeeded) && c.Run.Closed:
+		return []Step{restart(p, "EDITED-DIR", "OTHER-ACTOR@OTHER-LINEAGE")}
+	case a.Because(trials.PatternNeeded):
+		return []Step{step("ingest", g.runIDs(c.Run), otherProducer), decide}
 	}
-	return []string{g.command("decide", ids, "")}
+	return []Step{decide}
+}
+
+// replan follows no plan, one that lacks tests, or one that was inconclusive.
+func replan(c state.Candidate, p state.Plan, ids Target, cases int) Step {
+	switch {
+	case !p.FromCatalog():
+		return step("plan", ids, "--results BASELINE-RUNS")
+	case p.State == state.PlanDeficient:
+		return step("plan", ids, "--catalog CATALOG-WITH-MORE-CASES")
+	case cases == 0:
+		return step("plan", ids, "--catalog CATALOG-WITH-NEW-CASES")
+	}
+	return step("plan", ids, "--catalog CATALOG-WITH-NEW-CASES --cases "+strconv.Itoa(min(cases, c.Run.Contract.MaxTestsPerPhase)))
+}
+
+// restart is another test with the plan's goal.
+func restart(p state.Plan, candidate, by string) Step {
+	s := step("start", Target{}, "--baseline DIR --candidate "+candidate+" --by "+by+" --cases-from RESULTS")
+	if p.Goal != trials.GoalBetter {
+		s.Args = append(s.Args, "--goal", string(p.Goal))
+	}
+	return s
+}
+
+func (g guide) todo(c state.Candidate, p state.Plan, ids Target, more ...string) Step {
+	args := slices.Concat([]string{"--todo"}, more, g.namesIn)
+	othersTest := slices.ContainsFunc(c.Plans, func(other state.Plan) bool { return other.Runner != p.Runner })
+	if othersTest && p.Runner != (contracts.Actor{}) {
+		args = append(args, "--by", p.Runner.String())
+	}
+	return Step{"plan", ids, args}
+}
+
+func (g guide) record(p state.Plan, ids Target, phase trials.Phase) Step {
+	if p.FromCatalog() && !slices.ContainsFunc(g.Batches(p), func(b state.Batch) bool { return !b.Stated }) {
+		return step("record", ids, "--result "+strings.ToUpper(string(phase))+"-RESULT.json")
+	}
+	return step("record", ids, "--by "+runnerOf(p)+" BASELINE-RUNS CANDIDATE-RUNS")
+}
+
+func runnerOf(p state.Plan) string {
+	if p.Runner == (contracts.Actor{}) {
+		return "REVIEWER@LINEAGE"
+	}
+	return p.Runner.String()
 }

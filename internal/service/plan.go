@@ -1,108 +1,153 @@
 package service
 
 import (
+	"cmp"
+	"crypto/rand"
+
+	"github.com/go-json-experiment/json"
+
 	"evolve/contracts"
+	"evolve/internal/evals"
+	"evolve/internal/evals/evidence"
 	"evolve/internal/state"
+	"evolve/schemas"
 	"evolve/trials"
+	"evolve/trials/fixed"
+	"evolve/trials/seqplan"
+	"evolve/trials/sequential"
 	"evolve/trials/stats"
 )
 
-// PlanReply answers Plan.
+// PlanReply answers Plan, PlanResults and Start.
 type PlanReply struct {
-	Status       string           `json:"status"`
-	CandidateID  string           `json:"candidate_id"`
-	PlanID       string           `json:"plan_id"`
-	PlanStatus   string           `json:"plan_status"`
-	Reasons      []string         `json:"reason_codes"`
-	Digest       contracts.Digest `json:"plan_sha256"`
-	Targeted     []string         `json:"targeted_test_ids"`
-	Preservation []string         `json:"preservation_test_ids"`
-	Confirmation []string         `json:"confirmation_test_ids"`
-	Repeats      int              `json:"repeats"`
-	Attempt      int              `json:"attempt"`
-	VoteBar      stats.Ratio      `json:"p_value_limit"`
-	Runs         int              `json:"runs"`
-	// DetectableGain is the gain on every case that would pass four times in five.
+	Status      string           `json:"status"`
+	CandidateID string           `json:"candidate_id"`
+	PlanID      string           `json:"plan_id"`
+	PlanStatus  string           `json:"plan_status"`
+	Reasons     []string         `json:"reason_codes"`
+	Digest      contracts.Digest `json:"plan_sha256"`
+	// Targeted has all the cases of a sequential test, in their drawn order.
+	Targeted     []string       `json:"targeted_test_ids"`
+	Preservation []string       `json:"preservation_test_ids"`
+	Confirmation []string       `json:"confirmation_test_ids"`
+	Repeats      int            `json:"repeats"`
+	Attempt      int            `json:"attempt"`
+	Limit        stats.Ratio    `json:"p_value_limit"`
+	Bar          float64        `json:"bar"`
+	Finding      trials.Finding `json:"finding,omitzero"`
+	Goal         trials.Goal    `json:"goal"`
+	Scope        trials.Scope   `json:"scope,omitzero"`
+	Independent  bool           `json:"independent"`
+	Runs         int            `json:"runs"` // the cost of a fixed plan, or the budget of a sequential test
+	// DetectableGain is the gain on every case that a fixed plan finds four times in
+	// five, or a sequential test half the time.
 	DetectableGain float64 `json:"detectable_gain,omitzero"`
+	*SequentialTerms
 	Shadow
 	Footer
 
-	Plan trials.Plan `json:"-"`
+	Plan       state.Plan        `json:"-"`
+	Candidate  trials.Candidate  `json:"-"`
+	Assessment trials.Assessment `json:"-"`
+	Survey     evidence.Survey   `json:"-"`
+	Wanted     int               `json:"-"` // the cases that each phase of a fixed plan needs
 }
 
-// Plan freezes the plan that text asks for. noise is the standard deviation of
-// one run's score, or 0 if that is unknown.
-func (s Session) Plan(runID string, text []byte, noise float64) (PlanReply, error) {
-	r, footer, err := submit(s, state.Plan, Target{Run: runID}, text)
+// SequentialTerms are the part of a PlanReply that only a sequential test has.
+type SequentialTerms struct {
+	Margin      float64            `json:"margin"`
+	MustKeep    []string           `json:"must_keep"`
+	BrokeBefore []string           `json:"broke_before"`
+	Forecast    sequential.Outlook `json:"forecast"`
+}
+
+// PlanSchema names the schema that a request for a plan must meet. One with a
+// baseline's runs asks for a sequential test.
+func PlanSchema(text []byte) string {
+	var asks struct {
+		Baseline *struct{} `json:"baseline"`
+	}
+	if json.Unmarshal(text, &asks) == nil && asks.Baseline != nil {
+		return state.SequentialPlan.Schema
+	}
+	return state.FixedPlan.Schema
+}
+
+// Plan freezes the plan that text asks for: a fixed plan or a sequential test.
+func (s Session) Plan(runID string, text []byte) (PlanReply, error) {
+	if PlanSchema(text) == state.SequentialPlan.Schema {
+		return s.planSequential(Target{Run: runID}, text, evidence.Unsurveyed())
+	}
+	r, c, added, err := submit(s, state.FixedPlan, Target{Run: runID}, text)
 	if err != nil {
 		return PlanReply{}, err
 	}
 	p := r.Outcome
-	reply := PlanReply{
-		Status: "VERIFICATION_PLANNED", CandidateID: p.CandidateID, PlanID: p.ID, PlanStatus: p.Status, Reasons: p.Reasons, Digest: p.Digest,
-		Targeted: p.Targeted, Preservation: p.Preservation, Confirmation: p.Confirmation,
-		Repeats: p.Repeats, Attempt: p.Attempt, VoteBar: p.VoteBar(), Footer: footer, Plan: p,
+	reply, err := s.planReply(c, p.ID, added)
+	reply.Targeted, reply.Preservation, reply.Confirmation = p.Targeted, p.Preservation, p.Confirmation
+	reply.Repeats, reply.Wanted = p.Repeats, p.Cases
+	if reply.Plan.Ready() {
+		reply.Runs, reply.DetectableGain = p.Runs(), p.DetectableGain()
 	}
-	if p.Ready() {
-		reply.Runs = p.Runs()
-		reply.DetectableGain = max(
-			stats.DetectableGain(2*p.Cases, p.Repeats, noise, p.VoteBar()),
-			stats.DetectableGain(p.Cases, p.Repeats, noise, p.ConfirmationBar()))
-	}
-	return reply, nil
+	return reply, err
 }
 
-// TodoReply answers Todo.
-type TodoReply struct {
-	Status      string    `json:"status"`
-	CandidateID string    `json:"candidate_id"`
-	PlanID      string    `json:"plan_id"`
-	Runs        []TodoRun `json:"runs"`
-	Shadow
-	Footer
-}
-
-// A TodoRun is one run of one case on one arm.
-type TodoRun struct {
-	trials.Owed
-	Arm       trials.Arm       `json:"arm"`
-	Skill     contracts.Digest `json:"skill_sha256,omitzero"`
-	Model     string           `json:"model_family"`
-	Runtime   string           `json:"runtime"`
-	Condition contracts.Digest `json:"condition_sha256"`
-}
-
-// Todo lists the runs that a candidate's plan is still owed.
-func (s Session) Todo(t Target) (TodoReply, error) {
+// PlanCatalog freezes a fixed plan for the target.
+func (s Session) PlanCatalog(t Target, req fixed.PlanRequest) (PlanReply, error) {
 	c, err := s.Candidate(t)
 	if err != nil {
-		return TodoReply{}, err
+		return PlanReply{}, err
 	}
-	plan, _ := c.Plan()
-	if !plan.Outcome.Ready() {
-		return TodoReply{}, c.CheckTesting()
+	req.CandidateID = c.ID
+	return s.Plan(c.Run.Run, schemas.Canonical(req))
+}
+
+// PlanResults freezes a sequential test of the target, on the cases in earlier runs
+// of the baseline. The seed fixes their order; if it is empty, chance does.
+func (s Session) PlanResults(t Target, baseline evals.Arm, terms seqplan.Terms, seed string) (PlanReply, error) {
+	c, err := s.Candidate(t)
+	if err != nil {
+		return PlanReply{}, err
 	}
-	var owed []trials.Owed
-	err = s.Store.Read(func(st *state.State) error {
-		if c.Testing() {
-			owed = st.Progress(c).Owed()
+	survey, err := evidence.SurveyBaseline(baseline, c.Run.Contract.Baseline)
+	if err != nil {
+		return PlanReply{}, err
+	}
+	req := newRequest(survey.Cases, terms, seed)
+	req.CandidateID = c.ID
+	return s.planSequential(c.Target(), schemas.Canonical(req), survey)
+}
+
+func newRequest(cases []trials.BaselineCase, terms seqplan.Terms, seed string) seqplan.Request {
+	return seqplan.Request{Baseline: trials.Baseline{Seed: cmp.Or(seed, rand.Text()), Cases: cases}, Terms: terms}
+}
+
+func (s Session) planSequential(t Target, text []byte, survey evidence.Survey) (PlanReply, error) {
+	r, c, added, err := submit(s, state.SequentialPlan, t, text)
+	if err != nil {
+		return PlanReply{}, err
+	}
+	p := r.Outcome
+	reply, err := s.planReply(c, p.ID, added)
+	for _, test := range p.Tests {
+		reply.Targeted = append(reply.Targeted, test.ID)
+	}
+	forecast := p.Forecast(survey.Noise)
+	reply.SequentialTerms = &SequentialTerms{Margin: p.Margin.Float(), MustKeep: p.MustKeep, BrokeBefore: p.BrokeBefore, Forecast: forecast}
+	reply.Repeats, reply.Runs, reply.DetectableGain, reply.Survey = max(1, p.Repeats), forecast.Budget, max(0, forecast.SmallestGain), survey
+	return reply, err
+}
+
+func (s Session) planReply(t Target, planID string, added bool) (reply PlanReply, err error) {
+	err = s.withCandidate(t, func(st *state.State, c state.Candidate) error {
+		p := c.Plan(planID)
+		a := st.AssessPlan(c, p)
+		reply = PlanReply{
+			Status: "VERIFICATION_PLANNED", CandidateID: c.ID, PlanID: p.ID, PlanStatus: p.Status(), Reasons: p.Lacks, Digest: p.Digest,
+			Attempt: p.Attempt, Limit: p.Limit, Bar: p.Limit.Inverse().Float(), Finding: a.Finding, Goal: p.Goal, Scope: p.Scope,
+			Independent: p.Independent, Footer: s.footerOf(st, c, p, added), Plan: p, Candidate: c.Candidate, Assessment: a,
 		}
 		return nil
 	})
-	if err != nil {
-		return TodoReply{}, err
-	}
-	tests := map[string]trials.Test{}
-	for _, test := range plan.Outcome.Tests {
-		tests[test.ID] = test
-	}
-	reply := TodoReply{Status: "TODO", CandidateID: c.ID, PlanID: plan.Outcome.ID}
-	for _, o := range owed {
-		test := tests[o.TestID]
-		reply.Runs = append(reply.Runs,
-			TodoRun{o, trials.BaselineArm, c.Run.Contract.Baseline, test.ModelFamily, test.Runtime, test.Condition},
-			TodoRun{o, trials.CandidateArm, c.Digest, test.ModelFamily, test.Runtime, test.Condition})
-	}
-	reply.Footer, err = s.Footer(Target{c.Run.Run, c.ID}, true)
 	return reply, err
 }

@@ -1,6 +1,8 @@
 package service
 
 import (
+	"slices"
+
 	"evolve/internal/report"
 	"evolve/internal/state"
 )
@@ -20,4 +22,18 @@ func (s Session) Report(t Target) (run report.Run, err error) {
 		return err
 	})
 	return run, err
+}
+
+// StepsAfterReport returns the next steps for a run's latest work, or for one
+// candidate, but for the step just taken.
+func (s Session) StepsAfterReport(run report.Run, candidate string) ([]string, error) {
+	if candidate == "" && len(run.Candidates) > 0 {
+		candidate = run.Candidates[0].ID
+	}
+	footer, err := s.Footer(Target{Run: run.Run.Run, Candidate: candidate}, true)
+	steps := slices.DeleteFunc(footer.Steps, func(step Step) bool { return step.Verb == "report" })
+	if len(steps) == 0 {
+		steps = []Step{{Verb: "validate"}}
+	}
+	return s.Commands(steps...), err
 }

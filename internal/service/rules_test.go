@@ -19,12 +19,12 @@ func TestAskingEarlyOrPlanningBadlyLocksNothing(t *testing.T) {
 	if d := w.decide(first); d.Verdict != trials.NeedsEvidence || d.Reasons[0] != trials.PlanIncomplete {
 		t.Errorf("with no plan: %s %v", d.Verdict, d.Reasons)
 	}
-	if plan, err := w.plan(first, 2); err != nil || plan.PlanStatus != trials.Deficient {
+	if plan, err := w.plan(first, 0); err != nil || plan.PlanStatus != trials.Deficient {
 		t.Errorf("with too few tests: %s, %v", plan.PlanStatus, err)
 	}
-	w.refuses("plan-not-ready", w.record(first, trials.InitialPhase, reviewer, 3))
+	w.refuses("plan-not-ready", w.record(first, trials.InitialPhase, reviewer, phaseCases))
 	w.decide(first)
-	if d := w.attempt(first, 3, 3); d.Verdict != trials.ShadowAccepted || d.Attempt != 1 {
+	if d := w.attempt(first, 1, phaseCases); d.Verdict != trials.ShadowAccepted || d.Attempt != 1 {
 		t.Errorf("in the end: %s on attempt %d", d.Verdict, d.Attempt)
 	}
 	w.must(w.validate())
@@ -32,11 +32,11 @@ func TestAskingEarlyOrPlanningBadlyLocksNothing(t *testing.T) {
 
 func TestRetriesAddNothing(t *testing.T) {
 	w := registered(t)
-	w.attempt(first, 3, 3)
+	w.attempt(first, 1, phaseCases)
 	before := w.read(ledger.LogFile)
 	w.open(first.Run)
 	w.must(w.register(first, "edit"))
-	if d := w.attempt(first, 3, 3); !d.Retry || d.Verdict != trials.ShadowAccepted || !bytes.Equal(before, w.read(ledger.LogFile)) {
+	if d := w.attempt(first, 1, phaseCases); !d.Retry || d.Verdict != trials.ShadowAccepted || !bytes.Equal(before, w.read(ledger.LogFile)) {
 		t.Error("saying everything again changed the ledger or the answer")
 	}
 }
@@ -58,12 +58,12 @@ func second[T any](_ T, err error) error { return err }
 
 func TestAFinalDecisionShutsTheDoor(t *testing.T) {
 	w := registered(t)
-	if d := w.attempt(first, 3, 0); d.Verdict != trials.Rejected {
+	if d := w.attempt(first, 1, 0); d.Verdict != trials.Rejected {
 		t.Fatal(d.Verdict)
 	}
 	w.refuses("decision-final", second(w.ingest(first.Run, receipt(3))))
-	w.refuses("decision-final", second(w.plan(first, 6)))
-	w.refuses("decision-final", w.record(first, trials.InitialPhase, reviewer, 3))
+	w.refuses("decision-final", second(w.plan(first, 2)))
+	w.refuses("decision-final", w.record(first, trials.InitialPhase, reviewer, phaseCases))
 	w.refuses("duplicate-candidate", w.register(service.Target{Run: first.Run, Candidate: "candidate-renamed"}, "edit"))
 }
 
@@ -73,13 +73,13 @@ func TestWhatIsRefusedOnTheWay(t *testing.T) {
 	w.refuses("run-not-found", second(w.ingest("run-none", receipt(1))))
 	w.refuses("unchanged-candidate", w.register(other, "baseline"))
 	w.refuses("duplicate-candidate", w.register(first, "another edit"))
-	w.refuses("candidate-not-found", second(w.plan(other, 3)))
-	w.must(second(w.plan(first, 3)))
-	w.refuses("plan-final", second(w.plan(first, 4)))
-	w.refuses("self-review", w.record(first, trials.InitialPhase, contracts.Actor{ID: maker.ID, Lineage: "ci"}, 3))
-	w.refuses("self-review", w.record(first, trials.InitialPhase, contracts.Actor{ID: "you", Lineage: maker.Lineage}, 3))
-	w.refuses("phase-order", w.record(first, trials.ConfirmationPhase, reviewer, 3))
-	w.must(w.record(first, trials.InitialPhase, reviewer, 3))
+	w.refuses("candidate-not-found", second(w.plan(other, 1)))
+	w.must(second(w.plan(first, 1)))
+	w.refuses("plan-final", second(w.plan(first, 2)))
+	w.refuses("self-review", w.record(first, trials.InitialPhase, contracts.Actor{ID: maker.ID, Lineage: "ci"}, phaseCases))
+	w.refuses("self-review", w.record(first, trials.InitialPhase, contracts.Actor{ID: "you", Lineage: maker.Lineage}, phaseCases))
+	w.refuses("phase-order", w.record(first, trials.ConfirmationPhase, reviewer, phaseCases))
+	w.must(w.record(first, trials.InitialPhase, reviewer, phaseCases))
 	w.refuses("duplicate-result", w.record(first, trials.InitialPhase, reviewer, 2))
 
 	w.must(w.register(other, "two"))
@@ -112,21 +112,21 @@ func TestACandidateStaysBoundToTheEvidenceThatItCites(t *testing.T) {
 
 func TestAttemptsAreCountedAcrossRunsUntilAnAcceptance(t *testing.T) {
 	w := registered(t)
-	one := w.attempt(first, 3, 1)
-	if !one.Inconclusive() {
+	one := w.attempt(first, 1, 1)
+	if !one.Because(trials.Inconclusive) {
 		t.Fatal(one.Reasons)
 	}
-	if plan, err := w.plan(first, 3); err != nil || plan.PlanStatus != trials.Deficient {
+	if plan, err := w.plan(first, 1); err != nil || plan.PlanStatus != trials.Deficient {
 		t.Errorf("with no fresh case: %s, %v", plan.PlanStatus, err)
 	}
-	two := w.attempt(first, 6, 0)
+	two := w.attempt(first, 2, 0)
 
 	again, later := service.Target{Run: "run-two", Candidate: first.Candidate}, service.Target{Run: "run-two", Candidate: "candidate-later"}
 	w.open(again.Run)
 	w.must(w.register(again, "edit"))
-	three := w.attempt(again, 9, 3)
+	three := w.attempt(again, 3, phaseCases)
 	w.must(w.register(later, "later"))
-	four := w.attempt(later, 3, 3)
+	four := w.attempt(later, 1, phaseCases)
 	if got := []int{one.Attempt, two.Attempt, three.Attempt, four.Attempt}; !slices.Equal(got, []int{1, 2, 3, 1}) {
 		t.Errorf("the attempts were %v", got)
 	}
@@ -163,7 +163,7 @@ func TestLabFindingsVetoOnlyWhatTheBaselineLacks(t *testing.T) {
 		for _, findings := range c.candidate {
 			lab("edit", findings)
 		}
-		if d := w.attempt(first, 3, 3); d.Verdict != c.want {
+		if d := w.attempt(first, 1, phaseCases); d.Verdict != c.want {
 			t.Errorf("%s: %s, want %s", name, d.Verdict, c.want)
 		}
 		lab("edit", blocking(9))

@@ -16,12 +16,13 @@ type StatusReply struct {
 	Footer
 }
 
-// RunStatus is one run at a glance.
+// RunStatus is one run in brief.
 type RunStatus struct {
 	RunID      string            `json:"run_id"`
 	Skill      string            `json:"target_skill"`
 	Contract   contracts.Digest  `json:"contract_sha256"`
 	Baseline   contracts.Digest  `json:"baseline_sha256,omitzero"`
+	Rules      int               `json:"rules"`
 	Open       bool              `json:"open"`
 	Receipts   int64             `json:"evidence_count"`
 	Compiled   bool              `json:"compiled"`
@@ -29,16 +30,21 @@ type RunStatus struct {
 	Candidates []CandidateStatus `json:"candidates"`
 }
 
-// CandidateStatus is one candidate at a glance.
+// CandidateStatus is one candidate in brief.
 type CandidateStatus struct {
 	CandidateID string           `json:"candidate_id"`
 	Digest      contracts.Digest `json:"candidate_sha256"`
 	PlanID      string           `json:"plan_id,omitzero"`
 	PlanStatus  string           `json:"plan_status,omitzero"`
 	Attempt     int              `json:"attempt,omitzero"`
+	Finding     trials.Finding   `json:"finding,omitzero"`
+	Goal        trials.Goal      `json:"goal,omitzero"`
+	Runs        int              `json:"runs"`
 	PairsOwed   int              `json:"pairs_owed"`
 	Verdict     trials.Verdict   `json:"decision,omitzero"` // the latest on record
 	Reasons     []string         `json:"reason_codes,omitempty"`
+
+	Assessment trials.Assessment `json:"-"` // as things stand, on record or not
 }
 
 // Status says where every run stands, or just one, and what to do about the
@@ -54,13 +60,17 @@ func (s Session) Status(runID string) (reply StatusReply, err error) {
 		}
 		reply, latest = StatusReply{Status: "OK"}, Target{}
 		for _, run := range runs {
-			status := RunStatus{run.Run, run.Contract.Skill, run.Digest, run.Contract.Baseline, !run.Closed, run.Receipts, run.Compiled, run.Eligible, nil}
+			status := RunStatus{
+				RunID: run.Run, Skill: run.Contract.Skill, Contract: run.Digest, Baseline: run.Contract.Baseline, Rules: run.Rules,
+				Open: !run.Closed, Receipts: run.Receipts, Compiled: run.Compiled, Eligible: run.Eligible,
+			}
 			if !run.Closed {
 				latest = Target{Run: run.Run}
 			}
 			for _, c := range st.Candidates(run) {
-				if status.Candidates = append(status.Candidates, candidateStatus(st, c)); !c.Final() {
-					latest = Target{run.Run, c.ID}
+				status.Candidates = append(status.Candidates, candidateStatus(st, c))
+				if !c.Final() {
+					latest = c.Target()
 				}
 			}
 			reply.Runs = append(reply.Runs, status)
@@ -84,19 +94,16 @@ func StatusOrEmpty(runID string, spell func(string) string, reply StatusReply, e
 		reply, err = StatusReply{Status: "EMPTY"}, nil
 	}
 	if len(reply.Runs) == 0 {
-		reply.NextSteps = []string{spell("evolve init --skill DIR --by ACTOR@LINEAGE")}
+		reply.NextSteps = Session{Spell: spell}.Commands(firstStep)
 	}
 	return reply, err
 }
 
 func candidateStatus(st *state.State, c state.Candidate) CandidateStatus {
-	plan, _ := c.Plan()
-	status := CandidateStatus{CandidateID: c.ID, Digest: c.Digest, PlanID: plan.Outcome.ID, PlanStatus: plan.Outcome.Status}
-	if plan.Outcome.Ready() {
-		status.Attempt = plan.Outcome.Attempt
-	}
-	if c.Testing() {
-		status.PairsOwed = len(st.Progress(c).Owed())
+	plan, a := st.LeadingPlan(c), st.Assess(c)
+	status := CandidateStatus{
+		CandidateID: c.ID, Digest: c.Digest, PlanID: plan.ID, PlanStatus: plan.Status(), Attempt: a.Attempt,
+		Finding: a.Finding, Goal: a.Goal, Runs: a.Runs, PairsOwed: len(a.Owed), Assessment: a,
 	}
 	if d, ok := c.Decision(); ok {
 		status.Verdict, status.Reasons = d.Outcome.Verdict, d.Outcome.Reasons

@@ -17,6 +17,7 @@ import (
 	"evolve/patterns"
 	"evolve/schemas"
 	"evolve/trials"
+	"evolve/trials/fixed"
 )
 
 var (
@@ -75,7 +76,7 @@ func (w world) init(run string) error {
 		_, err := s.Init(schemas.Canonical(contracts.Contract{
 			SchemaVersion: 1, RunID: run, Project: "demo", Skill: "demo", Mode: contracts.ShadowOnly, CreatedBy: maker,
 			Planning: digest("p"), Governance: digest("g"), Graph: digest("g"), Baseline: digest("baseline"),
-			MaxEvidence: 1000, MaxPatterns: 2, MaxCandidates: 3, MaxTestsPerPhase: 20,
+			MaxEvidence: 1000, MaxPatterns: 2, MaxCandidates: 3, MaxTestsPerPhase: 40,
 		}))
 		return err
 	})
@@ -143,17 +144,21 @@ func (w world) register(t service.Target, content string, cite ...string) error 
 	})
 }
 
-// plan asks for three cases of each kind, from a catalog with this many confirmation tests.
-func (w world) plan(t service.Target, confirmation int) (reply service.PlanReply, err error) {
-	catalog := trials.Catalog{SchemaVersion: 1}
-	for i, kind := range []trials.Kind{trials.Targeted, trials.Preservation, trials.Confirmation} {
-		for n := range []int{3, 3, confirmation}[i] {
+// phaseCases is how many cases a phase has: enough to pass on a third attempt.
+const phaseCases = 7
+
+// plan asks for a fixed plan, from a catalog with enough confirmation tests for
+// this many plans. With none it has too few for one.
+func (w world) plan(t service.Target, plans int) (reply service.PlanReply, err error) {
+	catalog := fixed.Catalog{SchemaVersion: 1}
+	for i, kind := range []trials.Kind{fixed.Targeted, fixed.Preservation, fixed.Confirmation} {
+		for n := range []int{phaseCases, 3, max(1, plans*phaseCases)}[i] {
 			test := trials.Test{ID: fmt.Sprintf("test-%c-%d", kind[0], n), Kind: kind, ModelFamily: "m1", Runtime: "r1", Condition: digest("condition")}
-			catalog.Tests = append(catalog.Tests, trials.CatalogTest{Test: test, TaskFamily: "docs", ToolSurface: "bash", Environment: "dev", ExpectedBehavior: "checks"})
+			catalog.Tests = append(catalog.Tests, fixed.CatalogTest{Test: test, TaskFamily: "docs", ToolSurface: "bash", Environment: "dev", ExpectedBehavior: "checks"})
 		}
 	}
 	err = w.try(func(s service.Session) (err error) {
-		reply, err = s.Plan(t.Run, schemas.Canonical(trials.PlanRequest{CandidateID: t.Candidate, Catalog: &catalog, Cases: 3}), 0)
+		reply, err = s.Plan(t.Run, schemas.Canonical(fixed.PlanRequest{CandidateID: t.Candidate, Catalog: &catalog, Cases: phaseCases}))
 		return err
 	})
 	return reply, err
@@ -166,17 +171,17 @@ func (w world) record(t service.Target, phase trials.Phase, by contracts.Actor, 
 		if err != nil {
 			return err
 		}
-		plan, _ := c.Plan()
-		r := trials.Result{SchemaVersion: 1, ID: fmt.Sprint(phase, "-", plan.Seq), CandidateID: c.ID, Phase: phase, Reviewer: by}
-		for _, test := range plan.Outcome.Tests {
-			o := trials.Observation{
+		plan := c.LatestPlan()
+		r := fixed.Statement{SchemaVersion: 1, ID: fmt.Sprint(phase, "-", plan.Entry.Seq), CandidateID: c.ID, Phase: phase, Reviewer: by}
+		for _, test := range plan.Tests {
+			o := fixed.Observation{
 				TestID: test.ID, BaselineCondition: test.Condition, CandidateCondition: test.Condition,
-				Baseline: trials.Pass, Candidate: trials.Pass, Attributable: true, Preserved: true,
+				Baseline: fixed.Pass, Candidate: fixed.Pass, Attributable: true, Preserved: true,
 			}
-			if !test.Kind.RunsIn(phase) {
+			if !fixed.RunsIn(test, phase) {
 				continue
-			} else if test.Kind != trials.Preservation && wins > 0 {
-				o.Baseline, wins = trials.Fail, wins-1
+			} else if test.Kind != fixed.Preservation && wins > 0 {
+				o.Baseline, wins = fixed.Fail, wins-1
 			}
 			r.Observations = append(r.Observations, o)
 		}
@@ -195,9 +200,9 @@ func (w world) decide(t service.Target) (reply service.DecideReply) {
 }
 
 // attempt plans, records both phases with this many wins in each, and decides.
-func (w world) attempt(t service.Target, confirmation, wins int) service.DecideReply {
+func (w world) attempt(t service.Target, plans, wins int) service.DecideReply {
 	w.Helper()
-	_, err := w.plan(t, confirmation)
+	_, err := w.plan(t, plans)
 	w.must(err)
 	w.must(w.record(t, trials.InitialPhase, reviewer, wins))
 	w.must(w.record(t, trials.ConfirmationPhase, reviewer, wins))

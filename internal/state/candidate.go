@@ -36,28 +36,28 @@ func judgeRegister(s *State, req Request, c trials.Candidate) (Registered, error
 	case c.Skill != run.Contract.Skill:
 		return registered, fault.Refuse("target-mismatch", "%s is about the skill %s, not %s", req.Run, run.Contract.Skill, c.Skill).In("target_skill")
 	case len(others) >= run.Contract.MaxCandidates:
-		return registered, fault.Refuse("candidate-limit", "the contract of %s allows %d candidates", req.Run, run.Contract.MaxCandidates).
-			WithHint("carry the receipts into a new run: evolve init --from-run %s --skill DIR --by ACTOR@LINEAGE", req.Run)
-	case c.Digest == run.Contract.Baseline:
-		return registered, fault.Refuse("unchanged-candidate", "the candidate is the baseline itself: both have the digest %s", c.Digest.Short()).
-			WithHint("register the edited copy of the skill")
+		return registered, about(req.Run, fault.Refuse("candidate-limit", "the contract of %s allows %d candidates", req.Run, run.Contract.MaxCandidates))
+	}
+	if err := c.CheckChanges(run.Contract.Baseline); err != nil {
+		return registered, err
 	}
 	for _, other := range others {
-		if other.Request.ID == c.ID || other.Request.Digest == c.Digest {
+		if other.Request.ID == c.ID || other.Request.Digest == c.Digest && other.Request.Upgrade == c.Upgrade {
 			return registered, fault.Refuse("duplicate-candidate", "this run already has %s, with the digest %s", other.Request.ID, other.Request.Digest.Short()).
-				WithHint("a new candidate needs new content and a new id; `evolve status` shows where the old one stands")
+				WithHint("a new candidate needs new content and a new id")
 		}
 	}
 	return registered, c.CheckSupport(s.Cited(req.Run, c.PatternIDs))
 }
 
-// A Candidate is a registered change, with its plans and decisions.
+// A Candidate is a registered change, with its plans.
 type Candidate struct {
 	trials.Candidate
-	Stamp     Stamp
-	Run       Run
-	Plans     []PlanRecord     // oldest first; the last is the current one
-	Decisions []DecisionRecord // oldest first
+	Stamp Stamp
+	Run   Run
+	Plans []Plan // oldest first
+	// Latest is the latest decision on record, under any plan. Its Seq is 0 if there is none.
+	Latest DecisionRecord
 }
 
 // Candidate returns one candidate of a run.
@@ -68,8 +68,7 @@ func (s *State) Candidate(runID, id string) (Candidate, error) {
 	}
 	r, ok := Register.last(s, candidateKey(runID, id))
 	if !ok {
-		return Candidate{}, fault.Refuse("candidate-not-found", "%s has no candidate %s", runID, shown(id)).
-			WithHint("`evolve status` lists the candidates; `evolve register` adds one")
+		return Candidate{}, fault.Refuse("candidate-not-found", "%s has no candidate %s", runID, shown(id))
 	}
 	return s.candidateOf(run, r), nil
 }
@@ -93,48 +92,29 @@ func (s *State) CandidatesWith(digest contracts.Digest) (all []Candidate) {
 }
 
 func (s *State) candidateOf(run Run, r Record[trials.Candidate, Registered]) Candidate {
-	key := candidateKey(r.Run, r.Request.ID)
-	return Candidate{r.Request, r.Stamp, run, Plan.find(s, key), Decide.find(s, key)}
+	c := Candidate{Candidate: r.Request, Stamp: r.Stamp, Run: run}
+	c.Latest, _ = Decide.last(s, c.key())
+	c.Plans = s.plansOf(c)
+	return c
 }
 
 func (c Candidate) key() string { return candidateKey(c.Run.Run, c.ID) }
 
-// Plan returns the current plan, which may be deficient.
-func (c Candidate) Plan() (PlanRecord, bool) { return lastOf(c.Plans) }
+// Target returns the ids that name c.
+func (c Candidate) Target() Target { return Target{Run: c.Run.Run, Candidate: c.ID} }
 
-// Decision returns the latest decision, if it came after the current plan.
+// Decision returns the latest decision, if no plan was made after it.
 func (c Candidate) Decision() (DecisionRecord, bool) {
-	plan, _ := c.Plan()
-	d, ok := lastOf(c.Decisions)
-	return d, ok && d.Seq > plan.Seq
+	return c.Latest, c.Latest.Seq > c.LatestPlan().Entry.Seq
 }
 
 // Final reports whether the candidate is accepted or rejected for good.
-func (c Candidate) Final() bool {
-	d, ok := c.Decision()
-	return ok && d.Outcome.Final()
-}
-
-// Testing reports whether the current plan still takes results.
-func (c Candidate) Testing() bool {
-	plan, _ := c.Plan()
-	d, decided := c.Decision()
-	return plan.Outcome.Ready() && (!decided || !d.Outcome.Final() && !d.Outcome.Inconclusive())
-}
+func (c Candidate) Final() bool { return c.Latest.Outcome.Final() }
 
 // checkOpen refuses new evidence about a candidate whose decision is final.
 func (c Candidate) checkOpen() error {
 	if !c.Final() {
 		return nil
 	}
-	d, _ := c.Decision()
-	return fault.Refuse("decision-final", "%s is %s, and that is final", c.ID, d.Outcome.Verdict).
-		WithHint("late evidence needs a new run: evolve init --from-run %s --skill DIR --by ACTOR@LINEAGE", c.Run.Run)
-}
-
-func lastOf[T any](list []T) (last T, ok bool) {
-	if len(list) == 0 {
-		return last, false
-	}
-	return list[len(list)-1], true
+	return about(c.Run.Run, fault.Refuse("decision-final", "%s is %s, and that is final", c.ID, c.Latest.Outcome.Verdict))
 }

@@ -31,18 +31,27 @@ func judgeCompile(s *State, req Request, _ struct{}) (Compiled, error) {
 		latest, _ := s.Compiled(req.Run)
 		return latest.again()
 	}
-	tally := new(patterns.Tally)
-	if first, last, ok := s.ReceiptSpan(req.Run); ok {
-		if tally, err = s.log.Tally(req.Run, first, last); !s.ok(err) {
-			return Compiled{}, err
-		}
+	tally, err := s.tally(req.Run)
+	if err != nil {
+		return Compiled{}, err
 	}
 	if limit := run.Contract.MaxPatterns; tally.Len() > limit {
-		return Compiled{}, fault.Refuse("pattern-limit", "the receipts have %d signatures, and the contract allows %d patterns", tally.Len(), limit).
-			WithHint("use coarser signatures, or carry the receipts into a run with a higher limit: evolve init --from-run %s", req.Run)
+		return Compiled{}, about(req.Run, fault.Refuse("pattern-limit", "the receipts have %d signatures, and the contract allows %d patterns", tally.Len(), limit).
+			WithHint("coarser signatures give fewer"))
 	}
 	all, err := tally.Compile()
 	return Compiled{run.Receipts, all}, err
+}
+
+// tally groups the run's receipts. It may be shared: do not add to it.
+func (s *State) tally(run string) (*patterns.Tally, error) {
+	first, last, some := s.ReceiptSpan(run)
+	if !some {
+		return new(patterns.Tally), nil
+	}
+	tally, err := s.log.Tally(run, first, last)
+	s.ok(err)
+	return tally, err
 }
 
 // Compiled returns the run's latest compile.
@@ -54,6 +63,9 @@ func (s *State) Cited(run string, ids []string) map[string]patterns.Pattern {
 	wanted, found := map[string]bool{}, map[string]patterns.Pattern{}
 	for _, id := range ids {
 		wanted[id] = true
+	}
+	if len(ids) == 0 {
+		return found
 	}
 	for r := range Compile.newestFirst(s, run) {
 		for _, p := range r.Outcome.Patterns {

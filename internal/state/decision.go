@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 
 	"evolve/trials"
@@ -18,7 +19,11 @@ type DecisionRecord = Record[DecisionRequest, trials.Decision]
 var Decide = Kind[DecisionRequest, trials.Decision]{
 	Name: "decision", Schema: "decision-request",
 	keys: func(r DecisionRecord) []string {
-		keys := []string{candidateKey(r.Run, r.Request.CandidateID)}
+		plan := planKey(r.Run, r.Request.CandidateID, r.Outcome.PlanID)
+		keys := []string{candidateKey(r.Run, r.Request.CandidateID), plan}
+		if r.Outcome.Because(trials.Inconclusive) {
+			keys = append(keys, "spent:"+plan)
+		}
 		if r.Outcome.Final() {
 			keys = append(keys, "final:"+r.Run)
 		}
@@ -41,12 +46,53 @@ func judgeDecide(s *State, req Request, ask DecisionRequest) (trials.Decision, e
 // Assess applies the decision rule without recording anything. A final decision
 // stands as it was made; [State.LateVetoes] has any veto that came later.
 func (s *State) Assess(c Candidate) trials.Assessment {
-	if latest, _ := c.Decision(); c.Final() {
-		a := trials.Decide(c.ID, s.Progress(c), trials.Outside{Vetoes: latest.Outcome.Vetoes})
-		a.Decision = latest.Outcome
+	return s.AssessPlan(c, s.LeadingPlan(c))
+}
+
+// AssessPlan is Assess as if the plan were the candidate's only one.
+func (s *State) AssessPlan(c Candidate, p Plan) trials.Assessment {
+	if c.Final() && c.Latest.Outcome.PlanID == p.ID {
+		a := s.foldOf(c, p).progress.Assess(trials.Outside{})
+		a.Decision, a.Owed = c.Latest.Outcome, nil
 		return a
 	}
-	return trials.Decide(c.ID, s.Progress(c), s.Outside(c))
+	if !p.Ready() {
+		return trials.Unplanned(c.ID, s.Outside(c))
+	}
+	a := s.foldOf(c, p).progress.Assess(s.Outside(c))
+	if p.State != PlanOpen {
+		a.Owed = nil
+	}
+	if p.State == PlanSpent && c.Run.Rules > 1 && a.Because(trials.TrialUnresolved) && !a.Plan.Sequential {
+		a.Reasons = append(a.Reasons, trials.Inconclusive) // the trial can only add a veto
+	}
+	if a.Verdict == trials.ShadowAccepted && !s.hasPattern(c, p) {
+		a.Verdict, a.Reasons = trials.NeedsEvidence, []string{trials.PatternNeeded}
+	}
+	return a
+}
+
+// LeadingPlan returns the plan that the candidate's decision rests on: one that
+// found it WORSE, else a reviewer's with a good finding, else the one last worked on.
+func (s *State) LeadingPlan(c Candidate) Plan {
+	if c.Final() {
+		return c.Plan(c.Latest.Outcome.PlanID)
+	}
+	if len(c.Plans) < 2 {
+		return c.LatestPlan()
+	}
+	weight := func(p Plan) int {
+		switch finding := s.FindingOf(c, p); {
+		case finding == trials.Worse:
+			return 2
+		case finding.Good() && p.Independent:
+			return 1
+		}
+		return 0
+	}
+	return slices.MaxFunc(c.Plans, func(a, b Plan) int {
+		return cmp.Or(weight(a)-weight(b), cmp.Compare(s.lastActive(a), s.lastActive(b)))
+	})
 }
 
 // LateVetoes returns the vetoes recorded since the candidate's final decision.
@@ -54,8 +100,7 @@ func (s *State) LateVetoes(c Candidate) []trials.Veto {
 	if !c.Final() {
 		return nil
 	}
-	d, _ := c.Decision()
-	return slices.DeleteFunc(s.Outside(c).Vetoes, func(v trials.Veto) bool { return slices.Contains(d.Outcome.Vetoes, v) })
+	return slices.DeleteFunc(s.Outside(c).Vetoes, func(v trials.Veto) bool { return slices.Contains(c.Latest.Outcome.Vetoes, v) })
 }
 
 // Outside returns what bears on the candidate now, besides its plan's results.

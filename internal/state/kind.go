@@ -17,20 +17,25 @@ import (
 type Kind[Req, Out any] struct {
 	Name   string // in the ledger
 	Schema string // of the request
-	// keys lists what an entry of this kind can be found by.
+	// keys, if set, lists what an entry of this kind can be found by.
 	keys func(Record[Req, Out]) []string
+	// streams, if set, lists the topics that it shares with entries of other kinds.
+	streams func(*State, Record[Req, Out]) []string
 }
 
 // A Stamp says where and when an entry was written.
 type Stamp struct {
 	ledger.Ref
-	ID   string
-	Time time.Time
-	Kind string
-	Run  string
+	ID    string
+	Time  time.Time
+	Kind  string
+	Run   string
+	Rules int // the version that admitted it
 }
 
-func stampOf(e *ledger.Entry) Stamp { return Stamp{e.Ref, e.ID.String(), e.Time(), e.Kind, e.Run} }
+func stampOf(e *ledger.Entry) Stamp {
+	return Stamp{Ref: e.Ref, ID: e.ID.String(), Time: e.Time(), Kind: e.Kind, Run: e.Run, Rules: e.Rules}
+}
 
 // A Record is a stored entry, decoded. Records are shared: do not change one.
 type Record[Req, Out any] struct {
@@ -43,7 +48,7 @@ type Record[Req, Out any] struct {
 // kind's schema and screening every string.
 func (k Kind[Req, Out]) Read(run string, text []byte) (Request, error) {
 	body, err := schemas.Get(k.Schema).Read(text)
-	return Request{k.Name, run, body}, err
+	return Request{Kind: k.Name, Run: run, Body: body}, err
 }
 
 // New makes a request of a value, with the same checks as Read.
@@ -52,6 +57,7 @@ func (k Kind[Req, Out]) New(run string, value Req) (Request, error) {
 	if err != nil {
 		return req, fault.From(err).At("", 0) // there is no text for a line to be in
 	}
+	req.own = true
 	return req, nil
 }
 
@@ -76,6 +82,34 @@ func (k Kind[Req, Out]) decode(s *State, e *ledger.Entry) (Record[Req, Out], err
 	r := Record[Req, Out]{stampOf(e), p.Request, p.Outcome}
 	s.records[e.Seq] = r
 	return r, nil
+}
+
+// stream returns the records of a topic that several kinds share, from its
+// from-th on. Each is a [Record] of its own kind.
+func (s *State) stream(name string, from int) iter.Seq[any] {
+	return func(yield func(any) bool) {
+		refs := s.topic(name).Refs
+		for _, ref := range refs[min(from, len(refs)):] {
+			if r := s.load(ref); s.err != nil || !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// load returns the record at ref, whatever its kind.
+func (s *State) load(ref ledger.Ref) any {
+	if r, ok := s.records[ref.Seq]; ok {
+		return r
+	}
+	e, err := s.log.Entry(ref)
+	if !s.ok(err) {
+		return nil
+	}
+	if r, err := ruleOf(e); s.ok(err) {
+		s.ok(r.decode(s, e))
+	}
+	return s.records[ref.Seq]
 }
 
 func (k Kind[Req, Out]) refs(s *State, key string) []ledger.Ref {
@@ -128,41 +162,20 @@ func (sameAs) Error() string { return "already recorded" }
 
 func equal(a, b any) bool { return bytes.Equal(schemas.Canonical(a), schemas.Canonical(b)) }
 
-// A rule is a Kind and its judge with the types erased, to go in one table.
-type rule struct {
-	name, schema string
-	judge        func(*State, Request) (any, error)
-	topics       func(*State, *ledger.Entry) ([]string, error)
-}
-
-// bind joins a kind to its judge, which gets the request both as it came and decoded.
-func bind[Req, Out any](k Kind[Req, Out], judge func(*State, Request, Req) (Out, error)) rule {
-	return rule{
-		name: k.Name, schema: k.Schema,
-		judge: func(s *State, req Request) (any, error) {
-			var value Req
-			if err := json.Unmarshal(req.Body, &value); err != nil {
-				return nil, schemas.Unreadable(req.Body, err).At("", 0)
-			}
-			return judge(s, req, value)
-		},
-		topics: func(s *State, e *ledger.Entry) (topics []string, err error) {
-			r, err := k.decode(s, e)
-			if err != nil {
-				return nil, err
-			}
-			for _, key := range k.keys(r) {
-				topics = append(topics, k.Name+"/"+key)
-			}
-			return topics, nil
-		},
+// topics lists all that an entry of this kind is filed under.
+func (k Kind[Req, Out]) topics(s *State, e *ledger.Entry) (topics []string, err error) {
+	r, err := k.decode(s, e)
+	if err != nil {
+		return nil, err
 	}
-}
-
-// shown is for echoing a name that the user typed and no schema has seen.
-func shown(name string) string {
-	if len(name) > 120 || schemas.Secret(name) {
-		return "(not shown)"
+	if k.streams != nil {
+		topics = k.streams(s, r)
 	}
-	return name
+	if k.keys == nil {
+		return topics, nil
+	}
+	for _, key := range k.keys(r) {
+		topics = append(topics, k.Name+"/"+key)
+	}
+	return topics, nil
 }

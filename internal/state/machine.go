@@ -5,13 +5,14 @@
 //
 // The state is the ledger itself. An [Index] says which entries concern a topic,
 // and the rules read those entries afresh from the [Log]. Each kind of entry has
-// a file of its own and a line in [rules].
+// a file of its own and a line in rules.go.
 package state
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,39 +22,6 @@ import (
 	"evolve/patterns"
 	"evolve/schemas"
 )
-
-// Rules is the version of the rules in this package and those that it calls.
-// Every entry names the version that admitted it. A change that could judge a
-// stored request differently needs a new version, beside this one.
-const Rules = 1
-
-// rules holds every kind of entry but receipts, which come by the million and
-// have a path of their own.
-var rules = sync.OnceValue(func() map[string]rule {
-	byName := map[string]rule{}
-	for _, r := range []rule{
-		bind(Init, judgeInit),
-		bind(Compile, judgeCompile),
-		bind(Register, judgeRegister),
-		bind(Plan, judgePlan),
-		bind(Result, judgeResult),
-		bind(Measure, judgeMeasure),
-		bind(Decide, judgeDecide),
-		bind(Lab, judgeLab),
-		bind(TrialSeal, judgeTrialSeal),
-		bind(TrialResult, judgeTrialResult),
-		bind(Outputs, judgeOutputs),
-	} {
-		byName[r.name] = r
-	}
-	return byName
-})
-
-// SchemaOf names the schema of a request for the kind of entry, if there is such a kind.
-func SchemaOf(kind string) (string, bool) {
-	r, ok := rules()[kind]
-	return r.schema, ok
-}
 
 // An Index finds entries by topic, and remembers which receipts were seen.
 type Index interface {
@@ -86,13 +54,15 @@ type State struct {
 	index   Index
 	log     Log
 	err     error
-	records map[int64]any // decoded entries, by sequence number
-	gate    *gate         // of the run that last took a receipt
+	records map[int64]any   // decoded entries, by sequence number
+	folds   map[int64]*fold // of plans, by their first entry
+	skills  map[string]*skillHistory
+	gate    *gate // of the run that last took a receipt
 }
 
 // New returns the state that index and log describe.
 func New(index Index, log Log) *State {
-	return &State{index: index, log: log, records: map[int64]any{}}
+	return &State{index: index, log: log, records: map[int64]any{}, folds: map[int64]*fold{}, skills: map[string]*skillHistory{}}
 }
 
 // Err returns the first failure to read the history.
@@ -114,13 +84,18 @@ func (s *State) topic(name string) Topic {
 // A Request asks for one entry. Make one with a [Kind]'s Read or New.
 type Request struct {
 	Kind, Run string
-	Body      []byte // canonical, and valid for its kind
+	Body      []byte    // canonical, and valid for its kind
+	Time      time.Time // that its entry is to have, to the millisecond
+
+	rules int  // the version that it is judged under
+	own   bool // this program built it, so it may say what only this program can know
 }
 
 // A Judgement is what a sound request comes to: the payload of a new entry, or
 // the entry that already says the same, so that retries are safe.
 type Judgement struct {
 	Payload []byte
+	Rules   int // the version that admitted it
 	Same    ledger.Ref
 }
 
@@ -133,7 +108,16 @@ type payload[Req, Out any] struct {
 
 // Judge applies the rules to a request. It changes nothing.
 func (s *State) Judge(req Request) (Judgement, error) {
-	outcome, err := rules()[req.Kind].judge(s, req)
+	req.rules = s.rulesOf(req.Run)
+	r, _ := ruleFor(req.Kind, req.rules)
+	if err := r.admit(req); err != nil {
+		return Judgement{}, cmp.Or(s.err, err)
+	}
+	return s.judge(r, req)
+}
+
+func (s *State) judge(r rule, req Request) (Judgement, error) {
+	outcome, err := r.judge(s, req)
 	if s.err != nil {
 		return Judgement{}, s.err
 	}
@@ -142,7 +126,7 @@ func (s *State) Judge(req Request) (Judgement, error) {
 	} else if err != nil {
 		return Judgement{}, err
 	}
-	return Judgement{Payload: schemas.Canonical(payload[jsontext.Value, any]{outcome, req.Body})}, nil
+	return Judgement{Payload: schemas.Canonical(payload[jsontext.Value, any]{outcome, req.Body}), Rules: req.rules}, nil
 }
 
 // Apply adds an entry, other than a receipt, to the history.
@@ -183,8 +167,9 @@ func (s *State) Recheck(e *ledger.Entry) error {
 		return breach(e, "its payload is unreadable")
 	}
 	var j Judgement
-	if err = schemas.Get(r.schema).Verify(stored.Request); err == nil {
-		j, err = s.Judge(Request{e.Kind, e.Run, stored.Request})
+	err = cmp.Or(s.checkVersion(e), schemas.Get(r.schema).Verify(stored.Request))
+	if err == nil {
+		j, err = s.judge(r, Request{Kind: e.Kind, Run: e.Run, Body: stored.Request, Time: e.Time(), rules: e.Rules, own: true})
 	}
 	switch {
 	case s.err != nil:
@@ -197,19 +182,6 @@ func (s *State) Recheck(e *ledger.Entry) error {
 		return breach(e, "the stored %s is not what the rules give for the entries before it", e.Kind)
 	}
 	return nil
-}
-
-func ruleOf(e *ledger.Entry) (rule, error) {
-	r, known := rules()[e.Kind]
-	if !known || e.Rules != Rules {
-		return r, unknownRules(e)
-	}
-	return r, nil
-}
-
-func unknownRules(e *ledger.Entry) error {
-	return breach(e, "this program has no rules for a %s of version %d", e.Kind, e.Rules).
-		WithHint("if a later release of evolve wrote this ledger, use that one; otherwise `evolve export --up-to last-good --out FILE` rescues what came before")
 }
 
 func refusedOnReplay(e *ledger.Entry, err error) error {

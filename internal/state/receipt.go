@@ -66,7 +66,7 @@ func (r *Receipt) Read(buf []byte, run string, text []byte) ([]byte, error) {
 // Reread sets r from a receipt's entry, checking it against the schema again.
 func (r *Receipt) Reread(e *ledger.Entry) error {
 	var at schemas.Spans
-	if e.Rules != Rules {
+	if e.Rules < 1 || e.Rules > Rules {
 		return unknownRules(e)
 	}
 	if !layout().Verify(e.Payload, &at) {
@@ -133,11 +133,9 @@ func (s *State) JudgeReceipt(run string, r *Receipt) (fresh bool, err error) {
 	case err != nil || same[0] && same[1]:
 		return false, err
 	case g.run.Closed:
-		return false, fault.Refuse("decision-final", "%s has a final decision and takes no more receipts", run).
-			WithHint("carry its receipts into a new run: evolve init --from-run %s --skill DIR --by ACTOR@LINEAGE", run)
+		return false, about(run, fault.Refuse("decision-final", "%s has a final decision and takes no more receipts", run))
 	case g.receipts.Count >= g.run.Contract.MaxEvidence:
-		return false, fault.Refuse("evidence-limit", "the contract of %s allows %d receipts", run, g.run.Contract.MaxEvidence).
-			WithHint("open a run with a higher limit: evolve init --from-run %s --skill DIR --by ACTOR@LINEAGE", run)
+		return false, about(run, fault.Refuse("evidence-limit", "the contract of %s allows %d receipts", run, g.run.Contract.MaxEvidence))
 	case found[0]:
 		return false, fault.Refuse("duplicate-evidence", conflict).In("evidence_id").WithHint("a second producer needs runs of its own")
 	case found[1]:
@@ -146,10 +144,15 @@ func (s *State) JudgeReceipt(run string, r *Receipt) (fresh bool, err error) {
 	return true, nil
 }
 
+// ReceiptRules returns the version that admitted the receipt that JudgeReceipt
+// has just found fresh.
+func (s *State) ReceiptRules() int { return s.gate.run.Rules }
+
 // ApplyReceipt adds a receipt that JudgeReceipt has just found fresh.
 func (s *State) ApplyReceipt(r *Receipt, ref ledger.Ref) {
 	t := &s.gate.receipts
-	if t.Count++; t.Count == 1 {
+	t.Count++
+	if t.Count == 1 {
 		t.Refs = []ledger.Ref{ref, ref}
 	}
 	t.Refs[1] = ref
@@ -169,6 +172,8 @@ func (s *State) ReplayReceipt(e *ledger.Entry, r *Receipt) error {
 		return refusedOnReplay(e, err)
 	case !fresh:
 		return breach(e, "it repeats an earlier receipt")
+	case e.Rules != s.ReceiptRules():
+		return refusedOnReplay(e, errOtherRules(e, s.ReceiptRules()))
 	}
 	s.ApplyReceipt(r, e.Ref)
 	return nil

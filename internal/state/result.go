@@ -1,13 +1,10 @@
 package state
 
 import (
-	"cmp"
-	"slices"
-
 	"evolve/contracts"
 	"evolve/contracts/fault"
-	"evolve/ledger"
 	"evolve/trials"
+	"evolve/trials/fixed"
 )
 
 // Recorded is the outcome of recording results.
@@ -15,150 +12,108 @@ type Recorded struct {
 	PlanID string `json:"plan_id"`
 }
 
-// Result records a phase as a reviewer states it.
-var Result = Kind[trials.Result, Recorded]{
+// The two kinds of result, as they are stored.
+type (
+	StatementRecord   = Record[fixed.Statement, Recorded]
+	MeasurementRecord = Record[trials.Measurement, Recorded]
+)
+
+// Statement records a phase of a fixed plan as a reviewer states it.
+var Statement = Kind[fixed.Statement, Recorded]{
 	Name: "result", Schema: "result",
-	keys: func(r Record[trials.Result, Recorded]) []string {
-		return []string{candidateKey(r.Run, r.Request.CandidateID), resultKey(r.Run, r.Request.ID)}
+	keys: func(r StatementRecord) []string { return []string{resultKey(r.Run, r.Request.ID)} },
+	streams: func(_ *State, r StatementRecord) []string {
+		return []string{resultsStream(planKey(r.Run, r.Request.CandidateID, r.Outcome.PlanID))}
 	},
 }
 
 // Measure records pairs imported from an eval tool.
 var Measure = Kind[trials.Measurement, Recorded]{
 	Name: "measurement", Schema: "measurement",
-	keys: func(r Record[trials.Measurement, Recorded]) []string {
-		return []string{candidateKey(r.Run, r.Request.CandidateID), resultKey(r.Run, r.Request.ID)}
+	keys: func(r MeasurementRecord) []string { return []string{resultKey(r.Run, r.Request.ID)} },
+	streams: func(s *State, r MeasurementRecord) []string {
+		return []string{resultsStream(planKey(r.Run, r.Request.CandidateID, r.Outcome.PlanID)), s.skillStream(r.Run)}
 	},
 }
 
 func resultKey(run, resultID string) string { return "id:" + run + "/" + resultID }
 
-func judgeResult(s *State, req Request, r trials.Result) (Recorded, error) {
-	if old, ok := Result.last(s, resultKey(req.Run, r.ID)); ok && old.asks(r) {
+func judgeStatement(s *State, req Request, r fixed.Statement) (Recorded, error) {
+	if old, ok := Statement.last(s, resultKey(req.Run, r.ID)); ok && old.asks(r) {
 		return old.again()
 	}
-	_, progress, err := s.Recording(req.Run, r.CandidateID, r.ID, r.Reviewer)
+	c, p, err := s.planFor(Target{req.Run, r.CandidateID}, r.ID, r.Reviewer)
 	if err != nil {
 		return Recorded{}, err
 	}
-	return Recorded{progress.Plan.ID}, progress.AddResult(r)
+	progress, isFixed := s.foldOf(c, p).progress.(*fixed.Progress)
+	if !isFixed {
+		return Recorded{}, fault.Refuse("plan-takes-rows", "%s is a sequential test, which takes measured runs and no reviewer's statement", p.ID)
+	}
+	return Recorded{p.ID}, progress.CheckStatement(r)
 }
 
 func judgeMeasure(s *State, req Request, m trials.Measurement) (Recorded, error) {
 	if old, ok := s.Measurement(req.Run, m.ID); ok && old.asks(m) {
 		return old.again()
 	}
-	c, progress, err := s.Recording(req.Run, m.CandidateID, m.ID, m.Reviewer)
+	if m.Provenance != "" && !req.own {
+		return Recorded{}, fault.Refuse("schema-keys", "is set only by the lab, for runs that it has made itself").In("provenance")
+	}
+	c, p, err := s.planFor(Target{req.Run, m.CandidateID}, m.ID, m.Reviewer)
 	if err != nil {
 		return Recorded{}, err
 	}
-	return Recorded{progress.Plan.ID}, progress.AddMeasurement(s.Guard(c), m)
+	return Recorded{p.ID}, s.Intake(c, p, req.Time).Check(m)
 }
 
 // Measurement returns the run's measurement with this result id.
-func (s *State) Measurement(run, resultID string) (Record[trials.Measurement, Recorded], bool) {
+func (s *State) Measurement(run, resultID string) (MeasurementRecord, bool) {
 	return Measure.last(s, resultKey(run, resultID))
 }
 
-// Recording returns the plan that a reviewer's new result would go into, or
-// says why there can be no such result.
-func (s *State) Recording(run, candidateID, resultID string, reviewer contracts.Actor) (Candidate, *trials.Progress, error) {
-	c, err := s.Candidate(run, candidateID)
-	if err == nil {
-		err = cmp.Or(c.CheckTesting(), c.CheckReviewer(reviewer))
+// planFor returns the plan that an actor's new result would go into, or says why
+// there can be no such result.
+func (s *State) planFor(t Target, resultID string, actor contracts.Actor) (Candidate, Plan, error) {
+	c, err := s.Candidate(t.Run, t.Candidate)
+	if err != nil {
+		return c, Plan{}, err
 	}
-	if key := resultKey(run, resultID); err == nil && Result.lastSeq(s, key)+Measure.lastSeq(s, key) > 0 {
+	p, err := c.PlanOf(actor)
+	if err == nil {
+		err = c.CheckTakesResults(p)
+	}
+	if key := resultKey(t.Run, resultID); err == nil && Statement.lastSeq(s, key)+Measure.lastSeq(s, key) > 0 {
 		err = fault.Refuse("duplicate-result", "this run already has a different result called %s", resultID).
 			In("result_id").WithHint("give the new result an id of its own")
 	}
-	if err != nil {
-		return c, nil, err
-	}
-	return c, s.Progress(c), nil
+	return c, p, err
 }
 
-// CheckTesting says why the candidate takes no results, if it takes none.
-func (c Candidate) CheckTesting() error {
-	const replan = "evolve plan --results BASELINE-RUNS, or --catalog FILE"
-	plan, planned := c.Plan()
-	switch {
-	case c.Testing():
-		return nil
-	case c.Final():
-		return c.checkOpen()
-	case !planned:
-		return fault.Refuse("plan-not-found", "%s has no plan, and results count only against a plan frozen before them", c.ID).WithHint(replan)
-	case !plan.Outcome.Ready():
-		return fault.Refuse("plan-not-ready", "the plan of %s lacks tests", c.ID).WithHint("plan again with more cases: " + replan)
-	}
-	return fault.Refuse("plan-final", "the plan of %s was inconclusive and takes no more results", c.ID).WithHint("plan again with fresh cases: " + replan)
+// A Batch is one recorded result, of either kind.
+type Batch struct {
+	Stamp
+	ResultID string
+	Phase    trials.Phase
+	By       contracts.Actor
+	Pairs    int
+	Stated   bool // a reviewer stated its outcomes; otherwise they are measured
+	Arms     trials.ArmNames
 }
 
-// Progress returns the candidate's current plan with its results, or nil if that
-// plan is not READY. The caller may add to it.
-func (s *State) Progress(c Candidate) *trials.Progress {
-	plan, _ := c.Plan()
-	if !plan.Outcome.Ready() {
-		return nil
-	}
-	progress, guard := trials.NewProgress(plan.Outcome), c.guard()
-	stated := Result.refs(s, c.key())
-	all := slices.Concat(stated, Measure.refs(s, c.key()))
-	slices.SortFunc(all, func(a, b ledger.Ref) int { return cmp.Compare(a.Seq, b.Seq) })
-	for _, ref := range all {
-		var err error
-		switch {
-		case ref.Seq < plan.Seq || s.err != nil:
-		case slices.Contains(stated, ref):
-			err = progress.AddResult(Result.Load(s, ref).Request)
-		default:
-			err = progress.AddMeasurement(guard, Measure.Load(s, ref).Request)
-		}
-		if err != nil {
-			s.ok(refusedOnReplay(&ledger.Entry{Ref: ref, Kind: Result.Name}, err))
-		}
-	}
-	return progress
-}
-
-// guard knows only the candidate's own plan.
-func (c Candidate) guard() trials.Guard {
-	plan, _ := c.Plan()
-	return trials.Guard{
-		PlannedAt: plan.Time, Baseline: c.Run.Contract.Baseline, Candidate: c.Digest,
-		Chose: map[string]bool{}, Used: map[string]bool{},
-	}
-}
-
-// Guard returns what new rows for the candidate are held against: its plan, and
-// every row that has served its skill in any run.
-func (s *State) Guard(c Candidate) trials.Guard {
-	g := c.guard()
-	for _, other := range s.candidatesOf(c.Skill) {
-		for _, plan := range other.Plans {
-			if baseline := plan.Request.Baseline; baseline != nil {
-				for _, c := range baseline.Cases {
-					for _, row := range c.Rows {
-						g.Chose[row] = true
-					}
-				}
-			}
-		}
-		for _, m := range s.Measurements(other) {
-			for _, pair := range m.Request.Pairs {
-				g.Used[pair.Baseline.Row], g.Used[pair.Candidate.Row] = true, true
+// Batches returns the results of the given plans, each plan's oldest first.
+func (s *State) Batches(plans ...Plan) (all []Batch) {
+	for _, p := range plans {
+		for record := range s.stream(resultsStream(p.key), 0) {
+			switch r := record.(type) {
+			case MeasurementRecord:
+				m := r.Request
+				all = append(all, Batch{Stamp: r.Stamp, ResultID: m.ID, Phase: m.Phase, By: m.Reviewer, Pairs: len(m.Pairs), Arms: m.Arms})
+			case StatementRecord:
+				m := r.Request
+				all = append(all, Batch{Stamp: r.Stamp, ResultID: m.ID, Phase: m.Phase, By: m.Reviewer, Pairs: len(m.Observations), Stated: true})
 			}
 		}
 	}
-	return g
-}
-
-// Results returns the candidate's stated results, under any plan, oldest first.
-func (s *State) Results(c Candidate) []Record[trials.Result, Recorded] {
-	return Result.find(s, c.key())
-}
-
-// Measurements returns the candidate's imported results, under any plan, oldest first.
-func (s *State) Measurements(c Candidate) []Record[trials.Measurement, Recorded] {
-	return Measure.find(s, c.key())
+	return all
 }

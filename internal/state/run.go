@@ -64,8 +64,7 @@ func (s *State) Run(id string) (Run, error) {
 	if r, ok := Init.last(s, id); ok && r.Run == id {
 		return s.runOf(r), nil
 	}
-	return Run{}, fault.Refuse("run-not-found", "there is no run %s in this store", shown(id)).
-		WithHint("`evolve status` lists the runs; `evolve init` opens one")
+	return Run{}, fault.Refuse("run-not-found", "there is no run %s in this store", shown(id))
 }
 
 // Runs returns every run, oldest first.

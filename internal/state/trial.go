@@ -56,7 +56,7 @@ func judgeTrialSeal(s *State, req Request, pledge blind.Pledge) (none struct{}, 
 	for _, other := range TrialSeal.find(s, c.key()) {
 		if strings.EqualFold(other.Request.Terms.TrialID, terms.TrialID) {
 			return none, fault.Refuse("duplicate-trial", "%s has a trial named %s already, and a seal cannot be withdrawn", c.ID, terms.TrialID).
-				WithHint("resolve that one; a further trial needs an id of its own (trial_id, or --trial-id)")
+				WithHint("resolve that one; a further trial needs an id of its own")
 		}
 	}
 	return none, c.checkOpen()
@@ -73,7 +73,7 @@ func judgeTrialResult(s *State, req Request, d blind.Disclosure) (blind.Verdict,
 		return old.again()
 	} else if ok {
 		return blind.Verdict{}, fault.Refuse("trial-resolved", "%s was resolved in entry %d, from another evaluation, and a bound trial resolves once", seal.Request.Terms.TrialID, old.Seq).
-			WithHint("`evolve report` shows its verdict; a second opinion needs a new trial")
+			WithHint("a second opinion needs a new trial")
 	}
 	c, err := s.Candidate(req.Run, seal.Request.Terms.Binding.CandidateID)
 	if err == nil {
@@ -88,7 +88,7 @@ func judgeTrialResult(s *State, req Request, d blind.Disclosure) (blind.Verdict,
 // ErrNoTrial is the refusal to resolve a bound trial anywhere but in its ledger.
 func ErrNoTrial(packet contracts.Digest) *fault.Error {
 	return fault.Refuse("trial-not-found", "the packet %s is bound to a ledger, and this store has no seal of it", packet.Short()).
-		WithHint("give the --state-root that it was sealed in; if that sealing was cut short, seal again")
+		WithHint("if its sealing was cut short, seal again")
 }
 
 // A Trial is a blind trial that is bound to a candidate.

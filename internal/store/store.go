@@ -8,6 +8,7 @@ import (
 	"errors"
 
 	"evolve/internal/state"
+	"evolve/internal/store/hints"
 	"evolve/internal/store/index"
 	"evolve/ledger"
 )
@@ -100,12 +101,12 @@ func (s *Store) Read(f func(*state.State) error) error {
 	}
 	err := f(s.state)
 	if s.state.Err() == nil {
-		return err
+		return hints.Add(err)
 	}
 	if err := s.rebuild(); err != nil {
 		return err
 	}
 	err = f(s.state)
 	s.invalid = s.state.Err()
-	return cmp.Or(s.invalid, err)
+	return cmp.Or(s.invalid, hints.Add(err))
 }

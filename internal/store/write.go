@@ -32,6 +32,7 @@ func SubmitValue[Req, Out any](s *Store, kind state.Kind[Req, Out], run string, 
 // Append is Submit for a request of any kind.
 func (s *Store) Append(req state.Request) (ledger.Ref, bool, error) {
 	var j state.Judgement
+	req.Time = time.Now().Truncate(time.Millisecond)
 	err := s.Commit() // a compile reads the receipts from the disk
 	if err == nil {
 		err = s.Read(func(st *state.State) (err error) {
@@ -42,7 +43,7 @@ func (s *Store) Append(req state.Request) (ledger.Ref, bool, error) {
 	if err != nil || j.Payload == nil {
 		return j.Same, false, err
 	}
-	e, err := s.writer.Stage(req.Kind, req.Run, state.Rules, j.Payload, time.Now())
+	e, err := s.writer.Stage(req.Kind, req.Run, j.Rules, j.Payload, req.Time)
 	if err == nil {
 		err = s.commitStaged()
 	}
@@ -68,7 +69,7 @@ func (s *Store) Ingest(run string, r *state.Receipt) (fresh bool, err error) {
 	}
 	e := ledger.Entry{Kind: state.ReceiptKind}
 	if s.opts.Mode != Rehearse {
-		e, err = s.writer.Stage(e.Kind, run, state.Rules, r.Canonical, time.Now())
+		e, err = s.writer.Stage(e.Kind, run, s.state.ReceiptRules(), r.Canonical, time.Now())
 		if err != nil {
 			return false, err
 		}

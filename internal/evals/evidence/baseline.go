@@ -2,6 +2,8 @@ package evidence
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"math"
 	"slices"
 
@@ -9,93 +11,126 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/trials"
+	"evolve/trials/sequential"
 	"evolve/trials/stats"
 )
 
-// A Survey is what baseline runs say about the cases.
+// MostCases is how many cases one test may have.
+const MostCases = 10_000
+
+// A Survey is what earlier runs say about the cases.
 type Survey struct {
-	Cases    []trials.BaselineCase
-	Unscored int // cases left out because no run of theirs has a score
-	// Noise is the standard deviation of one run's score about its case's mean, or
-	// 0 if the runs do not show any.
-	Noise float64
+	Cases   []trials.BaselineCase
+	LeftOut int // cases beyond MostCases, left out by their digests, which have nothing to do with their scores
+	// Noise is the standard deviation of one run's score about its case's mean. If no
+	// case was run twice it is that of a coin, and NoiseSeen is false.
+	Noise     float64
+	NoiseSeen bool
 }
 
-// A plan is drawn from at most this many cases, of which this many are the best.
-// The ledger keeps every one, and the largest plan takes a fifth as many.
-const maxSurveyed, bestSurveyed = 10_000, 1_000
+// Unsurveyed returns the survey of cases that have never been run.
+func Unsurveyed() Survey { return Survey{Noise: sequential.PassFailNoise} }
 
-// NewSurvey sums up runs of the baseline, whose digest may be unknown.
-func NewSurvey(rows evals.Rows, baseline contracts.Digest) (Survey, error) {
-	byTest := map[trials.Test][]int{}
-	for i := range rows.Len() {
-		row := rows.At(i)
+// SurveyBaseline sums up runs of the baseline, whose digest may be unknown.
+func SurveyBaseline(arm evals.Arm, baseline contracts.Digest) (Survey, error) {
+	for row := range arm.All() {
 		if row.Skill != "" && baseline != "" && row.Skill != baseline {
 			return Survey{}, fault.Refuse("skill-mismatch", "this row ran skill %s, but the baseline is %s", row.Skill.Short(), baseline.Short()).
 				At(row.File, row.Line).WithHint("plan from runs of the unchanged skill")
 		}
-		t := trials.Test{ID: row.Case, Case: row.CaseDigest, ModelFamily: evals.Family(row.Model), Runtime: evals.RuntimeFamily(row.Runtime)}
-		byTest[t] = append(byTest[t], i)
 	}
-	s := Survey{Cases: make([]trials.BaselineCase, 0, len(byTest))}
-	var squares float64
-	var freedom int
-	for t, runs := range byTest {
-		scores := scoresOf(rows, runs)
-		if len(scores) == 0 {
-			s.Unscored++
-			continue
-		}
-		mean := stats.Mean(scores)
-		for _, score := range scores {
-			deviation := score.Sub(mean).Float()
-			squares += deviation * deviation
-		}
-		freedom += len(scores) - 1
-		t.Condition = contracts.DigestOf([]string{"evolve/condition/v1", t.ID, string(t.Case), t.ModelFamily, t.Runtime})
-		s.Cases = append(s.Cases, trials.BaselineCase{Test: t, Mean: mean})
-	}
-	s.Cases, s.Noise = thin(s.Cases), math.Sqrt(squares/float64(max(1, freedom)))
-	for i := range s.Cases {
-		c := &s.Cases[i]
-		t := c.Test
-		t.Condition = ""
-		for _, run := range byTest[t] {
-			row := rows.At(run)
-			if like, ok := likeness(row); ok {
-				c.Rows = append(c.Rows, like)
-			}
-			c.Rows = append(c.Rows, rowID(row))
-		}
-		slices.Sort(c.Rows)
-	}
-	slices.SortFunc(s.Cases, func(a, b trials.BaselineCase) int {
-		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Condition, b.Condition))
+	s := survey(arm.All(), func(row evals.Row) trials.Test {
+		return trials.Test{ID: row.Case, Case: row.CaseDigest, ModelFamily: evals.Family(row.Model), Runtime: evals.RuntimeFamily(row.Runtime)}
 	})
+	if checkBaselineArm(arm, baseline) != nil { // it names the cases, and says nothing of how the baseline does
+		s.forgetScores()
+	}
 	return s, nil
 }
 
-func scoresOf(rows evals.Rows, runs []int) (scores []stats.Ratio) {
-	for _, run := range runs {
-		if row := rows.At(run); row.Scored {
-			scores = append(scores, row.Score)
+// SurveyCases lists the cases in results of any version, arm and model. A case
+// keeps its content's digest if all its rows agree on that.
+func SurveyCases(rows iter.Seq[evals.Row]) Survey {
+	content := map[string]contracts.Digest{}
+	for row := range rows {
+		if earlier, seen := content[row.Case]; seen && earlier != row.CaseDigest {
+			row.CaseDigest = ""
 		}
+		content[row.Case] = row.CaseDigest
 	}
-	return scores
+	s := survey(rows, func(row evals.Row) trials.Test {
+		return trials.Test{ID: row.Case, Case: content[row.Case], ModelFamily: trials.Unknown, Runtime: trials.Unknown}
+	})
+	s.forgetScores()
+	return s
 }
 
-// thin keeps the best cases, and then those with room to improve in the order of
-// their digests, which has nothing to do with their scores.
-func thin(cases []trials.BaselineCase) []trials.BaselineCase {
-	if len(cases) <= maxSurveyed {
-		return cases
+func (s Survey) forgetScores() {
+	for i := range s.Cases {
+		s.Cases[i].Mean, s.Cases[i].Runs = stats.Ratio{}, 0
 	}
-	perfect := stats.NewRatio(1, 1)
-	slices.SortFunc(cases, func(a, b trials.BaselineCase) int {
-		return cmp.Or(b.Mean.Cmp(a.Mean), cmp.Compare(a.Condition, b.Condition))
-	})
-	slices.SortFunc(cases[bestSurveyed:], func(a, b trials.BaselineCase) int {
-		return cmp.Or(a.Mean.Cmp(perfect)-b.Mean.Cmp(perfect), cmp.Compare(a.Condition, b.Condition))
-	})
-	return slices.Clone(cases[:maxSurveyed])
+}
+
+// caseRuns are the rows of one test.
+type caseRuns struct {
+	ids    []string
+	scores map[string][]stats.Ratio // by arm
+}
+
+func survey(rows iter.Seq[evals.Row], testOf func(evals.Row) trials.Test) Survey {
+	byTest := map[trials.Test]*caseRuns{}
+	for row := range rows {
+		t := testOf(row)
+		if byTest[t] == nil {
+			byTest[t] = &caseRuns{scores: map[string][]stats.Ratio{}}
+		}
+		runs := byTest[t]
+		runs.ids = append(runs.ids, rowID(row))
+		if row.Scored {
+			runs.scores[row.Arm] = append(runs.scores[row.Arm], row.Score)
+		}
+	}
+	s := Unsurveyed()
+	var noise spread
+	for t, runs := range byTest {
+		arms := slices.Collect(maps.Values(runs.scores))
+		for _, scores := range arms {
+			noise.add(scores)
+		}
+		all := slices.Concat(arms...)
+		slices.Sort(runs.ids)
+		s.Cases = append(s.Cases, trials.BaselineCase{
+			Test: trials.NewTest(t.ID, t.Case, t.ModelFamily, t.Runtime), Mean: stats.Mean(all), Runs: len(all), Rows: slices.Compact(runs.ids),
+		})
+	}
+	if noise.freedom > 0 {
+		s.Noise, s.NoiseSeen = math.Sqrt(noise.squares/float64(noise.freedom)), true
+	}
+	slices.SortFunc(s.Cases, func(a, b trials.BaselineCase) int { return cmp.Compare(a.Condition, b.Condition) })
+	s.LeftOut = max(0, len(s.Cases)-MostCases)
+	s.Cases = slices.Clone(s.Cases[:len(s.Cases)-s.LeftOut])
+	return s
+}
+
+// A spread pools the deviations of scores from their own case's mean.
+type spread struct {
+	squares float64
+	freedom int
+}
+
+func (s *spread) add(scores []stats.Ratio) {
+	mean := stats.Mean(scores)
+	for _, score := range scores {
+		deviation := score.Sub(mean).Float()
+		s.squares += deviation * deviation
+	}
+	s.freedom += len(scores) - 1
+}
+
+// checkBaselineArm refuses runs without the skill where the baseline is a version of it.
+func checkBaselineArm(arm evals.Arm, baseline contracts.Digest) error {
+	if baseline == "" || baseline == contracts.NoSkill {
+		return nil
+	}
+	return arm.CheckOldVersion()
 }

@@ -3,6 +3,7 @@
 package evidence
 
 import (
+	"cmp"
 	"strings"
 
 	"evolve/contracts"
@@ -10,31 +11,13 @@ import (
 	"evolve/internal/evals"
 	"evolve/patterns"
 	"evolve/schemas"
-	"evolve/trials"
 )
 
-// Receipt returns a row as a receipt. The signature is coarse, so that two
-// producers' evidence does group. The artifact is the row's identity, so one file
-// cannot pose as two producers.
+// Receipt returns a row as a receipt. The artifact is the row's identity, so one
+// file cannot pose as two producers.
 func Receipt(row evals.Row, skill string, producer contracts.Actor, mark evals.PassMark) patterns.Receipt {
-	signature := patterns.Signature{
-		TaskFamily: skill, Role: "agent", ModelFamily: evals.Family(row.Model), Runtime: evals.RuntimeFamily(row.Runtime),
-		ToolSurface: "any", Environment: "eval", ExpectedBehavior: "passes-evals", Outcome: patterns.Failure,
-	}
-	passed := row.Passes(mark)
-	switch {
-	case row.Symptom != "":
-		signature.Symptom = row.Symptom
-	case passed:
-		signature.Symptom = "none"
-	case row.Error != "":
-		signature.Symptom = string(row.Error)
-	default:
-		signature.Symptom = "below-threshold"
-	}
-	if passed {
-		signature.Outcome = patterns.Success
-	}
+	signature := patterns.EvalSignature(skill, evals.Family(row.Model), evals.RuntimeFamily(row.Runtime), row.Passes(mark), string(row.Error))
+	signature.Symptom = cmp.Or(row.Symptom, signature.Symptom)
 	id := row.ID()
 	return patterns.Receipt{
 		SchemaVersion: schemas.Version, EvidenceID: "evidence-" + string(id[:32]),
@@ -63,7 +46,7 @@ func ParseOverrides(settings []string) (Overrides, error) {
 		if _, repeated := overrides[name]; repeated {
 			return nil, fault.Refuse("usage", "--set gives %s more than once, and a field takes one value", name)
 		}
-		overrides[name] = value
+		overrides[name] = evals.Slug(name, value)
 	}
 	return overrides, nil
 }
@@ -75,21 +58,4 @@ func (o Overrides) Apply(s *patterns.Signature) {
 			*field.Value = value
 		}
 	}
-}
-
-// rowID is as much of a row's identity as plans and measurements keep.
-func rowID(row evals.Row) string { return string(row.ID()[:32]) }
-
-func runOf(row evals.Row) trials.Run {
-	run := trials.Run{
-		Row: rowID(row), Score: row.Result(), Spend: trials.Spend{Tokens: row.Tokens, Cost: row.Cost, Seconds: row.Seconds},
-		Case: row.CaseDigest, Model: row.Model, Runtime: row.Runtime, Skill: row.Skill, Time: row.Time.UTC(), Cached: row.Cached,
-	}
-	if row.Model != "" {
-		run.ModelFamily = evals.Family(row.Model)
-	}
-	if row.Runtime != "" {
-		run.RuntimeFamily = evals.RuntimeFamily(row.Runtime)
-	}
-	return run
 }

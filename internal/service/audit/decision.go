@@ -51,8 +51,8 @@ func decisionOf(st *state.State, c state.Candidate, r state.DecisionRecord) Deci
 		DecisionJSON: report.NewDecisionJSON(a), Assessment: a, Attested: attested(st, c),
 	}
 	d.Recomputed.Patterns = slices.SortedFunc(maps.Values(st.Cited(r.Run, c.PatternIDs)), func(a, b patterns.Pattern) int { return cmp.Compare(a.ID, b.ID) })
-	plan, _ := c.Plan()
-	d.Recomputed.Plan, d.Recomputed.PlanEntry = plan.Outcome.Digest, plan.Seq
+	plan := st.LeadingPlan(c)
+	d.Recomputed.Plan, d.Recomputed.PlanEntry = plan.Digest, plan.Entry.Seq
 	return d
 }
 
@@ -70,19 +70,12 @@ func attested(st *state.State, c state.Candidate) (all []Attestation) {
 		add(state.Stamp{Ref: last, Kind: state.ReceiptKind}, plain.Count(c.Run.Receipts, "receipt")+", ending here", "their producers")
 	}
 	add(c.Stamp, "the change, with the digest "+c.Digest.Short(), c.Proposer.String())
-	plan, planned := c.Plan()
-	if planned {
-		add(plan.Stamp, "the cases that the plan was chosen from", "whoever asked for it")
+	plan := st.LeadingPlan(c)
+	if plan.State != state.NoPlan {
+		add(plan.Entry, "the cases that the plan was chosen from", "whoever asked for it")
 	}
-	for _, r := range st.Results(c) {
-		if result := r.Request; r.Seq > plan.Seq {
-			add(r.Stamp, plain.Count(len(result.Observations), "outcome")+" stated for the "+string(result.Phase)+" phase", result.Reviewer.String())
-		}
-	}
-	for _, r := range st.Measurements(c) {
-		if m := r.Request; r.Seq > plan.Seq {
-			add(r.Stamp, plain.Count(len(m.Pairs), "pair")+" of scores imported for the "+string(m.Phase)+" phase", m.Reviewer.String())
-		}
+	for _, b := range st.Batches(plan) {
+		add(b.Stamp, report.DescribeBatch(b), b.By.String())
 	}
 	for _, t := range st.TrialsOf(c.Digest) {
 		if r := t.Result; r != nil {

@@ -12,6 +12,10 @@ import (
 	"evolve/trials"
 )
 
+// roundsAtOnce is how many pairs of each case one run of a sequential test makes,
+// since someone has to record each run before the next.
+const roundsAtOnce = 3
+
 // A Debt is what a candidate's plan still lacks.
 type Debt struct {
 	Candidate state.Candidate
@@ -23,7 +27,7 @@ type Debt struct {
 func FindDebt(st *state.State, digest contracts.Digest, runID, candidateID string) (Debt, error) {
 	c, err := st.PickCandidate(runID, candidateID)
 	if known := st.CandidatesWith(digest); runID+candidateID == "" && len(known) > 0 {
-		switch open := slices.DeleteFunc(slices.Clone(known), func(c state.Candidate) bool { return !c.Testing() }); len(open) {
+		switch open := slices.DeleteFunc(slices.Clone(known), func(c state.Candidate) bool { return st.LeadingPlan(c).State != state.PlanOpen }); len(open) {
 		case 0:
 			c, err = known[len(known)-1], nil
 		case 1:
@@ -37,10 +41,12 @@ func FindDebt(st *state.State, digest contracts.Digest, runID, candidateID strin
 		return Debt{}, fault.Refuse("skill-mismatch", "this folder has the digest %s, and %s has %s", digest.Short(), c.ID, c.Digest.Short()).
 			WithHint("give the very folder that was registered, or register this one: evolve register --skill DIR --by ACTOR@LINEAGE")
 	}
-	if err := c.CheckTesting(); err != nil {
+	if err := c.CheckTakesRows(st.LeadingPlan(c)); err != nil {
 		return Debt{}, err
 	}
-	return Debt{c, st.Assess(c)}, nil
+	debt := Debt{c, st.Assess(c)}
+	debt.Owed = st.Owed(c, st.LeadingPlan(c), trials.Budget{Width: roundsAtOnce * len(debt.Plan.Tests)})
+	return debt, nil
 }
 
 // Follow gives d the rounds that are owed. It refuses now, before anything is
@@ -76,10 +82,10 @@ func (d *Design) fits(test trials.Test, s *suites.Case) error {
 	case test.Case != "" && test.Case != s.Digest:
 		return fault.Refuse("condition-mismatch", "the prompt or markers of %s have changed since the plan", s.ID).
 			At(d.Suite.Source, 0).WithHint("give --scenarios the ones that the plan was made from")
-	case evals.RuntimeFamily(h.Runtime) != test.Runtime:
+	case test.Runtime != trials.Unknown && evals.RuntimeFamily(h.Runtime) != test.Runtime:
 		return fault.Refuse("condition-mismatch", "the plan is for the runtime %s, not %s", test.Runtime, h.Runtime).WithHint("use the --harness of the baseline's runs")
 	case model == "" && h.Name == agents.Claude: // it names its model only once it runs
-	case evals.Family(model) != test.ModelFamily:
+	case test.ModelFamily != trials.Unknown && evals.Family(model) != test.ModelFamily:
 		return fault.Refuse("condition-mismatch", "the plan is for the model family %s, not %s", test.ModelFamily, evals.Family(model)).
 			WithHint("use the --model of the baseline's runs, or none if they had none")
 	}

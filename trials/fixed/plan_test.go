@@ -1,4 +1,4 @@
-package trials
+package fixed
 
 import (
 	"fmt"
@@ -8,18 +8,19 @@ import (
 
 	"evolve/contracts"
 	"evolve/patterns"
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
 // baseline has cases that always pass (solid-N) and cases that half do (hard-N).
-func baseline(seed string, solid, hard int) *Baseline {
-	b := &Baseline{Seed: seed}
+func baseline(seed string, solid, hard int) *trials.Baseline {
+	b := &trials.Baseline{Seed: seed}
 	for i := range solid + hard {
 		id, mean := fmt.Sprint("solid-", i), stats.NewRatio(1, 1)
 		if i >= solid {
 			id, mean = fmt.Sprint("hard-", i), stats.NewRatio(1, 2)
 		}
-		b.Cases = append(b.Cases, BaselineCase{Test: Test{ID: id, ModelFamily: "m1", Runtime: "r1", Condition: oldSkill}, Mean: mean})
+		b.Cases = append(b.Cases, trials.BaselineCase{Test: trials.Test{ID: id, ModelFamily: "m1", Runtime: "r1", Condition: oldSkill}, Mean: mean})
 	}
 	return b
 }
@@ -45,7 +46,7 @@ func TestDeficientPlans(t *testing.T) {
 		"one case, renamed":   {PlanRequest{Catalog: edit(edit(catalog(5, 3, 5), "t1", same), "c1", same)}, "confirmation-tests-missing"},
 		"no room to improve":  {PlanRequest{Baseline: baseline("s", 20, 9)}, "targeted-tests-missing"},
 	} {
-		if p := plan(t, c.PlanRequest, Past{}); p.Ready() || strings.Join(p.Reasons, " ") != c.want {
+		if p := plan(t, c.PlanRequest, Past{}); p.Summary().Ready() || strings.Join(p.Reasons, " ") != c.want {
 			t.Errorf("%s: %s %v, want %s", name, p.Status, p.Reasons, c.want)
 		}
 	}
@@ -77,7 +78,7 @@ func TestPlanFromResultsUsesWhatThereIs(t *testing.T) {
 	for hard, cases := range map[int]int{10: 5, 25: 12, 100: 20} {
 		p := plan(t, PlanRequest{Baseline: baseline("s", 4, hard)}, Past{})
 		voters := strings.Join(slices.Concat(p.Targeted, p.Confirmation), " ")
-		if !p.Ready() || len(p.Targeted) != cases || len(p.Confirmation) != cases || p.Repeats != 3 || p.Runs() != 12*cases+36 ||
+		if !p.Summary().Ready() || len(p.Targeted) != cases || len(p.Confirmation) != cases || p.Repeats != 3 || p.Runs() != 12*cases+36 ||
 			strings.Contains(voters, "solid") || strings.Contains(strings.Join(p.Preservation, " "), "hard") {
 			t.Errorf("with %d hard cases: %+v", hard, p.Selection)
 		}
@@ -107,15 +108,16 @@ func TestConfirmationCasesAreFresh(t *testing.T) {
 	used := slices.Concat(first.Targeted, first.Confirmation)
 	for _, sameDigest := range []bool{true, false} {
 		var past Past
-		past.Planned(first, sameDigest)
+		past.Planned(first.Tests, sameDigest)
+		past.Attempts = 1
 		second := plan(t, PlanRequest{Baseline: baseline("b", 3, 15), Cases: 5}, past)
-		if !second.Ready() || second.Attempt != 2 || slices.ContainsFunc(second.Confirmation, func(id string) bool { return slices.Contains(used, id) }) {
+		if !second.Summary().Ready() || second.Attempt != 2 || slices.ContainsFunc(second.Confirmation, func(id string) bool { return slices.Contains(used, id) }) {
 			t.Errorf("attempt %d confirms with %v, after %v", second.Attempt, second.Confirmation, used)
 		}
 		// With no unused case left, only other content may confirm on used ones.
-		past.Planned(second, sameDigest)
-		past.Accepted()
-		if third := plan(t, PlanRequest{Baseline: baseline("c", 3, 15), Cases: 5}, past); third.Ready() == sameDigest || third.Attempt != 1 {
+		past.Planned(second.Tests, sameDigest)
+		past.Attempts = 0
+		if third := plan(t, PlanRequest{Baseline: baseline("c", 3, 15), Cases: 5}, past); third.Summary().Ready() == sameDigest || third.Attempt != 1 {
 			t.Errorf("same digest %t: attempt %d is %s", sameDigest, third.Attempt, third.Status)
 		}
 	}
@@ -144,14 +146,14 @@ func TestACandidateClaimsOnlyWhatWasSeen(t *testing.T) {
 	}
 	for _, c := range []struct {
 		code  string
-		spoil func(*Candidate)
+		spoil func(*trials.Candidate)
 	}{
-		{"unsupported-candidate", func(c *Candidate) { c.PatternIDs = []string{"good", "unknown"} }},
-		{"unsupported-candidate", func(c *Candidate) { c.PatternIDs = []string{"weak"} }},
-		{"unsupported-candidate", func(c *Candidate) { c.ExpectedBehavior = "other" }},
-		{"unsupported-candidate", func(c *Candidate) { c.ModelFamilies = []string{"m1", "m2"} }},
-		{"unsupported-candidate", func(c *Candidate) { c.Runtimes = []string{"r2"} }},
-		{"unsupported-universal", func(c *Candidate) { c.Applicability = "universal" }},
+		{"unsupported-candidate", func(c *trials.Candidate) { c.PatternIDs = []string{"good", "unknown"} }},
+		{"unsupported-candidate", func(c *trials.Candidate) { c.PatternIDs = []string{"weak"} }},
+		{"unsupported-candidate", func(c *trials.Candidate) { c.ExpectedBehavior = "other" }},
+		{"unsupported-candidate", func(c *trials.Candidate) { c.ModelFamilies = []string{"m1", "m2"} }},
+		{"unsupported-candidate", func(c *trials.Candidate) { c.Runtimes = []string{"r2"} }},
+		{"unsupported-universal", func(c *trials.Candidate) { c.Applicability = "universal" }},
 	} {
 		spoiled := good
 		c.spoil(&spoiled)

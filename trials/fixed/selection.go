@@ -1,4 +1,4 @@
-package trials
+package fixed
 
 import (
 	"cmp"
@@ -6,33 +6,34 @@ import (
 	"slices"
 
 	"evolve/contracts"
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
 // A selector gives cases their kinds. No case is chosen twice, and only tests
 // on a model and runtime that the candidate claims are chosen at all.
 type selector struct {
-	candidate Candidate
+	candidate trials.Candidate
 	past      Past
-	chosen    map[Kind][]Test
+	chosen    map[trials.Kind][]trials.Test
 	taken     map[string]bool
 }
 
-func newSelector(c Candidate, past Past) *selector {
-	return &selector{c, past, map[Kind][]Test{}, map[string]bool{}}
+func newSelector(c trials.Candidate, past Past) *selector {
+	return &selector{candidate: c, past: past, chosen: map[trials.Kind][]trials.Test{}, taken: map[string]bool{}}
 }
 
-// fromCatalog takes each kind's tests in order of id, and returns the size wanted.
-func (s *selector) fromCatalog(catalog Catalog, cases int) int {
-	cases = cmp.Or(cases, MinDefaultCases)
-	pools := map[Kind][]Test{}
+// fromCatalog takes each kind's tests in order of id.
+func (s *selector) fromCatalog(catalog Catalog, cases int) {
+	pools := map[trials.Kind][]trials.Test{}
 	for _, t := range catalog.Tests {
-		if s.candidate.Claims(t.Test) && (t.Kind == Preservation || t.ExpectedBehavior == s.candidate.ExpectedBehavior) {
+		relevant := t.Kind == Preservation || !s.candidate.Cites() || t.ExpectedBehavior == s.candidate.ExpectedBehavior
+		if relevant && s.candidate.Claims(t.Test) {
 			pools[t.Kind] = append(pools[t.Kind], t.Test)
 		}
 	}
 	for _, pool := range pools {
-		slices.SortFunc(pool, func(a, b Test) int { return cmp.Compare(a.ID, b.ID) })
+		slices.SortFunc(pool, func(a, b trials.Test) int { return cmp.Compare(a.ID, b.ID) })
 	}
 	s.cover(Targeted, pools[Targeted], cases)
 	s.fill(Targeted, pools[Targeted], cases)
@@ -40,23 +41,22 @@ func (s *selector) fromCatalog(catalog Catalog, cases int) int {
 	fresh := s.fresh(pools[Confirmation])
 	s.cover(Confirmation, fresh, cases)
 	s.fill(Confirmation, fresh, cases)
-	return cases
 }
 
 // fromBaseline preserves the best cases and splits those with room to improve
 // by a draw that the seed fixes. It returns the size wanted.
-func (s *selector) fromBaseline(baseline Baseline, cases, most int) int {
+func (s *selector) fromBaseline(baseline trials.Baseline, cases, most int) int {
 	type drawn struct {
-		BaselineCase
+		trials.BaselineCase
 		lot contracts.Digest
 	}
 	var all []drawn
 	for _, c := range baseline.Cases {
 		if s.candidate.Claims(c.Test) {
-			all = append(all, drawn{c, contracts.DigestOf([]string{"evolve/draw/v1", baseline.Seed, c.ID, c.ModelFamily, c.Runtime})})
+			all = append(all, drawn{c, baseline.Lot(c.Test)})
 		}
 	}
-	tests := func(keep func(drawn) bool) (pool []Test) {
+	tests := func(keep func(drawn) bool) (pool []trials.Test) {
 		for _, c := range all {
 			if keep(c) {
 				pool = append(pool, c.Test)
@@ -81,27 +81,27 @@ func (s *selector) fromBaseline(baseline Baseline, cases, most int) int {
 
 // fresh returns the tests never planned for this candidate digest, those least
 // used for the skill first.
-func (s *selector) fresh(pool []Test) []Test {
-	pool = slices.DeleteFunc(slices.Clone(pool), func(t Test) bool { return known(t, s.past.spent) })
-	uses := func(t Test) (most int) {
-		for _, name := range t.names() {
+func (s *selector) fresh(pool []trials.Test) []trials.Test {
+	pool = slices.DeleteFunc(slices.Clone(pool), func(t trials.Test) bool { return known(t, s.past.spent) })
+	uses := func(t trials.Test) (most int) {
+		for _, name := range namesOf(t) {
 			most = max(most, s.past.uses[name])
 		}
 		return most
 	}
-	slices.SortStableFunc(pool, func(a, b Test) int { return uses(a) - uses(b) })
+	slices.SortStableFunc(pool, func(a, b trials.Test) int { return uses(a) - uses(b) })
 	return pool
 }
 
 // cover starts a universal candidate's tests of one kind with the earliest few
 // that span two model families and two runtimes, if the pool has such.
-func (s *selector) cover(kind Kind, pool []Test, most int) {
-	pool = slices.DeleteFunc(slices.Clone(pool), func(t Test) bool { return !s.free(t) })
-	if !s.candidate.Universal() || !covers(pool) {
+func (s *selector) cover(kind trials.Kind, pool []trials.Test, most int) {
+	pool = slices.DeleteFunc(slices.Clone(pool), func(t trials.Test) bool { return !s.free(t) })
+	if !s.candidate.Universal() || !trials.SpanTwoOfEach(pool) {
 		return
 	}
 	for _, first := range pool {
-		few, used := []Test{first}, map[string]bool{}
+		few, used := []trials.Test{first}, map[string]bool{}
 		mark(first, used)
 		for _, t := range pool {
 			models, runtimes := spans(few)
@@ -111,7 +111,7 @@ func (s *selector) cover(kind Kind, pool []Test, most int) {
 				mark(t, used)
 			}
 		}
-		if covers(few) && len(few) <= most {
+		if trials.SpanTwoOfEach(few) && len(few) <= most {
 			s.fill(kind, few, most)
 			return
 		}
@@ -119,7 +119,7 @@ func (s *selector) cover(kind Kind, pool []Test, most int) {
 }
 
 // fill takes free tests from the pool, in order, until the kind has enough.
-func (s *selector) fill(kind Kind, pool []Test, enough int) {
+func (s *selector) fill(kind trials.Kind, pool []trials.Test, enough int) {
 	for _, t := range pool {
 		if len(s.chosen[kind]) < enough && s.free(t) {
 			t.Kind = kind
@@ -127,12 +127,12 @@ func (s *selector) fill(kind Kind, pool []Test, enough int) {
 			mark(t, s.taken)
 		}
 	}
-	slices.SortFunc(s.chosen[kind], func(a, b Test) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(s.chosen[kind], func(a, b trials.Test) int { return cmp.Compare(a.ID, b.ID) })
 }
 
-func (s *selector) free(t Test) bool { return !known(t, s.taken) }
+func (s *selector) free(t trials.Test) bool { return !known(t, s.taken) }
 
-func (s *selector) ids(kind Kind) (ids []string) {
+func (s *selector) ids(kind trials.Kind) (ids []string) {
 	for _, t := range s.chosen[kind] {
 		ids = append(ids, t.ID)
 	}
@@ -141,11 +141,11 @@ func (s *selector) ids(kind Kind) (ids []string) {
 
 // shortfalls returns the reason codes of a deficient plan, in order.
 func (s *selector) shortfalls(cases int) (reasons []string) {
-	for kind, wanted := range map[Kind]int{Targeted: cases, Preservation: PreservationCases, Confirmation: cases} {
+	for kind, wanted := range map[trials.Kind]int{Targeted: cases, Preservation: PreservationCases, Confirmation: cases} {
 		if len(s.chosen[kind]) < wanted {
 			reasons = append(reasons, string(kind)+"-tests-missing")
 		}
-		if kind != Preservation && s.candidate.Universal() && !covers(s.chosen[kind]) {
+		if kind != Preservation && s.candidate.Universal() && !trials.SpanTwoOfEach(s.chosen[kind]) {
 			reasons = append(reasons, string(kind)+"-coverage-missing")
 		}
 	}
@@ -153,7 +153,7 @@ func (s *selector) shortfalls(cases int) (reasons []string) {
 	return reasons
 }
 
-func spans(tests []Test) (twoModels, twoRuntimes bool) {
+func spans(tests []trials.Test) (twoModels, twoRuntimes bool) {
 	for _, t := range tests {
 		twoModels = twoModels || t.ModelFamily != tests[0].ModelFamily
 		twoRuntimes = twoRuntimes || t.Runtime != tests[0].Runtime
@@ -161,23 +161,26 @@ func spans(tests []Test) (twoModels, twoRuntimes bool) {
 	return twoModels, twoRuntimes
 }
 
-func covers(tests []Test) bool {
-	models, runtimes := spans(tests)
-	return models && runtimes
+// namesOf lists what a case is known by: renaming one does not make it new.
+func namesOf(t trials.Test) []string {
+	if t.Case == "" {
+		return []string{t.ID}
+	}
+	return []string{t.ID, "sha256:" + string(t.Case)}
 }
 
-func known(t Test, names map[string]bool) bool {
-	return slices.ContainsFunc(t.names(), func(name string) bool { return names[name] })
+func known(t trials.Test, names map[string]bool) bool {
+	return slices.ContainsFunc(namesOf(t), func(name string) bool { return names[name] })
 }
 
-func mark(t Test, names map[string]bool) {
-	for _, name := range t.names() {
+func mark(t trials.Test, names map[string]bool) {
+	for _, name := range namesOf(t) {
 		names[name] = true
 	}
 }
 
 // distinct counts the cases among tests; one case may run under several conditions.
-func distinct(tests []Test) (n int) {
+func distinct(tests []trials.Test) (n int) {
 	seen := map[string]bool{}
 	for _, t := range tests {
 		if !known(t, seen) {

@@ -1,0 +1,80 @@
+package evidence
+
+import (
+	"slices"
+
+	"evolve/internal/evals"
+	"evolve/trials"
+)
+
+// matchFresh pairs the offer's rows, but for those that the plan has recorded.
+//
+// A row with no run id is known by its case and repeat. Tables given for different
+// phases may each number their repeats from 1, so the rows of another phase count
+// as these rows only if the offer holds them all, unchanged: it is that table, grown.
+func (c *collector) matchFresh() (*evals.Matching, error) {
+	taken := map[string]bool{}
+	for _, m := range c.Measured {
+		for _, pair := range m.Pairs {
+			taken[pair.Baseline.ID], taken[pair.Candidate.ID] = true, true
+		}
+	}
+	baseline, candidate := c.unrecorded(c.offer.Baseline, taken), c.unrecorded(c.offer.Candidate, taken)
+	all, thisPhase := c.traces(func(trials.Measurement) bool { return true }), c.traces(c.samePhase)
+	if len(all.Baseline) > len(thisPhase.Baseline) && holdsAll(baseline, all.Baseline) && holdsAll(candidate, all.Candidate) {
+		thisPhase = all
+	}
+	matching, again, err := evals.MatchNew(baseline, candidate, thisPhase)
+	c.LeftOut.Recorded += again
+	return matching, err
+}
+
+// samePhase reports whether a batch was given for the offer's phase. In a
+// sequential test, a batch or an offer that names none goes with any.
+func (c *collector) samePhase(m trials.Measurement) bool {
+	return m.Phase == c.Phase || m.Phase == "" || c.Phase == ""
+}
+
+// unrecorded leaves out the rows that the plan knows by their ids, and those that
+// a fixed plan's table marks for its other phase.
+func (c *collector) unrecorded(arm evals.Arm, taken map[string]bool) (rows evals.List) {
+	for row := range arm.All() {
+		switch {
+		case !c.Plan.Sequential && row.Phase != "" && row.Phase != string(c.Phase):
+			c.LeftOut.OtherPhase++
+		case taken[rowID(row)]:
+			c.LeftOut.Recorded++
+		default:
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (c *collector) traces(wanted func(trials.Measurement) bool) (recorded evals.Recorded) {
+	add := func(traces []evals.Trace, testID string, r trials.Row) []evals.Trace {
+		return append(traces, evals.Trace{Case: testID, Slot: r.Slot, Result: r.Score, Spend: r.Spend, Time: r.Time})
+	}
+	for _, m := range c.Measured {
+		if !wanted(m) {
+			continue
+		}
+		for _, pair := range m.Pairs {
+			recorded.Baseline = add(recorded.Baseline, pair.TestID, pair.Baseline)
+			recorded.Candidate = add(recorded.Candidate, pair.TestID, pair.Candidate)
+		}
+	}
+	return recorded
+}
+
+// holdsAll reports whether each scored run that left a trace has a row in its slot, with its score.
+func holdsAll(rows evals.List, traces []evals.Trace) bool {
+	bySlot := map[string]evals.Row{}
+	for _, row := range rows {
+		bySlot[row.Slot()] = row
+	}
+	return !slices.ContainsFunc(traces, func(t evals.Trace) bool {
+		row, ok := bySlot[t.Slot]
+		return t.Result.Value != nil && (t.Slot == "" || !ok || !row.Scored || !row.Score.Equal(*t.Result.Value))
+	})
+}

@@ -1,0 +1,43 @@
+package evidence
+
+import (
+	"evolve/internal/evals"
+	"evolve/schemas"
+	"evolve/trials"
+)
+
+// rowID is as much of a row's identity as plans and measurements keep.
+func rowID(row evals.Row) string { return string(row.ID()[:32]) }
+
+// mostChecks is how many of one run's checks the ledger keeps.
+const mostChecks = 1000
+
+// stored returns a row as the ledger keeps it.
+func stored(row evals.Row) trials.Row {
+	kept := trials.Row{
+		ID: rowID(row), Slot: row.Slot(), Score: row.Result(), Spend: row.Spend(),
+		Case: row.CaseDigest, Model: row.Model, Runtime: row.Runtime, Skill: row.Skill, Time: row.Time.UTC(), Cached: row.Cached,
+	}
+	if row.Model != "" {
+		kept.ModelFamily = evals.Family(row.Model)
+	}
+	if row.Runtime != "" {
+		kept.RuntimeFamily = evals.RuntimeFamily(row.Runtime)
+	}
+	for _, check := range row.Checks[:min(len(row.Checks), mostChecks)] {
+		if check.Verdict == evals.NoVerdict {
+			continue
+		}
+		if kept.Checks == nil {
+			kept.Checks = map[string]bool{}
+		}
+		others, repeated := kept.Checks[check.ID()]
+		kept.Checks[check.ID()] = check.Verdict == evals.Pass && (others || !repeated)
+	}
+	return kept
+}
+
+// absentBeside returns the run that was due beside mate, and was not reported.
+func absentBeside(mate trials.Row) trials.Row {
+	return trials.Row{ID: schemas.Hash([]string{"evolve/absent/v1", mate.ID})[:32], Score: trials.Score{Error: trials.Absent}}
+}
