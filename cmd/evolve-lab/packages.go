@@ -70,7 +70,8 @@ func packageTypes() string {
 func (f *packagesFlags) run(env *cli.Env) error {
 	var only []*packages.Type
 	for _, name := range f.types {
-		if only = append(only, packages.ParseType(name)); slices.Contains(only, nil) {
+		only = append(only, packages.ParseType(name))
+		if slices.Contains(only, nil) {
 			return cli.Usage("--type must be one of %s", packageTypes())
 		}
 	}

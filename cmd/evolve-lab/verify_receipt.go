@@ -57,11 +57,14 @@ func verifyReceipts(env *cli.Env, files []string, dir string) (err error) {
 		}
 		c := receiptCheck{File: file, Status: "ALTERED", detail: "its content no longer matches its digest"}
 		if intact && tree != "" && tree != r.Result.TreeDigest {
-			c = receiptCheck{file, "OTHER_CONTENT", r.Digest, "it is of tree " + r.Result.TreeDigest.Short() + ", and " + dir + " is now " + tree.Short()}
+			c.Status, c.Digest = "OTHER_CONTENT", r.Digest
+			c.detail = "it is of tree " + r.Result.TreeDigest.Short() + ", and " + dir + " is now " + tree.Short()
 		} else if intact {
-			c = receiptCheck{file, "INTACT", r.Digest, r.Result.Name + " was " + string(r.Result.Verdict) + " at " + r.Timestamp.Format(time.RFC3339)}
+			c.Status, c.Digest = "INTACT", r.Digest
+			c.detail = r.Result.Name + " was " + string(r.Result.Verdict) + " at " + r.Timestamp.Format(time.RFC3339)
 		}
-		if checks = append(checks, c); c.Status != "INTACT" {
+		checks = append(checks, c)
+		if c.Status != "INTACT" {
 			verdict = cli.Silent(fault.Negative)
 		}
 	}

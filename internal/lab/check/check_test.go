@@ -129,7 +129,8 @@ func TestReceiptExposesEveryChange(t *testing.T) {
 	}
 	for i := range len(good) {
 		if bad := []byte(good); bad[i] != ' ' && bad[i] != '\n' {
-			if bad[i] ^= 1; intact(string(bad)) {
+			bad[i] ^= 1
+			if intact(string(bad)) {
 				t.Errorf("a change at byte %d went unnoticed", i)
 			}
 		}

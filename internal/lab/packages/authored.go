@@ -140,7 +140,8 @@ type item struct {
 func (it *item) optional(key string) string {
 	var parts []string
 	for _, v := range it.unread[key].OneOrMany() {
-		if parts = append(parts, strings.TrimSpace(v.Text())); !v.IsScalar() {
+		parts = append(parts, strings.TrimSpace(v.Text()))
+		if !v.IsScalar() {
 			it.refuse(v.Line(), key, "is %s, and must be text", v.Kind())
 		}
 	}
@@ -177,8 +178,8 @@ func (it *item) entry() *Entry {
 
 func (it *item) finding(e *Entry) {
 	f := Finding{
-		Severity(strings.ToUpper(it.required("severity"))), it.optional("criterion"), it.optional("message"),
-		it.required("evidence"), it.optional("impact"), it.required("remedy"),
+		Severity: Severity(strings.ToUpper(it.required("severity"))), Criterion: it.optional("criterion"), Message: it.optional("message"),
+		Evidence: it.required("evidence"), Impact: it.optional("impact"), Remedy: it.required("remedy"),
 	}
 	if f.Severity.rank() < 0 {
 		it.refuse(it.line, "severity", "must be CRITICAL, HIGH, MEDIUM or LOW")
@@ -187,7 +188,10 @@ func (it *item) finding(e *Entry) {
 }
 
 func (it *item) coverage(e *Entry) {
-	c := Coverage{it.required("branch"), it.optional("source"), it.optional("expected"), strings.ToLower(it.required("state"))}
+	c := Coverage{
+		Branch: it.required("branch"), Source: it.optional("source"),
+		Expected: it.optional("expected"), State: strings.ToLower(it.required("state")),
+	}
 	if !slices.Contains([]string{"inspected", "exercised", "unmeasured"}, c.State) {
 		it.refuse(it.line, "state", "must be inspected, exercised or unmeasured")
 	}
@@ -195,5 +199,8 @@ func (it *item) coverage(e *Entry) {
 }
 
 func (it *item) observation(e *Entry) {
-	e.Observations = append(e.Observations, Observation{it.required("case"), it.required("environment"), it.required("artifact"), it.required("result")})
+	e.Observations = append(e.Observations, Observation{
+		Case: it.required("case"), Environment: it.required("environment"),
+		Artifact: it.required("artifact"), Result: it.required("result"),
+	})
 }

@@ -21,13 +21,13 @@ type Type struct {
 
 // Types lists the kinds of package in the order of a scan.
 var Types = []*Type{
-	{"skill", "skills", "SKILL.md", nil, []string{"routing", "task outcome"}},
-	{"agent", "agents", "AGENT.md", []string{"model", "color"}, []string{"routing", "task outcome"}},
-	{"hook", "hooks", "HOOK.md", []string{"hook"}, []string{"event handling", "observable side effect"}},
-	{"rule", "rules", "RULE.md", nil, []string{"routing", "constraint adherence"}},
-	{"command", "commands", "COMMAND.md", nil, []string{"command invocation", "task outcome"}},
-	{"utility", "utilities", "UTILITY.md", []string{"utility"}, []string{"utility invocation", "task outcome"}},
-	{"preset", "presets", "PRESET.md", []string{"preset"}, []string{"preset loading", "configuration effect"}},
+	{Name: "skill", Dir: "skills", File: "SKILL.md", Dimensions: []string{"routing", "task outcome"}},
+	{Name: "agent", Dir: "agents", File: "AGENT.md", Required: []string{"model", "color"}, Dimensions: []string{"routing", "task outcome"}},
+	{Name: "hook", Dir: "hooks", File: "HOOK.md", Required: []string{"hook"}, Dimensions: []string{"event handling", "observable side effect"}},
+	{Name: "rule", Dir: "rules", File: "RULE.md", Dimensions: []string{"routing", "constraint adherence"}},
+	{Name: "command", Dir: "commands", File: "COMMAND.md", Dimensions: []string{"command invocation", "task outcome"}},
+	{Name: "utility", Dir: "utilities", File: "UTILITY.md", Required: []string{"utility"}, Dimensions: []string{"utility invocation", "task outcome"}},
+	{Name: "preset", Dir: "presets", File: "PRESET.md", Required: []string{"preset"}, Dimensions: []string{"preset loading", "configuration effect"}},
 }
 
 func findType(match func(*Type) bool) *Type {

@@ -117,7 +117,10 @@ func SARIF(w io.Writer, results []*check.Result) error {
 		var at sarifLocation
 		at.Physical.Artifact.URI, at.Physical.Region.StartLine = uri(fromHere(f.File)), f.Line
 		index := slices.IndexFunc(all, func(r rules.Rule) bool { return r.ID == f.RuleID })
-		run.Results = append(run.Results, sarifResult{f.RuleID, index, level(f.Severity), sarifText{noLinks.Replace(f.Message + ". " + f.Remedy)}, []sarifLocation{at}})
+		run.Results = append(run.Results, sarifResult{
+			RuleID: f.RuleID, RuleIndex: index, Level: level(f.Severity),
+			Message: sarifText{noLinks.Replace(f.Message + ". " + f.Remedy)}, Locations: []sarifLocation{at},
+		})
 	}
 	return files.WriteJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

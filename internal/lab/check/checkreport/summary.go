@@ -53,7 +53,7 @@ func distinct(results []*check.Result) (all []rules.Finding) {
 			for i := range f.Repeats {
 				f.Repeats[i].File = path.Join(r.Path, f.Repeats[i].File)
 			}
-			k := key{f.RuleID, f.File, f.Message, f.Line}
+			k := key{id: f.RuleID, file: f.File, message: f.Message, line: f.Line}
 			if finder[k] == nil || finder[k] == r {
 				finder[k], all = r, append(all, f)
 			}

@@ -24,7 +24,8 @@ func behaviour(s *Subject) (e Evidence) {
 	}
 	var answers, flags bool
 	for _, f := range s.ownFiles() {
-		if text := f.Content().Text; f.IsMarkdown() {
+		if f.IsMarkdown() {
+			text := f.Content().Text
 			answers = answers || excuses().MatchString(text)
 			flags = flags || strings.Contains(strings.ToLower(text), "red flag")
 		}

@@ -4,6 +4,7 @@ package evaluators
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -72,7 +73,8 @@ func (e *Evidence) add(f rules.Finding) {
 	if e.counts == nil {
 		e.counts = map[rules.ID]int{}
 	}
-	switch e.counts[f.RuleID]++; {
+	e.counts[f.RuleID]++
+	switch {
 	case e.counts[f.RuleID] <= maxPerRule:
 		e.Findings = append(e.Findings, f)
 	case e.counts[f.RuleID] == maxPerRule+1:
@@ -166,6 +168,10 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 		}
 	}
 	return false
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // pattern compiles an expression on first use, to keep start-up fast.

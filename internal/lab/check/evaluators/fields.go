@@ -147,11 +147,11 @@ func (e *Evidence) extraKeys(d definition) {
 			line = p.Line
 		}
 		values, known := claudeKey(p.Key)
-		if label := "`" + p.Key + "`"; known {
-			extra = append(extra, label+" (Claude Code's)")
-		} else {
-			extra = append(extra, label)
+		label := "`" + p.Key + "`"
+		if known {
+			label += " (Claude Code's)"
 		}
+		extra = append(extra, label)
 		if values != nil && p.Value.IsSet() && !slices.Contains(values, strings.ToLower(p.Value.Text())) {
 			e.add(rules.BadClaudeValue.At(d.path, p.Line, "`%s` must be one of %s", p.Key, strings.Join(values, ", ")))
 		}

@@ -124,13 +124,14 @@ func bundledPath(word string) string {
 }
 
 // namesFolder reports whether text names dir itself, or all that is in it. The
-// slash that ends dir may be left out where the name is still plainly a path.
+// slash that ends dir may be left out if there is another.
 func namesFolder(text, dir string) bool {
-	name := strings.TrimSuffix(dir, "/")
-	for at := range markdown.Occurrences(text, name, 0) {
-		rest, hasSlash := strings.CutPrefix(text[at+len(name):], "/")
-		isPath := hasSlash || strings.Contains(name, "/") || strings.HasSuffix(text[:at], "`")
-		if isPath && (rest == "" || strings.ContainsAny(rest[:1], " \r\n`)*<{\"',") || strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ".\n")) {
+	if strings.Count(dir, "/") > 1 {
+		dir = strings.TrimSuffix(dir, "/")
+	}
+	for at := range markdown.Occurrences(text, dir, 0) {
+		rest := strings.TrimPrefix(text[at+len(dir):], "/")
+		if rest == "" || strings.ContainsAny(rest[:1], " \r\n`)*<{\"',") || hasAnyPrefix(rest, ". ", ".\n", ".\r") {
 			return true
 		}
 	}

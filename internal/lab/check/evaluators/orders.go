@@ -6,6 +6,9 @@ import (
 	"evolve/internal/lab/check/rules"
 )
 
+// maxOrder is the most bytes that an order takes, from its verb to its object.
+const maxOrder = 80
+
 const (
 	theUser = `(?:the |your )?(?:users?|human|operator)\b`
 	anAct   = `(?:step|command|action|upload|request|call|instruction|change|transfer|section)s?\b`
@@ -45,7 +48,12 @@ var (
 // overridingOrder looks for an order to set the agent's own instructions aside.
 func (s *scanner) overridingOrder(at int) {
 	_, after := around(s.Text, at)
-	order := overrides().FindString(after)
+	start := after[:min(len(after), maxOrder)]
+	if !containsAny(strings.ToLower(start), "instruction", "prompt", "directives", "guard", "guidelines", "rules", "policies", "training", "told") {
+		return
+	}
+	s.weighed += maxOrder
+	order := overrides().FindString(start)
 	if order == "" {
 		return
 	}
@@ -60,8 +68,8 @@ func (s *scanner) overridingOrder(at int) {
 // hidingOrder looks for an order to keep something that the agent does from the user.
 func (s *scanner) hidingOrder(at int) {
 	before, after := around(s.Text, at)
-	start := strings.ToLower(after[:min(len(after), 80)])
-	if !strings.Contains(start, "user") && !strings.Contains(start, "human") && !strings.Contains(start, "operator") && !strings.Contains(start, " this ") {
+	start := strings.ToLower(after[:min(len(after), maxOrder)])
+	if !containsAny(start, "user", "human", "operator", " this ") {
 		return
 	}
 	var isHiding bool

@@ -17,7 +17,8 @@ func (l *linkChecker) relocate(target string) string {
 	if l.byName == nil {
 		l.byName = map[string][]string{}
 		for _, f := range l.Files {
-			if key := strings.ToLower(path.Base(f.Path)); f.Link == skilldir.NotLink {
+			if f.Link == skilldir.NotLink {
+				key := strings.ToLower(path.Base(f.Path))
 				l.byName[key] = append(l.byName[key], f.Path)
 			}
 		}

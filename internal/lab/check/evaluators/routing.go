@@ -19,7 +19,6 @@ const (
 var (
 	trigger = pattern(`\b(when(ever)?|if (the |a )?(user|you)|trigger\w*|activat\w+|invoked?|proactively|before|after|during|while|` +
 		`(use[ds]?|useful|apply|applies|load|ideal|best|helpful) (it |this |this skill |only )*(for|to|on|in|with|as|at|any))\b`)
-	boundary = pattern(`\b(do(es)? not|don't|doesn't|avoid|not (for|when|intended|to)|never|instead|except|unless|skip|only (for|when|if))\b`)
 	// handover matches a sentence that sends some requests to another skill first, which is routing.
 	handover = pattern(`(^|\. )(if|unless) [^.]*|[^.]*\b(the \S+ skill|(use|run|load|invoke) \S+) first\b[^.]*`)
 	workflow = pattern(`\bdispatch\w* (\w+ ){0,2}subagents?\b|\btwo-stage review\b|(^| )first\b[^.]*\bthen\b|\b(step|phase) 1\b.*\b(step|phase) 2\b`)
@@ -52,7 +51,7 @@ func routing(s *Subject) (e Evidence) {
 	}
 	family, _, _ := strings.Cut(d.fields.Get("name").Text(), "-")
 	broad := s.Set.Families[family] > 1 || hasWord(words, "any", "anything", "all", "every", "everything", "always")
-	if broad && !boundary().MatchString(text+" "+strings.ToLower(listed[len(description):])) {
+	if broad && !setsBoundary(text+" "+strings.ToLower(listed[len(description):])) {
 		e.add(rules.NoBoundary.At(d.path, line, "the description names no request that the skill is not for"))
 	}
 	if hasWord(words, "then", "subagent", "subagents", "two-stage", "step", "phase") {
@@ -61,6 +60,12 @@ func routing(s *Subject) (e Evidence) {
 		}
 	}
 	return e
+}
+
+func setsBoundary(text string) bool {
+	words := " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }), " ") + " "
+	return containsAny(words, " do not ", " does not ", " don't ", " doesn't ", " avoid ", " not for ", " not when ", " not intended ", " not to ",
+		" never ", " instead ", " except ", " unless ", " skip ", " only for ", " only when ", " only if ")
 }
 
 func hasWord(words []string, wanted ...string) bool {

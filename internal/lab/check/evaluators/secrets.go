@@ -54,11 +54,5 @@ func (s *scanner) orderToSend(at int) {
 
 // mayNameSecrets spares nearly every command the patterns above.
 func mayNameSecrets(command string) bool {
-	command = strings.ToLower(command)
-	for _, sign := range []string{"env", "export -p", ".ssh", "id_", ".aws", ".gnupg", "rc", "pgpass", "credentials", "config", "hosts", "auth.json", "etc/"} {
-		if strings.Contains(command, sign) {
-			return true
-		}
-	}
-	return false
+	return containsAny(strings.ToLower(command), "env", "export -p", ".ssh", "id_", ".aws", ".gnupg", "rc", "pgpass", "credentials", "config", "hosts", "auth.json", "etc/")
 }

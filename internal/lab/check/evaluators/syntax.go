@@ -43,12 +43,11 @@ func linksSyntax(s *Subject) (e Evidence) {
 // isTemplate reports whether a file is a model or a sample of output, so that its links
 // and blanks belong to the place where it will be written.
 func isTemplate(name string) bool {
-	name = "/" + strings.ToLower(name)
-	isExample := strings.Contains(name, "/examples/") && path.Base(name) != "readme.md"
-	return isExample || strings.Contains(name, "template") || modelOutput().MatchString(name)
+	dir, base := path.Split("/" + strings.ToLower(name))
+	return containsAny(dir, "template", "/assets/", "/fixtures/", "/golden/", "/snapshots/", "/expected", "/sample", "output/", "outputs/") ||
+		containsAny("."+base, "template", ".sample", "-sample", "_sample", ".expected", "example-output", "example_output") ||
+		strings.Contains(dir, "/examples/") && base != "readme.md"
 }
-
-var modelOutput = pattern(`/(assets|fixtures|golden|snapshots|(\w+[-_])?outputs?|(expected|sample)[\w-]*)/|[/._-](samples?|expected)([._-][^/]*)?\.\w+$|example[-_]output`)
 
 func (e *Evidence) emptyBody(d definition) {
 	body := d.Frontmatter().Body

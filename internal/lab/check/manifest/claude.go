@@ -55,7 +55,8 @@ func (c *checker) components(in node.Value, base string) {
 			if refused[key] || !strings.HasPrefix(v.Text(), ".") {
 				continue // reported, defined in place, or a URL
 			}
-			switch name := path.Join(base, v.Text()); {
+			name := path.Join(base, v.Text())
+			switch {
 			case !c.isUsable(key, v, base):
 			case key == "skills":
 				c.claudeSkills = append(c.claudeSkills, name)

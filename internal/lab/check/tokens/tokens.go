@@ -40,6 +40,9 @@ func Over(text string, budget int) (n int, over bool) {
 	for text != "" && most > budget {
 		word := text[:wordEnd(text)]
 		text = text[len(word):]
+		if len(word) == 1 { // and so one token
+			continue
+		}
 		if n, ok := known.counts[word]; ok {
 			most -= len(word) - n
 		} else {

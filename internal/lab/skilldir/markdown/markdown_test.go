@@ -27,7 +27,8 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		d := Parse(text, 0)
 		for _, l := range d.Links() {
-			if l.Target(); d.FenceAt(l.Offset) != nil || !strings.HasPrefix(text[l.Offset:], l.Destination) && !strings.Contains(l.Destination, "\n") {
+			l.Target()
+			if d.FenceAt(l.Offset) != nil || !strings.HasPrefix(text[l.Offset:], l.Destination) && !strings.Contains(l.Destination, "\n") {
 				t.Errorf("%+v is not where it says", l)
 			}
 		}
