@@ -22,7 +22,7 @@ func TestASecondWriterIsKeptOutWithoutTheLockFiles(t *testing.T) {
 	needsUnix(t)
 	f := newFolder(t, 2)
 	lock := must(ledger.Acquire(t.Context(), f.Dir))
-	defer lock.Release()
+	defer func() { check(lock.Release()) }()
 	w := must(ledger.OpenWriter(t.Context(), f))
 	check(os.Remove(f.path(ledger.LockFile)))
 	if _, err := f.append(1, 0); !errors.Is(err, ledger.ErrClaimed) || !lock.Wanted() {

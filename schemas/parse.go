@@ -75,7 +75,7 @@ func (l Limits) Check(text []byte) error {
 			return tooMany(l.Keys, "keys in one object")
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // bad syntax is for the parser to refuse
 }
 
 // Unreadable words an error of the JSON library, whose own text may quote the input.

@@ -35,7 +35,8 @@ const ErrReplaced = "ledger-replaced"
 
 func errLost(root string, seq int64, how string) error {
 	return fault.New(fault.Broken, ErrReplaced, "the ledger in %s %s while in use: entry %d was acknowledged, and is not there", root, how, seq).
-		WithHint("if you have the newer ledger, put it back; if not, run again with all that was sent since the copy was made: what is on record already is never added twice")
+		WithHint("if you have the newer ledger, put it back; if not, run again with all that was sent since the copy was made: " +
+			"what is on record already is never added twice")
 }
 
 // CheckAcknowledged fails if the root has lost an entry that q acknowledged. It waits

@@ -37,6 +37,11 @@ func (s *Store) StartFrom(early *EarlyTally) { s.early = early }
 
 // Tally implements state.Log.
 func (d disk) Tally(run string, first, last ledger.Ref) (*patterns.Tally, error) {
+	if d.writer != nil && last.Seq > d.Head().Seq { // some are only staged, and the scan reads the disk
+		if err := d.commitStaged(); err != nil {
+			return nil, err
+		}
+	}
 	early := d.early
 	d.early = nil
 	if early != nil && early.run == run && early.last.Seq <= last.Seq && d.log.Holds(early.last) {

@@ -63,7 +63,7 @@ func (q *Queue) runGroup(s *Store, first *job) (group []*job) {
 	began := time.Now()
 	for j := first; j != nil; j = q.nextBefore(s.writer.LogIdle()) {
 		if j.claim() {
-			j.err = s.survive(j.work)
+			j.err = s.runCatchingPanic(j.work)
 			group = append(group, j)
 		}
 		if s.failed() || len(group) == mostInGroup || time.Since(began) > turn {
@@ -105,9 +105,9 @@ func answer(group []*job, err error) {
 
 func (s *Store) failed() bool { return s.invalid != nil || s.writer.Err() != nil }
 
-// survive runs work. If that panics, nothing more is committed from this state:
+// runCatchingPanic runs work. If that panics, nothing more is committed from this state:
 // the group fails, and the next one starts again from the disk.
-func (s *Store) survive(work func(*Store) error) error {
+func (s *Store) runCatchingPanic(work func(*Store) error) error {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.invalid = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())

@@ -31,11 +31,11 @@ type file struct {
 	db     *bbolt.DB
 	tx     *bbolt.Tx
 	handle *os.File    // the database's own
-	seen   fs.FileInfo // of handle, when tx began
+	opened fs.FileInfo // of handle, when tx began
 }
 
 func (f *file) begin() (err error) {
-	f.seen, err = f.handle.Stat()
+	f.opened, err = f.handle.Stat()
 	if err == nil {
 		f.tx, err = f.db.Begin(false)
 	}
@@ -50,7 +50,7 @@ func (x *Index) Overwritten() bool {
 		return false
 	}
 	now, err := x.file.handle.Stat()
-	return err != nil || now.Size() != x.file.seen.Size() || !now.ModTime().Equal(x.file.seen.ModTime())
+	return err != nil || now.Size() != x.file.opened.Size() || !now.ModTime().Equal(x.file.opened.ModTime())
 }
 
 // guard turns the panics and memory faults of a damaged bbolt file into ErrDamaged.
@@ -65,7 +65,7 @@ func guard(f func() error) (err error) {
 }
 
 // openFile opens the database. The caller holds the ledger's lock, so bbolt's own
-// is free unless a stranger has it.
+// is free unless another program has it.
 func openFile(path string, readOnly bool) (*file, error) {
 	f := new(file)
 	err := guard(func() (err error) {

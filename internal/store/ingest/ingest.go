@@ -5,84 +5,13 @@ package ingest
 import (
 	"context"
 	"errors"
-	"io"
-	"iter"
 	"slices"
 	"sync"
 
 	"evolve/contracts/fault"
 	"evolve/internal/pipeline"
-	"evolve/internal/state"
 	"evolve/internal/store"
 )
-
-// A Source adds receipts to a batch until it is full. With its last ones, or
-// after them, it returns io.EOF.
-type Source func(*Batch) error
-
-// A Batch is receipts that are checked together and share a commit.
-type Batch struct {
-	// Enough, if set, decides in place of Full where a batch of JSON ends. It is
-	// asked after each line, and told about how much memory the input has taken.
-	Enough func(held int) (bool, error)
-
-	text      []byte
-	canonical []byte
-	items     []item
-}
-
-type item struct {
-	start, end int // in text
-	file       string
-	line       int
-	receipt    state.Receipt
-	fresh      bool
-	err        error
-}
-
-// Add copies in one receipt's JSON, and where it came from.
-func (b *Batch) Add(text []byte, file string, line int) {
-	b.items = append(b.items, item{start: len(b.text), end: len(b.text) + len(text), file: file, line: line})
-	b.text = append(b.text, text...)
-}
-
-// Len returns the number of receipts in b.
-func (b *Batch) Len() int { return len(b.items) }
-
-// Reset empties b, keeping its memory.
-func (b *Batch) Reset() { b.text, b.canonical, b.items = b.text[:0], b.canonical[:0], b.items[:0] }
-
-// size counts each item as no less than a refusal takes, which can be many times
-// the text that caused it.
-func (b *Batch) size() int { return max(len(b.text), 512*len(b.items)) }
-
-// Full reports whether b is large enough to make its fsync cheap.
-func (b *Batch) Full() bool { return b.size() >= 4<<20 }
-
-// A Text is one receipt's JSON, and where it came from.
-type Text struct {
-	JSON []byte
-	File string
-	Line int
-}
-
-// Texts returns a Source of receipts that the program has made itself.
-func Texts(all iter.Seq2[Text, error]) Source {
-	next, stop := iter.Pull2(all)
-	return func(b *Batch) error {
-		for !b.Full() {
-			text, err, ok := next()
-			if !ok {
-				return io.EOF
-			} else if err != nil {
-				stop()
-				return err
-			}
-			b.Add(text.JSON, text.File, text.Line)
-		}
-		return nil
-	}
-}
 
 // A Summary counts what became of the receipts.
 type Summary struct {
@@ -171,7 +100,7 @@ func (j *Job) commit(b *Batch) error {
 func (j *Job) stage(s *store.Store, b *Batch) error {
 	for i := range b.items {
 		if it := &b.items[i]; it.err == nil {
-			if it.fresh, it.err = s.Ingest(j.Run, &it.receipt); it.err != nil && !ownFault(it.err) {
+			if it.fresh, it.err = s.Ingest(j.Run, &it.receipt); it.err != nil && !concernsOneReceipt(it.err) {
 				return it.err
 			}
 		}
@@ -179,8 +108,8 @@ func (j *Job) stage(s *store.Store, b *Batch) error {
 	return nil
 }
 
-// ownFault reports whether an error concerns one receipt, not the whole job.
-func ownFault(err error) bool {
+// concernsOneReceipt reports whether an error concerns one receipt, not the whole job.
+func concernsOneReceipt(err error) bool {
 	f, ok := errors.AsType[*fault.Error](err)
 	return ok && f.Exit == fault.Refused && f.Code != "run-not-found"
 }
