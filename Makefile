@@ -23,7 +23,7 @@ oracles: ## check's load verdicts against the real Claude Code and Codex, run wi
 	EVOLVE_ORACLES="$(HARNESS_DIR)/node_modules/.bin" $(GO) test -count=1 -v ./internal/dev/oracles
 
 race: ## the concurrent parts and a short soak, under the race detector (needs a C compiler)
-	$(GO) test -race ./internal/daemon/... ./internal/store ./internal/store/ingest ./internal/dev/soak ./internal/lab/run/proc ./internal/lab/run/scenarios
+	$(GO) test -race ./ledger ./internal/daemon/... ./internal/store ./internal/store/ingest ./internal/dev/soak ./internal/lab/run/proc ./internal/lab/run/scenarios
 
 soak: ## 500 rounds of killing the daemon and commands as they write
 	$(GO) test ./internal/dev/soak -v -timeout 0 -rounds 500 -seed 0

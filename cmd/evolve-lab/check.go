@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,7 +95,6 @@ func (f *checkFlags) run(ctx context.Context, env *cli.Env, args []string) error
 	if err := f.complete(env); err != nil {
 		return err
 	}
-	debug.SetGCPercent(400) // little stays live: each skill's text is dropped once it is judged
 	scope, err := check.Discover(ctx, paths, f.Options)
 	if err != nil {
 		return err

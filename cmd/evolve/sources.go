@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -62,19 +61,10 @@ func (f *sourceFlags) read(ctx context.Context, env *cli.Env, paths []string) (*
 		}
 	}
 	size := totalSize(paths)
-	collectOftenIfLarge(size)
 	bar := env.Progress("reading", size)
 	defer bar.Stop()
 	f.opt.Stdin, f.opt.Progress = env.Stdin, bar.Add
 	return formats.Load(ctx, paths, f.opt)
-}
-
-// collectOftenIfLarge halves the peak of memory for a large input. Packed rows and long
-// answers hold few pointers, so to collect often is cheap.
-func collectOftenIfLarge(size int64) {
-	if size > 256<<20 {
-		debug.SetGCPercent(25)
-	}
 }
 
 // totalSize returns the bytes in paths, or 0 if one is not a regular file.

@@ -26,7 +26,6 @@ in a browser or by any other means. resolve opens the commitment and gives the v
 
 // readTrialFile reads path with read, and names the file in any refusal.
 func readTrialFile[T any](path string, limit int64, read func([]byte) (*T, error)) (*T, error) {
-	collectOftenIfLarge(totalSize([]string{path}))
 	text, err := files.ReadFile(path, limit)
 	if err != nil {
 		return nil, err
