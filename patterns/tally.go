@@ -29,7 +29,7 @@ type Tally struct {
 
 type group struct {
 	signature string
-	sightings []byte // "evidence-id source-run actor lineage " for each; no id holds a space
+	sightings sightings
 	count     int
 	pattern   Pattern // as of pattern.Evidence receipts
 }
@@ -45,9 +45,7 @@ func (t *Tally) Add(s Sighting) {
 		g = &group{signature: string(s.Signature)}
 		t.groups[g.signature] = g
 	}
-	for _, id := range [...][]byte{s.EvidenceID, s.SourceRun, s.Actor, s.Lineage} {
-		g.sightings = append(append(g.sightings, id...), ' ')
-	}
+	g.sightings.add(s)
 	g.count++
 }
 
@@ -57,11 +55,11 @@ func (t *Tally) With(more []Sighting) *Tally {
 	joined := &Tally{groups: maps.Clone(t.groups)}
 	for _, s := range more {
 		if g := joined.groups[string(s.Signature)]; g != nil {
-			if bytes.Contains(g.sightings, append(slices.Clip(s.EvidenceID), ' ')) {
+			if bytes.Contains(g.sightings.text(), append(slices.Clip(s.EvidenceID), ' ')) {
 				continue
 			}
 			copied := *g
-			copied.sightings = slices.Clip(g.sightings)
+			copied.sightings = g.sightings.fork()
 			joined.groups[g.signature] = &copied
 		}
 		joined.Add(s)
@@ -100,7 +98,7 @@ func (g *group) compile() error {
 	if err := json.Unmarshal([]byte(g.signature), &p.Signature); err != nil {
 		return err
 	}
-	ids, rest := make([]string, g.count), string(g.sightings)
+	ids, rest := make([]string, g.count), string(g.sightings.text())
 	distinct := [...]map[string]bool{make(map[string]bool, min(g.count, 1024)), {}, {}} // runs, actors, lineages
 	for i := range ids {
 		ids[i], rest, _ = strings.Cut(rest, " ")
