@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,6 +25,7 @@ const marker = "plantedmarker"
 // A fakeTool writes synthetic results in one format. In its texts, MARK is the
 // marker, RUN names the run, NOW is the time, and ROWS, CASE, SCORE and PASSED
 // are what they say. Without a path for each row, the rows fill one file.
+// An error is in «», and the first case has none, since an arm of errors is refused.
 type fakeTool struct {
 	file, document string
 	rowFiles       map[string]string
@@ -35,14 +37,14 @@ const (
 		`"vars":{"MARK":"MARK"},"testCase":{"description":"MARKCASE","vars":{"MARK":"MARK"},"assert":[{"value":"MARK"}],"metadata":{"note":"MARK"}},` +
 		`"success":PASSED,"score":SCORE,"latencyMs":RUN,"error":"MARK","namedScores":{"MARK":1},"gradingResult":{"reason":"MARK"},"response":{"output":"MARK"}}`
 	inspectHeader = `"status":"success","eval":{"task":"sums","run_id":"MARKRUN","created":"NOW","model":"openai/gpt-5","solver":"MARK","task_file":"MARK","task_args":{"a":"MARK"}}`
-	inspectSample = `{"id":CASE,"epoch":1,"input":"MARK","target":"MARK","metadata":{"a":"MARK"},"error":{"message":"MARK"},"limit":"MARK",` +
+	inspectSample = `{"id":CASE,"epoch":1,"input":"MARK","target":"MARK","metadata":{"a":"MARK"},«"error":{"message":"MARK"},»"limit":"MARK",` +
 		`"scores":{"MARK":{"value":SCORE,"answer":"MARK","explanation":"MARK"}},"model_usage":{"MARK":{"total_tokens":1}}}`
 	expectation = `"expectations":[{"text":"says MARK","passed":PASSED,"evidence":"MARK"}]`
 )
 
 var fakeTools = map[string]fakeTool{
 	"table": {file: "MARK.csv", document: "case,score,run,arm,error,model,symptom,MARK\nROWS", separator: "\n",
-		row: "about MARK CASE,SCORE,MARKRUN,MARK,MARK,/opt/MARK,a MARK,MARK"},
+		row: "about MARK CASE,SCORE,MARKRUN,MARK,«MARK»,/opt/MARK,a MARK,MARK"},
 	"promptfoo":       {file: "MARK.json", document: `{"evalId":"MARKRUN","results":{"version":3,"timestamp":"NOW","results":[ROWS]},"config":{"a":"MARK"}}`, row: promptfooRow, separator: ","},
 	"promptfoo lines": {file: "MARK.jsonl", document: "ROWS", row: promptfooRow, separator: "\n"},
 	"inspect":         {file: "MARK.json", document: `{` + inspectHeader + `,"samples":[ROWS]}`, row: inspectSample, separator: ","},
@@ -51,13 +53,13 @@ var fakeTools = map[string]fakeTool{
 		row: `<testcase classname="sums" name="tCASE" file="MARK" time="RUN"><PASSED message="MARK" type="MARK">MARK</PASSED><system-out>MARK</system-out></testcase>`},
 	"plugin eval": {file: "aggregate-result.json", separator: ",",
 		document: `{"schemaVersion":1,"claudeVersion":"2.1.300","startedAt":"NOW","partial":true,"partialReason":"MARK","suite":{"root":"MARK","plugins":[{"name":"MARK"}]},"cases":[ROWS]}`,
-		row: `{"name":"cCASE","dir":"MARK","promptMarkdown":"MARK","graders":[{"name":"MARK"}],"arms":{"with":[{"score":SCORE,"passed":PASSED,"error":"MARK",` +
+		row: `{"name":"cCASE","dir":"MARK","promptMarkdown":"MARK","graders":[{"name":"MARK"}],"arms":{"with":[{"score":SCORE,"passed":PASSED,«"error":"MARK",»` +
 			`"tracePath":"MARK","graders":[{"name":"MARK","scored":false,"explanation":"MARK","evidence":"MARK"}]}]}}`},
 	"terminal-bench": {file: "results.json", document: `{"id":"MARK","results":[ROWS]}`, separator: ",",
-		row: `{"id":"MARKCASE","trial_name":"MARK.1-of-1.MARKRUN","task_id":"tCASE","instruction":"MARK","is_resolved":PASSED,"failure_mode":"MARK","parser_results":{"MARK":"passed"}}`},
+		row: `{"id":"MARKCASE","trial_name":"MARK.1-of-1.MARKRUN","task_id":"tCASE","instruction":"MARK","is_resolved":PASSED,«"failure_mode":"MARK",»"parser_results":{"MARK":"passed"}}`},
 	"harbor": {rowFiles: map[string]string{"MARKCASE/result.json": `{"id":"MARKCASE","task_name":"tCASE","trial_name":"MARK","trial_uri":"MARK","source":"MARK",` +
 		`"task_id":{"path":"MARK"},"config":{"job_id":"MARKRUN","agent":{"import_path":"MARK","kwargs":{"a":"MARK"}}},"agent_info":{"name":"codex"},"started_at":"NOW",` +
-		`"verifier_result":{"rewards":{"MARK":SCORE}},"exception_info":{"exception_type":"MARK","exception_message":"MARK","exception_traceback":"MARK"}}`}},
+		`"verifier_result":{"rewards":{"MARK":SCORE}}«,"exception_info":{"exception_type":"MARK","exception_message":"MARK","exception_traceback":"MARK"}»}`}},
 	"benchmark": {file: "benchmark.json", document: `{"metadata":{"skill_name":"MARK","skill_path":"MARK","timestamp":"NOW"},"runs":[ROWS],"notes":["MARK"]}`, separator: ",",
 		row: `{"eval_id":CASE,"eval_name":"MARK","configuration":"an arm of MARK","result":{},"notes":["MARK"],` + expectation + `}`},
 	"workspace": {rowFiles: map[string]string{
@@ -66,6 +68,8 @@ var fakeTools = map[string]fakeTool{
 		"eval-CASE-MARK/an arm of MARK/timing.json":  `{"duration_ms":RUN}`,
 	}},
 }
+
+var anError = regexp.MustCompile(`«(.*)»`)
 
 func plant(t *testing.T, path, text string) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
@@ -83,8 +87,14 @@ func (f fakeTool) run(t *testing.T, n int, improved bool) string {
 		if improved || c < 3 {
 			score, passed = "1", "true"
 		}
-		row := strings.NewReplacer("CASE", strconv.Itoa(c), "SCORE", score, "<PASSED", "<"+map[string]string{"true": "note", "false": "failure"}[passed],
+		spell := strings.NewReplacer("CASE", strconv.Itoa(c), "SCORE", score, "<PASSED", "<"+map[string]string{"true": "note", "false": "failure"}[passed],
 			"PASSED>", map[string]string{"true": "note", "false": "failure"}[passed]+">", "PASSED", passed).Replace
+		row := func(text string) string {
+			if c == 0 {
+				return anError.ReplaceAllString(spell(text), "")
+			}
+			return anError.ReplaceAllString(spell(text), "$1")
+		}
 		rows = append(rows, row(f.row))
 		for path, text := range f.rowFiles {
 			plant(t, filepath.Join(dir, fill(row(path))), fill(row(text)))
