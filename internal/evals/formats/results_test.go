@@ -182,7 +182,8 @@ func TestLimits(t *testing.T) {
 		"CSV cells":      {endless("case,score\na,1", ","), "separators"},
 		"short rows":     {endless("case,score\n", "a,1\n"), "under 16 bytes"},
 		"wide row":       {strings.NewReader(`{"cases":[{"arms":{"with":[` + strings.Repeat("{},", stream.MaxKept)), "limit of 100000 values"},
-		"wide benchmark": {endless(`{"runs":[{"configuration":"a","result":{}},`, "{}, "), "limit of 500000 values"},
+		"wide benchmark": {endless(`{"runs":[{"configuration":"a","result":{}},`, "{}, "), "limit of 50000 values"},
+		"long benchmark": {endless(`{"runs":[{"configuration":"a","result":{}},`, "[1,2,3,4,5,6,7,8,9,10,11,12,13],"), "limit of 500000 values"},
 		"held runs":      {endless(`{"task_name":"a","trial_name":"b"}`, `{"task_name":12}`), "limit of 200000 runs"},
 		"XML nesting":    {endless("<testsuite>", "<abc>"), "nested deeper"},
 	} {

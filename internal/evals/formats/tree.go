@@ -24,6 +24,7 @@ type node struct {
 
 const (
 	maxNodes     = 500_000 // in one tree; they take 64 bytes each
+	maxInside    = 50_000  // in one list or object
 	maxTreeDepth = 16      // below which no run lies, and values are skipped
 )
 
@@ -40,6 +41,9 @@ func (n *node) read(j *stream.JSON, left *int) error {
 		return fault.Refuse("input-too-large", "holds more than the limit of %d values", maxNodes).WithHint("%s", tableHint)
 	}
 	child := func(key string) error {
+		if len(n.inside) == maxInside {
+			return fault.Refuse("input-too-large", "one list or object holds more than the limit of %d values", maxInside).WithHint("%s", tableHint)
+		}
 		n.inside = append(n.inside, node{key: key})
 		return n.inside[len(n.inside)-1].read(j, left)
 	}
