@@ -56,7 +56,7 @@ var fakeTools = map[string]fakeTool{
 		row: `{"name":"cCASE","dir":"MARK","promptMarkdown":"MARK","graders":[{"name":"MARK"}],"arms":{"with":[{"score":SCORE,"passed":PASSED,«"error":"MARK",»` +
 			`"tracePath":"MARK","graders":[{"name":"MARK","scored":false,"explanation":"MARK","evidence":"MARK"}]}]}}`},
 	"terminal-bench": {file: "results.json", document: `{"id":"MARK","results":[ROWS]}`, separator: ",",
-		row: `{"id":"MARKCASE","trial_name":"MARK.1-of-1.MARKRUN","task_id":"tCASE","instruction":"MARK","is_resolved":PASSED,«"failure_mode":"MARK",»"parser_results":{"MARK":"passed"}}`},
+		row: `{"id":"MARKCASE","trial_name":"MARK.1-of-1.MARKRUN","task_id":"tCASE","instruction":"MARK","is_resolved":PASSED,«"failure_mode":"MARK",»"parser_results":{"tests/MARK.py::test":"passed"}}`},
 	"harbor": {rowFiles: map[string]string{"MARKCASE/result.json": `{"id":"MARKCASE","task_name":"tCASE","trial_name":"MARK","trial_uri":"MARK","source":"MARK",` +
 		`"task_id":{"path":"MARK"},"config":{"job_id":"MARKRUN","agent":{"import_path":"MARK","kwargs":{"a":"MARK"}}},"agent_info":{"name":"codex"},"started_at":"NOW",` +
 		`"verifier_result":{"rewards":{"MARK":SCORE}}«,"exception_info":{"exception_type":"MARK","exception_message":"MARK","exception_traceback":"MARK"}»}`}},
