@@ -30,6 +30,8 @@ type Contract struct {
 	MaxFalseAccept   *stats.Ratio `json:"max_false_accept,omitzero"`
 	Baseline         Digest       `json:"baseline_sha256,omitzero"`
 	FromRun          string       `json:"from_run_id,omitzero"`
+	// DeclaredName is the name in SKILL.md, where the run knows the skill by another.
+	DeclaredName string `json:"declared_name,omitzero"`
 }
 
 // NoSkill is the baseline of a run that tests a skill against having none. It is

@@ -117,6 +117,7 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 	if err != nil {
 		return c, err
 	}
+	own := baseline.Name
 	if o.name != "" {
 		baseline.Name = skill.Slug(o.name)
 	}
@@ -124,6 +125,9 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 		return c, errNoSkillName()
 	}
 	c = service.NewContract(baseline, by)
+	if baseline.Declared && own != c.Skill {
+		c.DeclaredName = own
+	}
 	c.RunID, c.FromRun, c.Project = o.runID, o.fromRun, cmp.Or(o.project, c.Project)
 	if c.MaxFalseAccept, err = parseAlpha(o.alpha); err != nil {
 		return c, err

@@ -18,6 +18,8 @@ import (
 type registerOptions struct {
 	runID, file, skill string
 	by                 actorFlag
+	name               string
+	edited             skill.Identity
 	candidate          trials.Candidate
 }
 
@@ -40,12 +42,13 @@ further edit makes it another candidate.`,
 	runFlag(cmd, &o.runID)
 	f.StringVar(&o.file, "candidate", "", "`file` with the whole candidate record, as JSON")
 	f.StringVar(&o.skill, "skill", "", "`folder` of the edited skill")
+	f.StringVar(&o.name, "name", "", "`name` by which the run knows the skill (default: the one in SKILL.md)")
 	o.by.register(cmd, "who proposes the change")
 	f.StringVar(&o.candidate.ID, "candidate-id", "", "`id` of the new candidate (default: from its digest)")
 	f.StringSliceVar(&o.candidate.PatternIDs, "pattern", nil, "`id` of a pattern that it answers (repeatable; default: the eligible failures)")
 	f.StringVar(&o.candidate.Applicability, "applicability", "task-specific", "`claim`: task-specific, runtime-specific, model-family or universal")
 	cmd.MarkFlagsOneRequired("candidate", "skill")
-	for _, flag := range []string{"skill", "by", "candidate-id", "pattern", "applicability"} {
+	for _, flag := range []string{"skill", "name", "by", "candidate-id", "pattern", "applicability"} {
 		cmd.MarkFlagsMutuallyExclusive("candidate", flag)
 	}
 	return cmd
@@ -60,7 +63,11 @@ func (o *registerOptions) run(ctx context.Context, env *cli.Env) error {
 		if file.path != "" {
 			return s.Register(o.runID, file.text)
 		}
-		return s.Propose(o.runID, o.candidate)
+		run, err := s.RunAbout(o.runID, o.edited)
+		if err != nil {
+			return reply, err
+		}
+		return s.Propose(run.Run, o.candidate)
 	})
 	if err != nil {
 		return file.locate(err)
@@ -78,9 +85,17 @@ func (o *registerOptions) read(env *cli.Env) (file recordFile, err error) {
 	if o.candidate.Proposer, err = o.by.parse(); err != nil {
 		return file, err
 	}
-	edited, err := skill.Read(o.skill)
-	o.candidate.Skill, o.candidate.Digest = edited.Name, edited.Digest
-	return file, err
+	if o.edited, err = skill.Read(o.skill); err != nil {
+		return file, err
+	}
+	o.candidate.Digest = o.edited.Digest
+	if o.name != "" {
+		o.edited.Name, o.edited.Declared = skill.Slug(o.name), true
+		if o.edited.Name == "" {
+			return file, errNoSkillName()
+		}
+	}
+	return file, nil
 }
 
 func printRejectedIn(env *cli.Env, runs []string) {

@@ -6,6 +6,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/patterns"
@@ -66,8 +67,24 @@ func rejectedIn(st *state.State, digest contracts.Digest, except string) (runs [
 // mostCited is the most patterns that a candidate may cite.
 const mostCited = 64
 
-// Propose registers a candidate that has only a digest and a proposer; the name of
-// its skill, if any, helps to choose the run. It cites the given patterns, or else
+// RunAbout returns the run that id names, or the one that fits an edited skill, and
+// refuses a run about another. A folder's name refuses nothing: copies are often
+// called old and new.
+func (s Session) RunAbout(id string, edited skill.Identity) (run state.Run, err error) {
+	err = s.Store.Read(func(st *state.State) (err error) {
+		run, err = st.PickRunOf(id, edited.Name)
+		return err
+	})
+	c := run.Contract
+	if err == nil && edited.Declared && edited.Name != c.Skill && edited.Name != c.DeclaredName {
+		err = fault.Refuse("target-mismatch", "%s is about the skill %s, and this one is named %s", run.Run, c.Skill, edited.Name).
+			WithHint("`evolve init --skill UNCHANGED-DIR --by ACTOR@LINEAGE` opens a run about it; if it is the same skill under another name, add --name %s", c.Skill)
+	}
+	return run, err
+}
+
+// Propose registers a candidate that has only a digest and a proposer.
+// It cites the given patterns, or else
 // the run's eligible failures, and claims what they show. With none to cite it
 // claims nothing, and its decision asks for a pattern.
 func (s Session) Propose(runID string, c trials.Candidate) (RegisterReply, error) {
@@ -76,7 +93,7 @@ func (s Session) Propose(runID string, c trials.Candidate) (RegisterReply, error
 	c.SchemaVersion, c.ID = schemas.Version, cmp.Or(c.ID, c.DefaultID())
 	var again bool // it was proposed so before, when there were other patterns to cite
 	err := s.Store.Read(func(st *state.State) (err error) {
-		if run, err = st.PickRunOf(runID, c.Skill); err != nil {
+		if run, err = st.PickRun(runID); err != nil {
 			return err
 		}
 		old, _ := st.Candidate(run.Run, c.ID)
