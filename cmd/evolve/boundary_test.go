@@ -145,3 +145,18 @@ func TestOperationsLinkNoCommandLine(t *testing.T) {
 		}
 	}
 }
+
+// A program that uses a public package has no use for our flags.
+func TestPublicPackagesNameNoFlags(t *testing.T) {
+	const publicFiles = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.ImportPath}} {{$.Dir}}/{{.}}{{"\n"}}{{end}}{{end}}`
+	flag := regexp.MustCompile(`\B--[a-z]{2}`)
+	for _, line := range linked(t, "linux", publicFiles) {
+		name, path, _ := strings.Cut(line, " ")
+		if strings.Contains(name, "/internal/") || strings.Contains(name, "/cmd/") {
+			continue
+		}
+		if text := orExit(os.ReadFile(path)); flag.Match(text) {
+			t.Errorf("%s names a flag", path)
+		}
+	}
+}

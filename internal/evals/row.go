@@ -1,6 +1,6 @@
 // Package evals says what counts as evidence: the rows of eval results, their
 // arms, and how two arms are paired. Prompts, replies and messages are dropped
-// at the door.
+// as a file is read.
 //
 // A reader in package formats adds an Entry to a Sheet for each run. Sheets make
 // a Set, from which Set.One takes one arm and Pair two.

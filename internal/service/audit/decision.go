@@ -64,7 +64,9 @@ func (d *Decision) addLateVetoes(st *state.State) {
 
 // attested lists what the candidate's current plan and decision rest on.
 func attested(st *state.State, c state.Candidate) (all []Attestation) {
-	add := func(s state.Stamp, what, by string) { all = append(all, Attestation{s.Seq, s.Kind, what, by}) }
+	add := func(s state.Stamp, what, by string) {
+		all = append(all, Attestation{Entry: s.Seq, Kind: s.Kind, What: what, By: by})
+	}
 	add(c.Run.Stamp, "the contract", c.Run.Contract.CreatedBy.String())
 	if _, last, ok := st.ReceiptSpan(c.Run.Run); ok {
 		add(state.Stamp{Ref: last, Kind: state.ReceiptKind}, plain.Count(c.Run.Receipts, "receipt")+", ending here", "their producers")

@@ -47,7 +47,10 @@ func standingOf(st *state.State, digest contracts.Digest) *Standing {
 		d, decided := c.Decision()
 		accepted := decided && d.Outcome.Verdict == trials.ShadowAccepted
 		if decided && (accepted && !s.Accepted || accepted == s.Accepted && d.Seq > s.Entry) {
-			*s = Standing{digest, accepted, string(d.Outcome.Verdict), d.Run, c.ID, d.Seq, d.Outcome.Attempt, nil}
+			*s = Standing{
+				Digest: digest, Accepted: accepted, Answer: string(d.Outcome.Verdict), RunID: d.Run, CandidateID: c.ID,
+				Entry: d.Seq, Attempt: d.Outcome.Attempt, Against: nil,
+			}
 		}
 	}
 	for _, c := range candidates {
@@ -65,13 +68,17 @@ func standingOf(st *state.State, digest contracts.Digest) *Standing {
 // in the given entry. Leaving `evolve decide` unrun hides nothing.
 func objection(st *state.State, c state.Candidate, acceptance int64) (Objection, bool) {
 	o := Objection{RunID: c.Run.Run}
-	if d, _ := c.Decision(); !c.Final() {
+	if c.Final() {
+		o.Vetoes = st.LateVetoes(c)
+		if d, _ := c.Decision(); d.Outcome.Verdict == trials.Rejected && d.Seq > acceptance {
+			o.Entry, o.Reasons, o.Vetoes = d.Seq, d.Outcome.Reasons, slices.Concat(d.Outcome.Vetoes, o.Vetoes)
+		}
+	} else {
 		a := st.Assess(c)
-		if o.Vetoes = a.Vetoes; a.Verdict == trials.Rejected {
+		o.Vetoes = a.Vetoes
+		if a.Verdict == trials.Rejected {
 			o.Reasons = a.Reasons
 		}
-	} else if o.Vetoes = st.LateVetoes(c); d.Outcome.Verdict == trials.Rejected && d.Seq > acceptance {
-		o.Entry, o.Reasons, o.Vetoes = d.Seq, d.Outcome.Reasons, slices.Concat(d.Outcome.Vetoes, o.Vetoes)
 	}
 	return o, len(o.Reasons)+len(o.Vetoes) > 0
 }

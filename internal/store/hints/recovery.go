@@ -1,6 +1,8 @@
 package hints
 
 import (
+	"strings"
+
 	"evolve/contracts/fault"
 	"evolve/ledger"
 )
@@ -22,6 +24,10 @@ var recovery = map[string]string{
 // command line, is followed by the commands that carry it out.
 func Shown(err error) *fault.Error {
 	shown := *fault.From(err)
-	shown.Hint += recovery[shown.Hint]
+	for words, commands := range recovery {
+		if strings.HasSuffix(shown.Hint, words) {
+			shown.Hint += commands
+		}
+	}
 	return &shown
 }
