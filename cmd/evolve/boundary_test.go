@@ -119,7 +119,7 @@ func TestNoPathYieldsReleaseAuthority(t *testing.T) {
 // The rule packages must stay pure, and the ledger must know nothing of skills.
 func TestImportsPointInward(t *testing.T) {
 	allowed := map[string]*regexp.Regexp{
-		"evolve/ledger":         regexp.MustCompile(`^evolve/(contracts/fault|internal/pipeline)$`),
+		"evolve/ledger":         regexp.MustCompile(`^evolve/(contracts/fault|internal/pipeline|ledger/internal/\w+)$`),
 		"evolve/internal/state": regexp.MustCompile(`^evolve/(ledger|schemas|patterns|(contracts|trials)(/\w+)?)$`),
 	}
 	pure := regexp.MustCompile(`^evolve/(patterns|trials(/\w+)?|internal/state)$`)
