@@ -127,8 +127,11 @@ func (t *Test) runsToGo() int {
 	if pairs == outOfSight {
 		return 0
 	}
-	reruns := 0
-	for id := range t.doubtful {
+	reruns, inDoubt := 0, t.doubtful
+	if t.reading.strict.evidence(t.terms.Goal) < 1 {
+		inDoubt = t.falling // the guards are only rerun before a good finding
+	}
+	for id := range inDoubt {
 		reruns += max(0, max(1, t.byID[id].toClear(t.terms.attempt()))-pairs/len(t.cases))
 	}
 	return 2 * max(1, pairs+reruns)

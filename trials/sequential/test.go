@@ -110,7 +110,16 @@ func (t *Test) look() Finding {
 }
 
 // mayBeWorse reports whether giving up now could pass off harm as a mere lack of gain.
-func (t *Test) mayBeWorse() bool { return len(t.falling) > 0 || t.reading.harm.reaches(worrying) }
+// Among many noisy cases some have always fallen twice, so a case must stand out.
+func (t *Test) mayBeWorse() bool {
+	standsOut := whole(len(t.cases)).Scale(1, 2)
+	for id := range t.falling {
+		if t.byID[id].falls.reaches(standsOut) {
+			return true
+		}
+	}
+	return t.reading.harm.reaches(worrying)
+}
 
 // convinced reports whether the suite as a whole meets the goal, both before and
 // after the open round's excuses are charged. Single cases may still be in doubt.

@@ -74,7 +74,7 @@ func TestFindings(t *testing.T) {
 		"one case's wins wait for the other's":     {two, "b:0>1 " + times(20, "a:0>1"), Open},
 		"a lucky start of a batch":                 {one, times(7, "a:0>1") + times(4, "a:1>0"), Open},
 		"six losses":                               {three, times(2, "a:1>0 b:1>0 c:1>0"), Open},
-		"a case that may be broken is followed up": {three, times(3, "a:1>0 b:0>1 c:1>0 a:1>0 b:1>0 c:0>1 a:0>1 b:0>0 c:0>0"), Open},
+		"a case that may be broken is followed up": {three, times(3, "a:1>0") + "b:0>1 b:1>0 b:0>0 c:0>1 c:1>0 c:0>0", Open},
 		"seven losses":                             {three, times(2, "a:1>0 b:1>0 c:1>0") + "a:1>0", Worse},
 		"as many losses as wins":                   {one, times(10, "a:0>1 a:1>0"), NoGain},
 		"ties are no gain and no proof of none":    {one, times(50, "a:1/2>1/2"), Open},
