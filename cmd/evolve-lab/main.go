@@ -24,6 +24,8 @@ It writes to a skill only with --apply, and runs only what you ask it to run.`,
 	root.Flags().Bool("dry-run", false, "")
 	root.Flags().Lookup("dry-run").Hidden = true
 	for _, build := range []func(*cli.Env) *cobra.Command{
+		tryCommand, demoCommand,
+
 		// Static.
 		checkCommand, explainCommand, verifyReceiptCommand, packagesCommand,
 

@@ -103,22 +103,12 @@ func printRates(env *cli.Env, s scenarios.Summary) {
 	plain.Table(env.Stdout, "", rows)
 }
 
-// printUnscored gives each kind of failure once, with its first message.
 func printUnscored(env *cli.Env, outcomes []run.Outcome) {
-	var firsts []run.Outcome
-	counts := map[string]int{}
-	for _, o := range outcomes {
-		kind := o.Arm + string(o.Error)
-		counts[kind]++
-		if counts[kind] == 1 && o.Error != "" {
-			firsts = append(firsts, o)
-		}
-	}
-	for i, o := range firsts {
+	for i, line := range run.Unscored(outcomes) {
 		if i == 0 {
 			env.Printf("\nUnscored:\n")
 		}
-		env.Printf("  %s of the %s arm (%s), first in %s: %s\n", plain.Count(counts[o.Arm+string(o.Error)], "run"), o.Arm, o.Error, plain.Safe(o.Case), plain.Safe(o.Detail))
+		env.Printf("  %s\n", plain.Safe(line))
 	}
 }
 
@@ -151,7 +141,11 @@ func (o *liveOptions) next(env *cli.Env, run *scenarios.Run) (steps []string) {
 	switch {
 	case o.plan:
 		for _, phase := range run.Phases() {
-			steps = append(steps, env.Command(fmt.Sprintf("evolve record --phase %s --by ACTOR@LINEAGE %s%s", phase, out, o.ids())))
+			flag := " --phase " + string(phase)
+			if o.debt.Plan.Sequential {
+				flag = ""
+			}
+			steps = append(steps, env.Command(fmt.Sprintf("evolve record%s --by ACTOR@LINEAGE %s%s", flag, out, o.ids())))
 		}
 		return append(steps, env.Command("evolve decide"+o.ids()))
 	case o.out == "":

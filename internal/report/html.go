@@ -12,6 +12,9 @@ import (
 //go:embed report.css
 var styles string
 
+// Styles returns the style sheet of a report, for pages that should look like one.
+func Styles() string { return styles }
+
 // htmlRows is how much of a table, a list or one series of a chart a page shows.
 const htmlRows = 200
 

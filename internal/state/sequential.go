@@ -34,6 +34,15 @@ func judgeSequentialPlan(s *State, req Request, ask seqplan.Request) (seqplan.Pl
 	return seqplan.NewPlan(c.Run.Contract, c.Candidate, ask, s.pastOf(c))
 }
 
+// SequentialPlanFor returns the plan that asking for this test would continue or
+// freeze. The candidate need not be registered yet.
+func (s *State) SequentialPlanFor(c Candidate, ask seqplan.Request) (seqplan.Plan, error) {
+	if current, same := c.sameTest(ask); same {
+		return current.frozen.(sequentialPlan).Outcome, nil
+	}
+	return seqplan.NewPlan(c.Run.Contract, c.Candidate, ask, s.pastOf(c))
+}
+
 // sameTest returns the runner's latest plan, and whether it is the test that is asked for.
 func (c Candidate) sameTest(ask seqplan.Request) (Plan, bool) {
 	current := c.planNaming(ask.Runner)

@@ -65,6 +65,15 @@ type Past interface {
 	Scope([]trials.Test) trials.Scope
 }
 
+// NoPast is the Past of an empty ledger.
+type NoPast struct{}
+
+func (NoPast) Plans() int                       { return 0 }
+func (NoPast) Attempts(trials.Goal, bool) int   { return 0 }
+func (NoPast) Broke(trials.Test) bool           { return false }
+func (NoPast) Known(trials.Test) Known          { return Known{} }
+func (NoPast) Scope([]trials.Test) trials.Scope { return trials.Unseen }
+
 // NewPlan freezes the test that req asks for.
 func NewPlan(contract contracts.Contract, c trials.Candidate, req Request, past Past) (Plan, error) {
 	if err := req.Check(); err != nil {

@@ -38,6 +38,9 @@ type Terms struct {
 	Sample int `json:"cases,omitzero"`
 	// Repeats, if set, makes every batch hold so many pairs of each case.
 	Repeats int `json:"repeats,omitzero"`
+	// Setting identifies what else makes the runs alike, such as their harness and
+	// judge. With another, the same cases make another test.
+	Setting contracts.Digest `json:"setting_sha256,omitzero"`
 	trials.Commits
 }
 
@@ -99,5 +102,5 @@ func (r Request) essence() string {
 	}
 	slices.Sort(conditions)
 	mustKeep := slices.Compact(slices.Sorted(slices.Values(r.MustKeep)))
-	return schemas.Hash([]any{r.CandidateID, r.goal(), r.margin(), mustKeep, r.Runner, r.Sample, r.Repeats, conditions})
+	return schemas.Hash([]any{r.CandidateID, r.goal(), r.margin(), mustKeep, r.Runner, r.Sample, r.Repeats, r.Setting, conditions})
 }

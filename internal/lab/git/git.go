@@ -36,7 +36,19 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 // Run runs git at the root and returns what it printed. If git exits with an
 // error, the fault has the code git-failed and git's own message.
 func (r *Repo) Run(ctx context.Context, args ...string) (string, error) {
-	out, err := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", r.Root}, args...)...).Output()
+	return r.run(ctx, call{}, args...)
+}
+
+// A call is what git is given besides its arguments.
+type call struct {
+	env   []string // all of it; nil for ours
+	stdin string
+}
+
+func (r *Repo) run(ctx context.Context, c call, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", r.Root}, args...)...)
+	cmd.Env, cmd.Stdin = c.env, strings.NewReader(c.stdin)
+	out, err := cmd.Output()
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
 	case ctx.Err() != nil:
@@ -119,12 +131,20 @@ func (r *Repo) Changed(ctx context.Context, commit string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var paths []string
-	for name := range strings.SplitSeq(tracked+untracked, "\x00") {
+	paths := splitNames(tracked + untracked)
+	for i, name := range paths {
+		paths[i] = filepath.Join(r.Root, filepath.FromSlash(name))
+	}
+	return paths, nil
+}
+
+// splitNames returns the names in what git printed under -z, in order and once each.
+func splitNames(out string) (names []string) {
+	for name := range strings.SplitSeq(out, "\x00") {
 		if name != "" {
-			paths = append(paths, filepath.Join(r.Root, filepath.FromSlash(name)))
+			names = append(names, strings.TrimSuffix(name, "/"))
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths), nil
+	slices.Sort(names)
+	return slices.Compact(names)
 }

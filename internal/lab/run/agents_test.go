@@ -18,7 +18,7 @@ import (
 )
 
 // These tests run the real codex and claude against a stand-in for the model's
-// API. docs/try.md says how to run them.
+// API. docs/try-harnesses.md says how to run them.
 
 var (
 	probes    = regexp.MustCompile(`probe-[a-z]+`)

@@ -18,6 +18,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/files"
 )
 
@@ -39,14 +40,26 @@ type Journal struct {
 // keptFor is how long a journal that nobody opens is kept.
 const keptFor = 30 * 24 * time.Hour
 
-// OpenJournal opens the journal of this key, in the user's cache folder. Call Close.
-func OpenJournal(key contracts.Digest) (*Journal, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return nil, fault.From(err).WithHint("finished runs are kept there, so that a command can resume")
+// CacheVariable names a folder to use in place of ours in the user's cache.
+const CacheVariable = "EVOLVE_CACHE_DIR"
+
+// CacheDir returns the folder of this name in our cache. It makes nothing.
+func CacheDir(name string) (string, error) {
+	dir := os.Getenv(CacheVariable)
+	if dir == "" {
+		cache, err := os.UserCacheDir()
+		if err != nil {
+			return "", fault.From(err).WithHint("finished runs are kept there, so that a command can resume; or set %s", CacheVariable)
+		}
+		dir = filepath.Join(cache, "evolve-lab")
 	}
-	shelf := filepath.Join(cache, "evolve-lab", "runs")
-	if err := checkOutside(shelf, "XDG_CACHE_HOME"); err != nil {
+	return skill.Resolve(filepath.Join(dir, name)), checkOutside(dir, CacheVariable)
+}
+
+// OpenJournal opens the journal of this key, in the cache. Call Close.
+func OpenJournal(key contracts.Digest) (*Journal, error) {
+	shelf, err := CacheDir("runs")
+	if err != nil {
 		return nil, err
 	}
 	j := &Journal{

@@ -5,8 +5,8 @@ import (
 	"evolve/trials"
 )
 
-// maxLostInARow is how many lost runs in a row are taken for an outage.
-const maxLostInARow = 3
+// MaxLostInARow is how many lost runs in a row are taken for an outage.
+const MaxLostInARow = 3
 
 // An Outage watches outcomes for the sign that more runs would be lost too.
 type Outage struct {
@@ -21,7 +21,7 @@ func (w *Outage) See(o Outcome) {
 		return
 	}
 	w.inARow++
-	if w.cause == nil && (w.inARow >= maxLostInARow || o.Error == trials.Auth) {
+	if w.cause == nil && (w.inARow >= MaxLostInARow || o.Error == trials.Auth) {
 		w.cause = &o
 	}
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/suites"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 	"evolve/trials/stats"
 )
@@ -110,4 +112,22 @@ func checksOf(verdicts []graders.Verdict) (checks []evals.Check) {
 		checks = append(checks, check)
 	}
 	return checks
+}
+
+// Unscored gives each kind of failure of each arm once, with its first message.
+func Unscored(outcomes []Outcome) (lines []string) {
+	var firsts []Outcome
+	counts := map[string]int{}
+	for _, o := range outcomes {
+		kind := o.Arm + string(o.Error)
+		counts[kind]++
+		if counts[kind] == 1 && o.Error != "" {
+			firsts = append(firsts, o)
+		}
+	}
+	for _, o := range firsts {
+		runs := plain.Count(counts[o.Arm+string(o.Error)], "run")
+		lines = append(lines, fmt.Sprintf("%s of the %s arm had no score (%s), first in case %s: %s", runs, o.Arm, o.Error, o.Case, o.Detail))
+	}
+	return lines
 }

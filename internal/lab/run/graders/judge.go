@@ -9,7 +9,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"evolve/internal/cli"
 	"evolve/internal/files/stream"
+	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/proc"
 	"evolve/trials"
 )
@@ -18,6 +20,27 @@ import (
 // every check, the error is a *Failure, and the run is lost.
 type Judge interface {
 	Rule(context.Context, Exhibit) (Ruling, error)
+}
+
+// JudgeOptions choose a judge: an agent and its model, or a command.
+type JudgeOptions struct {
+	Agent   agents.Options // its Access is ignored
+	Model   string
+	Command string
+	Timeout time.Duration
+}
+
+// NewJudge sets up a judge. One that is an agent works in folders under scratch.
+func NewJudge(o JudgeOptions, scratch string) (Judge, error) {
+	if o.Command != "" {
+		return CommandJudge{Line: o.Command, Timeout: o.Timeout}, nil
+	}
+	if name := strings.ToLower(o.Agent.Name); name != agents.Claude && name != agents.Codex {
+		return nil, cli.Usage("checks in words need a judge: --judge claude, --judge codex or --judge-run CMD")
+	}
+	o.Agent.Access = agents.Read
+	harness, err := agents.New(o.Agent)
+	return AgentJudge{Harness: harness, Model: o.Model, Timeout: o.Timeout, Scratch: scratch}, err
 }
 
 // An Exhibit is all that a judge is shown.

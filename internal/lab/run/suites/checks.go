@@ -26,7 +26,7 @@ var (
 // we know its type and every key of it; any other goes to the judge, whole.
 func (r *reader) readCheck(entry place) (Check, error) {
 	if !entry.IsMap() {
-		return Check{Kind: Words, Text: strings.TrimSpace(spell(entry.Value))}, nil
+		return Check{Kind: Words, Text: strings.TrimSpace(Spell(entry.Value))}, nil
 	}
 	words := strings.TrimSpace(entry.text(wordKeys...))
 	if words != "" && hasOnly(entry, wordKeys, labelKeys) {
@@ -39,7 +39,7 @@ func (r *reader) readCheck(entry place) (Check, error) {
 			return check, err
 		}
 	}
-	return Check{Kind: Words, Text: strings.TrimSuffix(strings.TrimPrefix(spell(entry.Value), "{"), "}")}, nil
+	return Check{Kind: Words, Text: strings.TrimSuffix(strings.TrimPrefix(Spell(entry.Value), "{"), "}")}, nil
 }
 
 func hasOnly(entry place, keys ...[]string) bool {

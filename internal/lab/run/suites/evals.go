@@ -45,7 +45,7 @@ func (r *reader) addEvals(document place) error {
 }
 
 func (r *reader) readEval(eval place) (c *Case, err error) {
-	c = &Case{Prompt: eval.text(promptKeys...), Expected: spell(eval.get(expectedKeys...).Value), file: eval.file}
+	c = &Case{Prompt: eval.text(promptKeys...), Expected: Spell(eval.get(expectedKeys...).Value), file: eval.file}
 	if c.Prompt == "" {
 		return nil, eval.refuse(`has no "prompt" in text`).WithHint(evalsHint)
 	}
@@ -78,6 +78,7 @@ func (c *Case) name(id, name string) {
 	if len(opening) > 40 {
 		opening = append(opening[:39], '…')
 	}
+	c.Name = name
 	c.ID = cmp.Or(id, name, "query-"+string(contracts.Sum([]byte(c.Prompt))[:8]))
 	_, err := strconv.Atoi(id)
 	numbered := err == nil

@@ -52,8 +52,8 @@ func (p place) refuse(format string, args ...any) *fault.Error {
 	return fault.Refuse("invalid-evals", format, args...).In(p.field).At(p.file, p.Line())
 }
 
-// spell writes a value of any shape as text that a judge can read.
-func spell(v node.Value) string {
+// Spell writes a value of any shape as text that a judge can read.
+func Spell(v node.Value) string {
 	var text strings.Builder
 	spellTo(&text, v)
 	return text.String()

@@ -92,7 +92,7 @@ func (r *reader) addScenario(text []byte, file string) error {
 	}
 	s.ID = strings.TrimSpace(s.ID)
 	c := &Case{
-		ID: s.ID, Label: s.ID, Prompt: s.Prompt, Scenario: s, file: file,
+		ID: s.ID, Name: s.Name, Label: s.ID, Prompt: s.Prompt, Scenario: s, file: file,
 		Checks: []Check{{Kind: Markers, Text: s.ExpectedAction}},
 		Digest: contracts.DigestOf([][]string{{s.Prompt}, s.Compliance, s.Violation}),
 	}

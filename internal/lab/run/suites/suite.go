@@ -45,6 +45,7 @@ func (s *Suite) Only(kind Kind) bool {
 // A Case is one task.
 type Case struct {
 	ID       string // as the suite has it
+	Name     string // if it has one besides
 	Label    string // what to call it before people
 	Prompt   string
 	Expected string // what a good result looks like, for the judge

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"evolve/contracts"
+	"evolve/internal/cli"
+	"evolve/internal/lab/run/agents"
+	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/run/try"
+	"evolve/trials"
+	"evolve/trials/seqplan"
+)
+
+// tryOptions are try's flags: those that Options holds as they are, and those that parse puts there.
+type tryOptions struct {
+	try.Options
+	goal, margin, by, proposer string
+	access, timeout            string
+	out, failOn                string
+	yes, dryRun                bool
+	given                      *pflag.FlagSet
+}
+
+func (o *tryOptions) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&o.Against, "against", "", "the baseline: a git `ref`, a folder, or none (default: HEAD if the skill is edited, else where the branch began)")
+	flags.StringVar(&o.Evals, "evals", "", "`path` of the suite: evals, a trigger set or scenarios (default: the skill's evals/evals.json, else its scenarios)")
+	flags.StringVar(&o.goal, "goal", "better", "`goal` of the edit: better, or no-worse for one that should only do no harm")
+	flags.StringVar(&o.margin, "margin", "", "fall of the mean score to rule out, in `points` (5) or as a share (0.05) (default 10)")
+	flags.StringArrayVar(&o.MustKeep, "must-keep", nil, "id or name of a `case` in which any fall counts (repeatable)")
+
+	flags.StringVar(&o.Agent.Name, "harness", "", "the `agent`: "+agents.Names+" (default: the one on the PATH)")
+	flags.StringVar(&o.Model, "model", "", "the model's `name` (default: the harness's own choice)")
+	flags.StringVar(&o.BaselineModel, "baseline-model", "", "run the baseline on the model of this `name`; the skill is then the same unless --against is given")
+	flags.StringVar(&o.access, "access", "", "`level` of what the agent may do: read, write in its sandboxed work folder, or full (default: write; read for triggers and scenarios)")
+	flags.StringSliceVar(&o.Agent.Env, "env", nil, "pass the environment variable of this `name` to the agent")
+	flags.StringVar(&o.Judge.Agent.Name, "judge", "", "the `agent` that grades checks in words: claude or codex (default: the harness)")
+	flags.StringVar(&o.Judge.Model, "judge-model", "", "the judge's model, by `name` (default: --model, in the same harness)")
+	flags.StringVar(&o.Judge.Command, "judge-run", "", `grade with this shell `+"`command`"+`, which reads JSON and prints {"passed": [true, ...]}`)
+	flags.StringVar(&o.Command, "run", "", "have this shell `command` make the runs: it tests $EVOLVE_SKILL_DIR, and writes results to $EVOLVE_OUT")
+
+	flags.IntVar(&o.Jobs, "jobs", 4, "make `N` runs at once")
+	flags.StringVar(&o.timeout, "timeout", "", "`time` allowed to one run (default 10m), or to one call of --run (default 4h)")
+	flags.IntVar(&o.MaxRuns, "max-runs", 0, "stop once the test has `N` runs (default: 240 or three rounds, and reruns on top)")
+	flags.Float64Var(&o.MaxCost, "max-cost", 0, "stop before the test's runs and their judging cost more than this many `dollars`")
+	flags.BoolVar(&o.Resume, "resume", false, "go on after NO_GAIN")
+	flags.BoolVarP(&o.yes, "yes", "y", false, "do not ask before spending")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "show the plan, and run and record nothing")
+
+	flags.StringVar(&o.out, "out", "", "write each pair's replies and gradings, side by side, in this `folder`")
+	flags.StringVar(&o.failOn, "fail-on", "", "exit 1 only for this `finding`: worse (default: whenever the goal is not met)")
+	flags.StringVar(&o.by, "by", "", "who makes the runs, as `ACTOR@LINEAGE` (default: you, or the CI service)")
+	flags.StringVar(&o.proposer, "proposer", "", "who made the edit, as `ACTOR@LINEAGE` (default: whoever first tried it; in CI, the commit's author)")
+
+	cmd.MarkFlagsMutuallyExclusive("judge", "judge-run")
+	cmd.MarkFlagsMutuallyExclusive("judge-model", "judge-run")
+	for _, agentOnly := range []string{"harness", "access", "env", "judge", "judge-model", "judge-run"} {
+		cmd.MarkFlagsMutuallyExclusive("run", agentOnly)
+	}
+}
+
+func (o *tryOptions) parse(flags *pflag.FlagSet) (err error) {
+	o.given = flags
+	o.Agent.Name, o.Judge.Agent.Name = strings.ToLower(o.Agent.Name), strings.ToLower(o.Judge.Agent.Name)
+	o.Agent.Access, o.failOn = agents.Access(strings.ToLower(o.access)), strings.ToLower(o.failOn)
+	if err := o.check(flags); err != nil {
+		return err
+	}
+	if o.Goal, err = trials.ParseGoal(o.goal); err != nil {
+		return cli.Usage("--goal: %w", err)
+	}
+	if o.margin != "" {
+		margin, err := seqplan.ParseMargin(o.margin)
+		if err != nil {
+			return cli.Usage("--margin: %w", err)
+		}
+		o.Margin = &margin
+	}
+	usual := "10m"
+	if o.Command != "" {
+		usual = "4h"
+	}
+	if o.Timeout, err = proc.ParseTimeout(cmp.Or(o.timeout, usual)); err != nil {
+		return cli.Usage("--timeout %w", err)
+	}
+	if o.Runner, err = optionalActor(o.by); err != nil {
+		return err
+	}
+	o.Proposer, err = optionalActor(o.proposer)
+	return err
+}
+
+func (o *tryOptions) check(flags *pflag.FlagSet) error {
+	switch {
+	case o.Jobs < 1 || o.Jobs > maxJobs:
+		return cli.Usage("--jobs must be from 1 to %d", maxJobs)
+	case flags.Changed("max-runs") && (o.MaxRuns < 2 || o.MaxRuns > maxCalls):
+		return cli.Usage("--max-runs must be from 2, which is one pair, to %d", maxCalls)
+	case flags.Changed("max-cost") && (o.MaxCost <= 0 || math.IsNaN(o.MaxCost) || math.IsInf(o.MaxCost, 0)):
+		return cli.Usage("--max-cost must be a number of dollars above 0")
+	case !slices.Contains([]string{"", "worse", "not-better"}, o.failOn):
+		return cli.Usage("--fail-on takes worse; without it, the exit status is 1 whenever the goal is not met")
+	case !slices.Contains([]agents.Access{"", agents.Read, agents.Write, agents.Full}, o.Agent.Access):
+		return cli.Usage("--access is read, write or full")
+	case !slices.Contains([]string{"", agents.Claude, agents.Codex}, o.Judge.Agent.Name):
+		return cli.Usage("--judge is claude or codex; a program of your own goes in --judge-run")
+	case o.BaselineModel != "" && (o.Model == "" || o.Model == o.BaselineModel):
+		return cli.Usage("--baseline-model needs --model to name the other model, which is put to the test")
+	case flags.Changed("run") && (strings.TrimSpace(o.Command) == "" || len(o.Agent.Extra) > 0):
+		return cli.Usage("--run takes the whole command, in one pair of quotes")
+	}
+	return nil
+}
+
+func optionalActor(text string) (contracts.Actor, error) {
+	if text == "" {
+		return contracts.Actor{}, nil
+	}
+	return contracts.ParseActor(text)
+}

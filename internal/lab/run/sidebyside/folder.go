@@ -1,0 +1,129 @@
+// Package sidebyside writes the folder of `try --out`: the finding, and each pair's
+// replies, files and gradings next to each other. Unlike the ledger, it holds text.
+package sidebyside
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"evolve/contracts/skill"
+	"evolve/internal/files"
+	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/try"
+	"evolve/internal/report"
+)
+
+// Index is the page to open first.
+const Index = "index.html"
+
+// The other entries of the folder.
+const (
+	findingPage = "finding.html"
+	findingText = "finding.md"
+	runsFile    = "runs.jsonl"
+	filesFolder = "files"
+	trialFolder = "trial"
+	batchFolder = "batches"
+)
+
+var entries = []string{Index, findingPage, findingText, runsFile, filesFolder, trialFolder, batchFolder}
+
+// Check refuses, before any run is paid for, a folder that Write would refuse:
+// one in a skill, or one that has entries of our names that are not ours.
+func Check(dir string) error {
+	if err := skill.CheckOutside(dir); err != nil {
+		return err
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return files.ErrOccupied(dir, "a folder")
+	}
+	if index, err := os.Open(filepath.Join(dir, Index)); err == nil {
+		defer index.Close()
+		if files.Marked(report.Mark, report.MarkWithin)(index) {
+			return nil
+		}
+	}
+	for _, name := range entries {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return files.ErrOccupied(filepath.Join(dir, name), "part of an earlier report")
+		}
+	}
+	return nil
+}
+
+// Write writes the report of a test in dir, in place of an earlier one.
+func Write(dir string, t *try.Test, r try.Result) error {
+	if err := cmp.Or(Check(dir), os.MkdirAll(dir, 0o700)); err != nil {
+		return err
+	}
+	cases, finding := t.Runs(r.Assessment), t.Explain(r).Document()
+	page := newPage(t, r, cases)
+	// The index comes first: it is what marks the rest as ours.
+	err := files.ReplaceFile(filepath.Join(dir, Index), 0o600, page.write)
+	for _, name := range entries[1:] {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, name)))
+	}
+	err = errors.Join(err, write(dir, findingPage, finding.HTML()), write(dir, findingText, finding.Markdown()))
+	if t.Command != "" {
+		return errors.Join(err, os.CopyFS(filepath.Join(dir, batchFolder), os.DirFS(t.BatchesDir())))
+	}
+	return errors.Join(err, writeRuns(dir, t, cases), writeTrial(filepath.Join(dir, trialFolder), cases))
+}
+
+func write(dir, name, text string) error {
+	path := filepath.Join(dir, name)
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
+}
+
+// filesOf returns where in the folder a run's files are, with slashes.
+func filesOf(c try.CaseRuns, o run.Outcome) string {
+	return fmt.Sprintf("%s/%s/%d-%s", filesFolder, c.StoredID(), o.Repeat, o.Arm)
+}
+
+func writeRuns(dir string, t *try.Test, cases []try.CaseRuns) error {
+	var lines bytes.Buffer
+	for _, c := range cases {
+		for _, o := range try.Outcomes(c) {
+			err := files.WriteJSON(&lines, o)
+			if _, missing := os.Stat(t.FilesOf(o)); missing == nil {
+				err = errors.Join(err, os.CopyFS(filepath.Join(dir, filepath.FromSlash(filesOf(c, o))), os.DirFS(t.FilesOf(o))))
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return write(dir, runsFile, lines.String())
+}
+
+// writeTrial lays out one pair of each case as `evolve trial create-packet` takes
+// them: the first in which neither run was lost, whatever its scores.
+func writeTrial(dir string, cases []try.CaseRuns) (err error) {
+	for _, c := range cases {
+		first := slices.IndexFunc(c.Pairs, func(both [2]run.Outcome) bool { return !both[0].Lost() && !both[1].Lost() })
+		if first < 0 {
+			continue
+		}
+		expected := c.Expected + "\n"
+		for _, check := range c.Checks {
+			expected += "\n- " + check.Text
+		}
+		texts := map[string]string{"prompts": c.Prompt, "expected": strings.TrimSpace(expected)}
+		for _, o := range c.Pairs[first] {
+			texts[o.Arm] = o.Reply
+			if strings.TrimSpace(o.Reply) == "" {
+				texts[o.Arm] = "(no answer)"
+			}
+		}
+		for folder, text := range texts {
+			err = errors.Join(err, write(filepath.Join(dir, folder), c.StoredID()+".md", text))
+		}
+	}
+	return err
+}

@@ -1,0 +1,206 @@
+package try
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"evolve/contracts"
+	"evolve/contracts/fault"
+	"evolve/internal/evals"
+	"evolve/internal/lab/run"
+	"evolve/internal/service"
+	"evolve/trials"
+)
+
+// A commandRun has the user's own harness make the runs, a batch at a time. The
+// cases are those in its first results, which are the baseline's; so the test is
+// opened, and its attempt charged, before the candidate is ever run.
+type commandRun struct {
+	*Test
+	course
+	ledger *ledger
+	watch  func(Progress)
+}
+
+func (t *Test) runCommand(ctx context.Context, l *ledger, watch func(Progress)) (course, error) {
+	c := &commandRun{Test: t, ledger: l, watch: watch}
+	err := c.run(ctx)
+	return c.course, err
+}
+
+// openCommandJournal opens the journal of this command on these two versions.
+func (t *Test) openCommandJournal() (err error) {
+	if t.journal == nil {
+		key := []any{t.Store, t.setting(), t.Runner.Arms[0].Digest(), t.Runner.Arms[1].Digest(), t.Terms}
+		t.journal, err = run.OpenJournal(contracts.DigestOf(key))
+	}
+	return err
+}
+
+// knownCases returns the cases that the command's first results named, if it has been run.
+func (t *Test) knownCases(ctx context.Context) (cases []service.StartCase, err error) {
+	rows, err := t.batch(1).rows(ctx, t.Runner.Arms[0])
+	clear(t.labels)
+	for _, row := range rows {
+		if _, met := t.labels[row.Case]; !met {
+			t.labels[row.Case] = cmp.Or(row.Label, row.Case)
+			cases = append(cases, service.StartCase{ID: row.Case, Content: row.CaseDigest})
+		}
+	}
+	return cases, err
+}
+
+func (c *commandRun) run(ctx context.Context) error {
+	if err := c.start(ctx); err != nil {
+		return err
+	}
+	number := 1
+	for ; c.batch(number + 1).exists(); number++ { // a batch is on record before the next is opened
+		for _, arm := range c.Runner.Arms {
+			rows, _ := c.batch(number).rows(ctx, arm) // a call without results cost nothing that we know of
+			c.pay(rows)
+		}
+	}
+	for resumed := true; ; number, resumed = number+1, false {
+		before := c.standing.Runs
+		if err := c.finish(ctx, c.batch(number), resumed); err != nil {
+			return err
+		}
+		if !resumed && c.standing.Runs == before {
+			return fault.Refuse("incomplete-result", "the ledger took none of the --run command's results").WithHint("they are in %s", c.batch(number).dir)
+		}
+		wanted := c.wanted()
+		if len(wanted) == 0 {
+			return nil
+		}
+		if err := cmp.Or(c.spend.check(c.MaxCost), c.batch(number+1).open(wanted)); err != nil {
+			return err
+		}
+	}
+}
+
+// start has the baseline name the cases, and opens the test of them.
+func (c *commandRun) start(ctx context.Context) error {
+	if err := c.openCommandJournal(); err != nil {
+		return err
+	}
+	first := c.batch(1)
+	if err := first.open(nil); err != nil {
+		return err
+	}
+	c.watch(c.progress(1))
+	if err := first.call(ctx, c.Runner.Arms[0]); err != nil {
+		return err
+	}
+	cases, err := c.knownCases(ctx)
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(first.dir)) // no test is open, so nothing is shed
+	}
+	request, err := c.request(cases)
+	if err != nil {
+		return err
+	}
+	if c.standing, err = c.ledger.start(request); err != nil {
+		return err
+	}
+	c.runsBefore = c.standing.Runs
+	if _, err := os.Stat(first.endFile(c.Runner.Arms[1])); err != nil || c.ledger.plan.Retry {
+		return nil //nolint:nilerr // the candidate is still to run
+	}
+	// These batches were made for a store that has since been removed.
+	if err := os.RemoveAll(filepath.Dir(first.dir)); err != nil {
+		return err
+	}
+	return c.start(ctx)
+}
+
+// finish makes what a batch lacks, and records it. A wanted case that an arm did not
+// report is a lost run, on record before the error is returned.
+func (c *commandRun) finish(ctx context.Context, b batch, resumed bool) error {
+	var rows [2]evals.List
+	var faults [2]error
+	for _, i := range rand.Perm(2) {
+		arm := c.Runner.Arms[i]
+		c.watch(c.progress(1))
+		if err := b.call(ctx, arm); err != nil {
+			return err
+		}
+		rows[i], faults[i] = b.rows(ctx, arm)
+		c.pay(rows[i])
+		if fault.Is(faults[i], "no-results") { // as when the one case that was wanted is absent
+			faults[i] = nil
+		}
+		rows[i] = c.withAbsent(b, arm, rows[i])
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	before := c.standing.Runs
+	standing, err := c.ledger.record(rows[0], rows[1])
+	if err != nil {
+		return err
+	}
+	c.standing = standing
+	if resumed && standing.Runs == before { // an earlier command has reported its faults
+		return nil
+	}
+	return cmp.Or(faults[0], faults[1], outageIn(rows))
+}
+
+// outageIn returns the error for a batch that has lost all its runs, or all of one arm's if those are several.
+func outageIn(rows [2]evals.List) error {
+	for i, own := range rows {
+		if allLost(own) && (len(own) >= run.MaxLostInARow || allLost(rows[1-i])) {
+			return fault.New(fault.System, "harness-"+string(own[0].Error), "stopped, because every run of the %s in a batch was lost (%s)", own[0].Arm, own[0].Error).
+				WithHint("finished runs are kept, and the same command resumes")
+		}
+	}
+	return nil
+}
+
+func allLost(rows evals.List) bool {
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row evals.Row) bool { return !row.Lost() })
+}
+
+func (c *commandRun) pay(rows evals.List) {
+	for _, row := range rows {
+		c.spend.addRun(row.Cost, row.Scored)
+	}
+}
+
+func (c *commandRun) withAbsent(b batch, arm run.Arm, rows evals.List) evals.List {
+	reported, wants := map[string]bool{}, b.wants()
+	for _, row := range rows {
+		reported[row.Case] = true
+	}
+	ended, _ := os.Stat(b.endFile(arm)) // call has written it
+	for _, test := range c.standing.Plan.Tests {
+		if !reported[test.ID] && wants(c.Label(test.ID)) {
+			absent := evals.Row{Case: test.ID, Label: c.Label(test.ID), CaseDigest: test.Case, Repeat: 1, Error: trials.Absent}
+			b.stamp(&absent, arm, ended.ModTime())
+			rows = append(rows, absent)
+		}
+	}
+	return rows
+}
+
+// wanted returns the labels of the cases that are owed a pair, if the budget allows another batch.
+func (c *commandRun) wanted() (labels []string) {
+	asked := map[string]bool{}
+	for _, owed := range c.standing.Owed {
+		if !asked[owed.TestID] {
+			labels, asked[owed.TestID] = append(labels, c.Label(owed.TestID)), true
+		}
+	}
+	// A command that ignores the list answers each rerun with the whole suite, so reruns need a limit too.
+	overBudget := c.ledger.budget.MaxRuns == 0 && c.standing.Runs >= 2*c.ledger.plan.Runs
+	if overBudget || !c.spend.allows(c.MaxCost, 0, 2*len(labels)) {
+		return nil
+	}
+	return labels
+}

@@ -1,0 +1,116 @@
+package try
+
+import (
+	"fmt"
+	"slices"
+
+	"evolve/contracts"
+	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/suites"
+	"evolve/trials"
+)
+
+// A CaseRuns is the pairs of one case that a finding rests on.
+type CaseRuns struct {
+	*suites.Case
+	Pairs  [][2]run.Outcome // baseline and candidate, in repeat order
+	Broken bool
+}
+
+// Runs returns the recorded pairs that the cache still holds, in the suite's order.
+// A Command keeps its own replies, so there are none.
+func (t *Test) Runs(a trials.Assessment) (cases []CaseRuns) {
+	counts := pairCounts(a)
+	for _, c := range t.Runner.Suite.Cases {
+		runs := CaseRuns{Case: c, Broken: slices.Contains(a.Broken, c.StoredID())}
+		for repeat := range counts[c.StoredID()] {
+			if both, kept := t.outcomesOf(pair{c.StoredID(), repeat + 1}); kept {
+				runs.Pairs = append(runs.Pairs, both)
+			}
+		}
+		cases = append(cases, runs)
+	}
+	return cases
+}
+
+// A Tally is how often something was so, of the times that it could be told.
+type Tally struct {
+	Yes int `json:"yes"`
+	Of  int `json:"of"`
+}
+
+func (t *Tally) add(yes bool) {
+	t.Of++
+	if yes {
+		t.Yes++
+	}
+}
+
+// Share returns Yes as a share of Of, and 0 of nothing.
+func (t Tally) Share() float64 { return float64(t.Yes) / float64(max(1, t.Of)) }
+
+func (t Tally) String() string { return fmt.Sprintf("%d of %d", t.Yes, t.Of) }
+
+// Tallies has a Tally for each arm.
+type Tallies struct {
+	Baseline  Tally `json:"baseline"`
+	Candidate Tally `json:"candidate"`
+}
+
+func (t *Tallies) of(arm string) *Tally {
+	if arm == run.Baseline {
+		return &t.Baseline
+	}
+	return &t.Candidate
+}
+
+// Move returns the candidate's share less the baseline's, or 0 if either has nothing to show.
+func (t Tallies) Move() float64 {
+	if t.Baseline.Of == 0 || t.Candidate.Of == 0 {
+		return 0
+	}
+	return t.Candidate.Share() - t.Baseline.Share()
+}
+
+// A CheckTally is how often each arm passed one check.
+type CheckTally struct {
+	Case  string `json:"case"`
+	Check string `json:"check"`
+	Tallies
+}
+
+// Tallies returns how each of the case's checks fared.
+func (c CaseRuns) Tallies() []CheckTally {
+	tallies, at := make([]CheckTally, len(c.Checks)), map[contracts.Digest]int{}
+	for i, check := range c.Checks {
+		tallies[i], at[check.Digest()] = CheckTally{Case: c.Label, Check: check.Text}, i
+	}
+	for _, o := range Outcomes(c) {
+		for _, v := range o.Verdicts {
+			if o.Error == "" {
+				tallies[at[v.Digest]].of(o.Arm).add(v.Passed)
+			}
+		}
+	}
+	return tallies
+}
+
+// Opened returns how often each arm opened its skill.
+func Opened(cases ...CaseRuns) (t Tallies) {
+	for _, o := range Outcomes(cases...) {
+		if o.Opened != nil && !o.Lost() {
+			t.of(o.Arm).add(*o.Opened)
+		}
+	}
+	return t
+}
+
+// Outcomes returns the runs of some cases, in order.
+func Outcomes(cases ...CaseRuns) (all []run.Outcome) {
+	for _, c := range cases {
+		for _, both := range c.Pairs {
+			all = append(all, both[:]...)
+		}
+	}
+	return all
+}

@@ -1,0 +1,228 @@
+package try
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+
+	"evolve/contracts/fault"
+	"evolve/internal/evals"
+	"evolve/internal/lab/run"
+	"evolve/trials"
+)
+
+// A pair is one run of a case on each arm.
+type pair struct {
+	id     string // of the case, as stored
+	repeat int
+}
+
+// A pool keeps the jobs busy with the pairs that the test is owed, and records
+// each as it finishes. The test is asked for more pairs than can run at once, and
+// recording goes on beside the runs, so no job waits for the ledger or for a
+// batch's slowest run. Only the goroutine in run touches a pool.
+type pool struct {
+	*Test
+	ledger *ledger
+	watch  func(Progress)
+
+	course
+	recorded  map[string]int // pairs, by case
+	begun     map[pair]bool  // and not yet recorded
+	second    []run.Trial    // the other arm of the pair begun last, if it has yet to start
+	running   map[run.Trial]bool
+	recording bool
+	closed    bool              // the ledger takes no more, as when the candidate has been vetoed meanwhile
+	events    chan func() error // what the other goroutines have to report
+	cancel    context.CancelFunc
+	runs      context.Context // of the runs under way; cancel ends them
+
+	outage run.Outage
+	failed []run.Outcome // the runs of this command, as long as none of the test's has a score
+}
+
+func (p *pool) run(ctx context.Context) (err error) {
+	p.begun, p.running, p.events = map[pair]bool{}, map[run.Trial]bool{}, make(chan func() error)
+	p.runs, p.cancel = context.WithCancel(ctx)
+	defer func() { p.cancel() }()
+	for _, o := range p.journal.Outcomes() {
+		p.spend.add(o)
+	}
+	p.take(ctx, p.standing)
+	for {
+		if err == nil && ctx.Err() == nil {
+			p.record(ctx)
+			p.launch()
+		}
+		if len(p.running) == 0 && !p.recording {
+			return cmp.Or(err, ctx.Err(), p.trouble())
+		}
+		p.watch(p.progress(len(p.running)))
+		report := <-p.events
+		if err = cmp.Or(err, report()); err != nil {
+			p.cancel()
+		}
+	}
+}
+
+// take notes where the ledger says that the test stands. At a finding, the runs
+// that are under way are stopped rather than paid for.
+func (p *pool) take(ctx context.Context, a trials.Assessment) {
+	p.standing, p.recorded = a, pairCounts(a)
+	for begun := range p.begun {
+		if begun.repeat <= p.recorded[begun.id] {
+			delete(p.begun, begun)
+		}
+	}
+	if a.Finding != trials.Open && len(a.Owed) == 0 {
+		p.cancel()
+		p.runs, p.cancel = context.WithCancel(ctx) // what has finished meanwhile may yet undo NO_GAIN
+		p.second = nil
+		clear(p.begun)
+	}
+}
+
+// launch starts runs until the jobs are busy. The arms of a pair start one after
+// the other, in random order, and the second starts whatever has happened since.
+func (p *pool) launch() {
+	for len(p.running) < p.Jobs {
+		if len(p.second) == 0 {
+			next, ok := p.next()
+			if !ok {
+				return
+			}
+			both := p.trialsOf(next)
+			first := rand.IntN(2)
+			p.begun[next], p.second = true, []run.Trial{both[first], both[1-first]}
+		}
+		p.start(p.second[0])
+		p.second = p.second[1:]
+	}
+}
+
+// next returns the first owed pair that has not been begun, if one may be.
+func (p *pool) next() (pair, bool) {
+	overBudget := p.MaxRuns > 0 && p.standing.Runs+2*len(p.begun)+2 > p.MaxRuns
+	if overBudget || p.closed || p.trouble() != nil || !p.spend.allows(p.MaxCost, len(p.running), 2) {
+		return pair{}, false
+	}
+	for _, owed := range p.standing.Owed {
+		next := pair{owed.TestID, owed.Repeat}
+		both := p.trialsOf(next)
+		if !p.begun[next] && !p.running[both[0]] && !p.running[both[1]] {
+			return next, true
+		}
+	}
+	return pair{}, false
+}
+
+func (p *pool) start(t run.Trial) {
+	if _, done := p.finished(t); done {
+		return
+	}
+	p.running[t] = true
+	ctx := p.runs
+	go func() {
+		o, err := p.Runner.Do(ctx, p.journal, t)
+		p.events <- func() error {
+			delete(p.running, t)
+			if errors.Is(err, context.Canceled) {
+				return nil
+			}
+			if err == nil {
+				p.note(o)
+			}
+			return err
+		}
+	}()
+}
+
+func (p *pool) note(o run.Outcome) {
+	p.spend.add(o)
+	p.outage.See(o)
+	if !o.Lost() && p.spend.scored == 0 {
+		p.failed = append(p.failed, o)
+	}
+}
+
+// record hands the ledger every finished pair that it lacks, those of an
+// interrupted command too, and each case's in order.
+func (p *pool) record(ctx context.Context) {
+	if p.recording || p.closed || p.standing.Finding.Final() {
+		return
+	}
+	var baseline, candidate evals.List
+	for _, test := range p.standing.Plan.Tests {
+		for repeat := p.recorded[test.ID] + 1; ; repeat++ {
+			both, done := p.outcomesOf(pair{test.ID, repeat})
+			if !done {
+				break
+			}
+			p.reconcileModels(&both[0], &both[1])
+			baseline, candidate = append(baseline, p.Runner.Row(both[0])), append(candidate, p.Runner.Row(both[1]))
+		}
+	}
+	if len(baseline) == 0 {
+		return
+	}
+	p.recording = true
+	go func() {
+		a, err := p.ledger.record(baseline, candidate)
+		p.events <- func() error {
+			p.recording = false
+			if err != nil {
+				return err
+			}
+			p.closed = a.Runs == p.standing.Runs
+			p.take(ctx, a)
+			return nil
+		}
+	}()
+}
+
+// reconcileModels gives a run that ended before it could name its model the other's.
+// If the harness changed its own choice of model between the two, both are lost.
+func (p *pool) reconcileModels(baseline, candidate *run.Outcome) {
+	baseline.Model, candidate.Model = cmp.Or(baseline.Model, candidate.Model), cmp.Or(candidate.Model, baseline.Model)
+	if p.BaselineModel == "" && baseline.Model != candidate.Model {
+		baseline.Model, baseline.Error, candidate.Error = candidate.Model, trials.Cancelled, trials.Cancelled
+	}
+}
+
+// fewestToGiveUp is how many runs must all have failed for the fault to be in the setup.
+const fewestToGiveUp = 6
+
+// trouble returns why no more pairs are to be begun, if that is for an error.
+func (p *pool) trouble() error {
+	switch {
+	case p.standing.Finding.Final():
+		return nil
+	case p.outage.Begun():
+		return p.outage.Err(p.Runner.Agent.SignIn)
+	case p.spend.scored == 0 && len(p.failed) >= fewestToGiveUp:
+		return fault.New(fault.System, "harness-"+string(p.failed[0].Error), "stopped, because no run of either arm gives a score: %s", p.failed[0].Detail).
+			WithHint("mend that, or raise --timeout if they need longer")
+	}
+	return p.spend.check(p.MaxCost)
+}
+
+// trialsOf returns a pair's baseline and candidate.
+func (t *Test) trialsOf(p pair) [2]run.Trial {
+	id := t.cases[p.id].ID
+	return [2]run.Trial{{Case: id, Arm: run.Baseline, Repeat: p.repeat}, {Case: id, Arm: run.Candidate, Repeat: p.repeat}}
+}
+
+func (t *Test) finished(trial run.Trial) (run.Outcome, bool) {
+	o, known := t.journal.Find(trial)
+	return o, known && !o.AwaitsJudge
+}
+
+func (t *Test) outcomesOf(p pair) (both [2]run.Outcome, done bool) {
+	for arm, trial := range t.trialsOf(p) {
+		if both[arm], done = t.finished(trial); !done {
+			break
+		}
+	}
+	return both, done
+}

@@ -1,0 +1,153 @@
+//go:build unix
+
+package try
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"evolve/contracts/fault"
+	"evolve/contracts/skill"
+	"evolve/internal/dev/testenv"
+	"evolve/internal/lab/git"
+	"evolve/internal/lab/run/agents"
+)
+
+const (
+	front     = "---\nname: notes\ndescription: Use for notes.\n"
+	committed = front + "---\nfirst\n"
+	tasks     = `[{"id": 1, "prompt": "p", "checks": [{"type": "contains", "value": "good"}]}]`
+)
+
+// inRepo enters a repository that has one skill committed, and runs a line of shell there.
+func inRepo(t *testing.T, line string) {
+	t.Helper()
+	testenv.Home(t)
+	for _, service := range services {
+		t.Setenv(service[0], "")
+	}
+	t.Setenv("GITHUB_BASE_REF", "")
+	dir := testenv.Folder(t, "skills/notes/SKILL.md", committed, "skills/notes/evals/evals.json", tasks)
+	if err := git.Init(t.Context(), dir, "Add the skill"); err != nil {
+		t.Skip("needs git: ", err)
+	}
+	t.Chdir(dir)
+	const tools = `s=skills/notes/SKILL.md; edit() { echo "$1" >>$s; }
+		commit() { git add -A; git -c user.name=K -c user.email=Kim.Lee@example.com commit -qm m; }; `
+	if out, err := exec.Command("sh", "-ec", tools+line).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+}
+
+func prepare(t *testing.T, o Options) (*Test, error) {
+	if o.Agent.Name == "" {
+		o.Agent = agents.Options{Name: agents.Command, Extra: []string{"true"}}
+	}
+	test, err := Prepare(t.Context(), o)
+	if err == nil {
+		t.Cleanup(test.Close)
+	}
+	return test, err
+}
+
+func TestTheBaseline(t *testing.T) {
+	for name, tc := range map[string]struct{ line, against, want string }{
+		"uncommitted":       {"git switch -qc b; edit second; commit; edit third", "", "HEAD: first second"},
+		"staged":            {"edit second; git add -A", "", "HEAD: first"},
+		"on a branch":       {"git switch -qc b; edit second; commit; git switch -q main; edit other; commit; git switch -q b", "", "main: first"},
+		"only suite edited": {"git switch -qc b; edit second; commit; echo >>skills/notes/evals/evals.json", "", "main: first"},
+		"new":               {"git mv skills/notes skills/fresh", "", "no skill, since HEAD has none"},
+		"nothing committed": {"rm -rf .git; git init -q", "", "no skill"},
+		"at the root":       {"git mv skills/notes/* .; commit; s=SKILL.md; edit second", "", "HEAD: first"},
+		"a tag":             {"git tag v1; edit second; commit; edit third", "v1", "v1: first"},
+		"a folder":          {"cp -r skills/notes ../old; edit second", "../old", "../old: first"},
+		"none":              {"true", "None", "no skill"},
+		"unchanged":         {"edit second; commit", "", "unchanged-candidate"},
+		"only litter":       {"echo .env >.gitignore; commit; echo key >skills/notes/.env", "", "unchanged-candidate"},
+		"only line ends":    {"echo '*.md eol=crlf' >.gitattributes; commit; rm $s; git checkout -q $s", "", "unchanged-candidate"},
+		"a wrong ref":       {"edit second", "mian", "unknown-ref"},
+		"ignored by git":    {"git rm -rq --cached skills; echo skills >.gitignore; commit", "", "not-a-skill"},
+		"two edited":        {"cp -r skills/notes skills/more; edit second", "", "ambiguous-skill"},
+		"one of two edited": {"cp -r skills/notes skills/more; commit; edit second", "", "HEAD: first"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inRepo(t, tc.line)
+			index, _ := os.ReadFile(".git/index")
+			test, err := prepare(t, Options{Against: tc.against})
+			var got string
+			switch {
+			case err != nil:
+				got = fault.From(err).Code
+			case test.Baseline.Snapshot == nil:
+				got = test.Baseline.Name
+			default:
+				text := string(testenv.Must(os.ReadFile(filepath.Join(test.Baseline.Dir, skill.File))))
+				got = test.Baseline.Name + ": " + strings.Join(strings.Fields(strings.TrimPrefix(text, front+"---")), " ")
+			}
+			if after, _ := os.ReadFile(".git/index"); got != tc.want || string(after) != string(index) {
+				t.Errorf("got %s (%v), want %s and the index as it was", got, err, tc.want)
+			}
+		})
+	}
+}
+
+func TestTheHintForAnUnchangedSkillWorks(t *testing.T) {
+	inRepo(t, "edit second; commit")
+	_, err := prepare(t, Options{})
+	_, rest, _ := strings.Cut(fault.From(err).Hint, "--against ")
+	ref, _, _ := strings.Cut(rest, " ")
+	if test, err := prepare(t, Options{Against: ref}); err != nil || test.Changes != skill.File || test.Candidate.Commit == "" {
+		t.Errorf("%s: %v", ref, err)
+	}
+}
+
+func TestActors(t *testing.T) {
+	inRepo(t, "git switch -qc b; edit second; commit")
+	local := testenv.Must(prepare(t, Options{}))
+	t.Setenv("CI", "true")
+	ci := testenv.Must(prepare(t, Options{}))
+	if local.Terms.Runner.Lineage != "local" || local.Proposer.ID != "" || ci.Terms.Runner.String() != "ci@ci" || ci.Proposer.String() != "kim-lee@local" {
+		t.Errorf("%v for %v, and %v for %v", local.Terms.Runner, local.Proposer, ci.Terms.Runner, ci.Proposer)
+	}
+}
+
+func TestTheCheckBeforeSpending(t *testing.T) {
+	const (
+		described = "---\nname: notes\ndescription: Use for all notes.\n---\nfirst\n"
+		byUser    = front + "disable-model-invocation: true\n---\nsecond\n"
+		triggers  = `[{"query": "q", "should_trigger": true}]`
+		evals     = "evals/evals.json"
+	)
+	for name, tc := range map[string]struct {
+		harness string
+		files   []string
+		want    string
+	}{
+		"a description, which Claude Code lists": {"claude", []string{skill.File, described}, ""},
+		"a description, which Codex omits":       {"codex", []string{skill.File, described}, "unseen-change"},
+		"unless it is asked":                     {"codex " + agents.ShowDescriptions, []string{skill.File, described, evals, triggers}, ""},
+		"a licence":                              {"claude", []string{skill.File, front + "license: MIT\n---\nfirst\n"}, "unseen-change"},
+		"a body, on triggers":                    {"claude", []string{skill.File, committed + "more", evals, triggers}, "unseen-change"},
+		"a reference":                            {"codex", []string{"references/a.md", "a"}, ""},
+		"Codex's own file":                       {"claude", []string{codexMetadata, "interface: {}"}, "unseen-change"},
+		"a byte order mark":                      {"codex", []string{skill.File, "\ufeff" + committed + "more"}, "skill-not-loaded"},
+		"only a user may invoke it":              {"claude", []string{skill.File, byUser}, "skill-not-invocable"},
+		"and the prompts do":                     {"claude", []string{skill.File, byUser, evals, strings.Replace(tasks, `"p"`, `"/notes p"`, 1)}, ""},
+		"likewise in Codex":                      {"codex", []string{codexMetadata, "policy: {allow_implicit_invocation: false}"}, "skill-not-invocable"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inRepo(t, "true")
+			t.Setenv("PATH", testenv.Folder(t, "claude", "", "codex", "")+":"+os.Getenv("PATH"))
+			t.Setenv("CODEX_API_KEY", "made-up")
+			testenv.Write(t, "skills/notes", tc.files...)
+			words := strings.Fields(tc.harness)
+			_, err := prepare(t, Options{Agent: agents.Options{Name: words[0], Extra: words[1:]}})
+			if (err != nil || tc.want != "") && !fault.Is(err, tc.want) {
+				t.Errorf("got %v, want %q", err, tc.want)
+			}
+		})
+	}
+}

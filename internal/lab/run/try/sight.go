@@ -1,0 +1,180 @@
+package try
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"evolve/contracts"
+	"evolve/contracts/fault"
+	"evolve/contracts/skill"
+	"evolve/internal/lab/check/loader"
+	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/agents"
+	"evolve/internal/lab/run/suites"
+	"evolve/internal/lab/skilldir"
+	"evolve/internal/lab/skilldir/node"
+)
+
+// This file is the check before spending: a test of two versions that the agent
+// cannot load, may not open or cannot tell apart would cost its whole budget on ties.
+
+// codexMetadata is where Codex keeps what Claude Code keeps in the frontmatter.
+const codexMetadata = "agents/openai.yaml"
+
+// parts returns the digest of each part of a version that an edit can touch: its
+// files, but for SKILL.md, which is split into its text and each key of its frontmatter.
+func parts(v Version) (map[part]contracts.Digest, error) {
+	all := map[part]contracts.Digest{}
+	if v.Snapshot == nil {
+		return all, nil
+	}
+	tree := os.DirFS(v.Dir)
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		all[part{file: name}], err = digestOf(tree, name, entry)
+		return err
+	})
+	definition := skilldir.ReadIn(v.Dir, skill.File)
+	if definition == nil {
+		return all, err
+	}
+	if fm := definition.Frontmatter(); fm.Fields.IsMap() {
+		all[part{file: skill.File}] = contracts.Sum([]byte(definition.Text[fm.Body:]))
+		for _, pair := range fm.Fields.Pairs() {
+			all[part{key: pair.Key}] = contracts.Sum([]byte(suites.Spell(pair.Value)))
+		}
+	}
+	return all, err
+}
+
+func digestOf(tree fs.FS, name string, entry fs.DirEntry) (contracts.Digest, error) {
+	if !entry.Type().IsRegular() {
+		target, err := fs.ReadLink(tree, name)
+		return contracts.Sum([]byte(target)), err
+	}
+	file, err := tree.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return contracts.SumReader(file)
+}
+
+// A part is a file of a skill, or a key of its frontmatter.
+type part struct{ file, key string }
+
+func (p part) String() string {
+	if p.key != "" {
+		return "its " + p.key
+	}
+	return p.file
+}
+
+// changes returns the parts in which two versions differ.
+func changes(baseline, candidate Version) ([]part, error) {
+	before, err := parts(baseline)
+	if err != nil {
+		return nil, err
+	}
+	after, err := parts(candidate)
+	changed := map[part]bool{}
+	for _, side := range []map[part]contracts.Digest{before, after} {
+		for p := range side {
+			if before[p] != after[p] {
+				changed[p] = true
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(changed), func(a, b part) int { return strings.Compare(a.String(), b.String()) }), err
+}
+
+// sees reports whether a part can make a difference to the runs.
+func sees(r *run.Runner, p part) bool {
+	switch {
+	case r.Agent.Name == agents.Command:
+		return true
+	case p.key != "":
+		return r.Agent.Heeds(p.key)
+	case p.file == codexMetadata:
+		return r.Agent.Name == agents.Codex
+	}
+	return !r.Suite.Only(suites.Opened) // whether a skill is opened is settled before any of it is read
+}
+
+// checkSeen refuses changes of which none would reach the agent.
+func checkSeen(r *run.Runner, changed []part) error {
+	if slices.ContainsFunc(changed, func(p part) bool { return sees(r, p) }) {
+		return nil
+	}
+	refusal := fault.Refuse("unseen-change", "the two versions differ only in %s, which %s never shows to its model", spellParts(changed), r.Agent.Name)
+	switch {
+	case slices.Contains(changed, part{key: "description"}):
+		return refusal.WithHint("Codex lists skills by name alone. To have it show descriptions, end the command with: -- %s", agents.ShowDescriptions)
+	case slices.ContainsFunc(changed, func(p part) bool { return p.key == "" && p.file != codexMetadata }):
+		return fault.Refuse("unseen-change", "the two versions differ only in %s, and a trigger set tests the name and description", spellParts(changed)).
+			WithHint("test the edit on tasks: give --evals a suite with expectations")
+	}
+	return refusal.WithHint("such an edit cannot change a run, and needs no test in this harness")
+}
+
+func spellParts(changed []part) string {
+	const most = 4
+	var names []string
+	for _, p := range changed[:min(len(changed), most)] {
+		names = append(names, p.String())
+	}
+	if len(changed) > most {
+		names = append(names, fmt.Sprintf("%d more", len(changed)-most))
+	}
+	return strings.Join(names, ", ")
+}
+
+// checkUsable refuses a version that the harness would not load, or that its
+// model may not open. The warning is for one that loads in part.
+func checkUsable(r *run.Runner, v Version, role, otherwise string) (warning string, err error) {
+	if v.Snapshot == nil || r.Agent.Name == agents.Command {
+		return "", nil
+	}
+	notLoaded := fault.Refuse("skill-not-loaded", "%s would not load %s", r.Agent.Name, role).WithHint("%s", otherwise)
+	definition := skilldir.ReadIn(v.Dir, skill.File)
+	if definition == nil {
+		return "", notLoaded
+	}
+	loads, forbidden := loader.Claude(definition, r.Name).Outcome, ""
+	if only, _ := definition.Frontmatter().Fields.Get("disable-model-invocation").Bool(); only {
+		forbidden = "disable-model-invocation"
+	}
+	if r.Agent.Name == agents.Codex {
+		loads, forbidden = loader.Codex(definition, r.Name).Outcome, codexForbids(v.Dir)
+	}
+	byName := func(c *suites.Case) bool { return agents.Invokes(r.Agent.Name, c.Prompt, r.Name) }
+	switch {
+	case loads == loader.Rejected || loads == loader.Unseen:
+		return "", notLoaded
+	case forbidden != "" && !slices.ContainsFunc(r.Suite.Cases, byName):
+		call := map[string]string{agents.Claude: "/", agents.Codex: "$"}[r.Agent.Name] + r.Name
+		return "", fault.Refuse("skill-not-invocable", "%s sets %s, so the model may not open it, and no prompt calls it by name", role, forbidden).
+			WithHint("start the prompts with %s, as a user would", call)
+	case loads == loader.Degraded:
+		return fmt.Sprintf("%s loads %s with its frontmatter lost or cut; `evolve-lab check` says why", r.Agent.Name, role), nil
+	}
+	return "", nil
+}
+
+func codexForbids(dir string) string {
+	content := skilldir.ReadIn(dir, codexMetadata)
+	if content == nil {
+		return ""
+	}
+	metadata, _ := node.YAML(content.Text, 1) // Codex ignores a broken one
+	if allowed, stated := metadata.Get("policy").Get("allow_implicit_invocation").Bool(); stated && !allowed {
+		return "allow_implicit_invocation: false"
+	}
+	return ""
+}

@@ -1,0 +1,92 @@
+package try
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"evolve/contracts"
+	"evolve/contracts/fault"
+	"evolve/internal/files"
+	"evolve/internal/lab/run"
+)
+
+// A spend is what a test's runs have cost, their judging included.
+type spend struct {
+	dollars  float64
+	priced   int // runs that gave a cost
+	unpriced int // runs that have a score, and gave none
+	scored   int
+}
+
+func (s *spend) add(o run.Outcome) {
+	if o.AwaitsJudge { // it is counted once it is judged
+		return
+	}
+	if o.JudgeCost != nil {
+		s.dollars += *o.JudgeCost
+	}
+	s.addRun(o.Cost, o.Error == "")
+}
+
+func (s *spend) addRun(cost *float64, scored bool) {
+	if scored {
+		s.scored++
+	}
+	switch {
+	case cost != nil && (scored || *cost > 0): // a lost run that cost nothing says nothing of the price
+		s.dollars += *cost
+		s.priced++
+	case scored:
+		s.unpriced++
+	}
+}
+
+// known returns the dollars spent, or nil if no run has said.
+func (s spend) known() *float64 {
+	if s.priced == 0 {
+		return nil
+	}
+	return &s.dollars
+}
+
+func (s spend) perRun() float64 { return s.dollars / float64(max(1, s.priced)) }
+
+// allows reports whether more runs, beside those running, are likely to stay within
+// the limit, if there is one. Until a price is known, it lets nothing start beside anything.
+func (s spend) allows(limit float64, running, more int) bool {
+	if limit == 0 || s.priced == 0 {
+		return limit == 0 || running == 0
+	}
+	return s.dollars+float64(running+more)*s.perRun() <= limit
+}
+
+// check refuses to go on under a limit that cannot be kept.
+func (s spend) check(limit float64) error {
+	if limit == 0 || s.priced > 0 || s.unpriced == 0 {
+		return nil
+	}
+	return fault.Refuse("cost-unknown", "stopped, because the runs do not report their cost, so --max-cost cannot be kept").
+		WithHint("bound the test with --max-runs; it goes on from here")
+}
+
+// priceFile holds what a run cost the last time that this skill was tried in this way.
+func (t *Test) priceFile() (string, error) {
+	dir, err := run.CacheDir("prices")
+	return filepath.Join(dir, string(contracts.DigestOf([]any{t.name, t.Runner.Suite.Source, t.setting()})[:32])), err
+}
+
+// price returns what a run is likely to cost in dollars, or 0 if nothing is known.
+func (t *Test) price() float64 {
+	path, _ := t.priceFile() // without a file, nothing is known
+	text, _ := os.ReadFile(path)
+	price, _ := strconv.ParseFloat(string(text), 64)
+	return price
+}
+
+func (t *Test) rememberPrice(s spend) {
+	path, err := t.priceFile()
+	if err == nil && s.priced > 0 && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = files.ReplaceFile(path, 0o600, files.Bytes(strconv.AppendFloat(nil, s.perRun(), 'g', -1, 64))) // only a forecast depends on it
+	}
+}

@@ -1,0 +1,252 @@
+// Package try takes an edit of a skill to a finding. It snapshots both versions,
+// has the ledger open a sequential test, makes the runs that the test asks for and
+// records them, until there is a finding or the budget is spent.
+//
+// Call Prepare, which spends nothing and writes nothing; then Preview, to show the
+// user what is to come; then Run. The ledger is reached only through a
+// service.Lender, one request at a time, and any request may be made twice.
+package try
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"evolve/contracts"
+	"evolve/contracts/fault"
+	"evolve/contracts/skill"
+	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/agents"
+	"evolve/internal/lab/run/graders"
+	"evolve/internal/lab/run/suites"
+	"evolve/internal/lab/skilldir"
+	"evolve/internal/text/plain"
+	"evolve/trials/seqplan"
+)
+
+// Options are the user's choices. What is empty has a default.
+type Options struct {
+	Skill   string // its folder
+	Against string // a commit, a folder or None
+	Evals   string
+
+	// Terms name cases as the user does, and need not name the Runner.
+	seqplan.Terms
+	Proposer contracts.Actor
+
+	Agent                agents.Options
+	Model, BaselineModel string
+	Judge                graders.JudgeOptions
+	Command              string // the user's own harness, in place of an agent and a judge
+	Timeout              time.Duration
+
+	Store   string // names the ledger, to tell the runs that a Command made for one from another's
+	Jobs    int
+	MaxRuns int
+	MaxCost float64 // in dollars, over the whole test
+	Resume  bool    // go on after NO_GAIN
+}
+
+// A Test is an edit that is ready to be tried. Call Close.
+type Test struct {
+	Options
+	Title               string // the skill's
+	Baseline, Candidate Version
+	Changes             string // what differs between them, for people
+	Warnings            []string
+	// Runner has only its arms and scratch folder if there is a Command.
+	Runner *run.Runner
+
+	name    string                  // the skill's, in the ledger
+	labels  map[string]string       // of the cases, by their stored ids
+	cases   map[string]*suites.Case // likewise
+	journal *run.Journal            // once Run has opened it
+}
+
+// Prepare takes the snapshots, reads the suite and finds the harness. It refuses
+// whatever would make the runs worthless.
+func Prepare(ctx context.Context, o Options) (*Test, error) {
+	scratch, err := run.NewScratch()
+	if err != nil {
+		return nil, err
+	}
+	t := &Test{Options: o, Runner: &run.Runner{Scratch: scratch, Timeout: o.Timeout}, labels: map[string]string{}, cases: map[string]*suites.Case{}}
+	if err := t.prepare(ctx); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// Close removes the snapshots. The finished runs stay in the cache.
+func (t *Test) Close() {
+	if t.journal != nil {
+		t.journal.Close()
+	}
+	t.Runner.Scratch.Remove()
+}
+
+func (t *Test) prepare(ctx context.Context) (err error) {
+	if t.Skill == "" {
+		if t.Skill, err = findSkill(ctx); err != nil {
+			return err
+		}
+	}
+	opened, err := skilldir.OpenSkill(t.Skill)
+	if err != nil {
+		return err
+	}
+	t.Skill, t.Title, t.Runner.Name = opened.Dir, opened.Title, run.FolderName(opened.Title)
+	t.name = cmp.Or(skill.Slug(t.Title), skill.Slug(filepath.Base(skill.Resolve(t.Skill))), "skill-"+contracts.Sum([]byte(t.Title)).Short())
+	if err := t.loadSuite(); err != nil {
+		return err
+	}
+	from, err := openSource(ctx, t.Skill, t.Runner.Scratch)
+	if err != nil {
+		return err
+	}
+	if t.Terms.Runner == (contracts.Actor{}) {
+		by, proposer := from.actors(ctx)
+		t.Terms.Runner, t.Proposer = by, cmp.Or(t.Proposer, proposer)
+	}
+	changed, err := t.takeVersions(ctx, from)
+	if err != nil || t.Command != "" {
+		return err
+	}
+	if err := t.hire(); err != nil {
+		return err
+	}
+	return t.checkWorthRunning(changed)
+}
+
+func (t *Test) loadSuite() (err error) {
+	if t.Command != "" { // it has a suite of its own, which we only hide
+		t.Runner.Suite = new(suites.Suite)
+		if t.Evals != "" {
+			t.Runner.Suite.Files = []string{t.Evals}
+		}
+		return nil
+	}
+	path := cmp.Or(t.Evals, suites.Own(t.Skill))
+	if path == "" {
+		return fault.Refuse("no-suite", "has no %s to be tested on", suites.EvalsFile).At(t.Skill, 0).
+			WithHint(`write one, as {"evals": [{"id": 1, "prompt": "...", "expectations": ["..."]}]}, or give --evals PATH or --run CMD`)
+	}
+	t.Runner.Suite, err = suites.Load(path, t.Skill)
+	for _, c := range t.Runner.Suite.Cases {
+		t.labels[c.StoredID()], t.cases[c.StoredID()] = c.Label, c
+	}
+	return err
+}
+
+// takeVersions makes the arms, and returns what differs between their skills.
+func (t *Test) takeVersions(ctx context.Context, from *source) (changed []part, err error) {
+	if t.Candidate, err = from.current(); err != nil {
+		return nil, err
+	}
+	t.Candidate.Commit = from.commitOf(ctx, t.Candidate)
+	differs := func(baseline Version) (bool, error) {
+		if err := t.setArms(baseline); err != nil {
+			return false, err
+		}
+		changed, err = changes(baseline, t.Candidate)
+		return len(changed) > 0, err
+	}
+	switch {
+	case t.Against != "":
+		t.Baseline, err = from.named(ctx, t.Against)
+	case t.BaselineModel != "":
+		t.Baseline = t.Candidate
+	default:
+		t.Baseline, err = from.usual(ctx, differs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if edited, err := differs(t.Baseline); err != nil {
+		return nil, err
+	} else if !edited && t.BaselineModel == "" {
+		return nil, fault.Refuse("unchanged-candidate", "is the same as %s, its suite aside, so there is nothing to test", t.Baseline.Name).
+			At(t.Skill, 0).WithHint("%s", from.earlierHint(ctx))
+	}
+	if from.repo != nil {
+		history, err := from.repo.Dir(ctx)
+		if err != nil {
+			return nil, err
+		}
+		t.Runner.Hidden = append(t.Runner.Hidden, history)
+	}
+	if t.Baseline.Snapshot != nil {
+		t.Changes = spellParts(changed)
+	}
+	return changed, nil
+}
+
+func (t *Test) setArms(baseline Version) error {
+	t.Runner.Arms = []run.Arm{
+		{Name: run.Baseline, Skill: baseline.Snapshot, Model: cmp.Or(t.BaselineModel, t.Model)},
+		{Name: run.Candidate, Skill: t.Candidate.Snapshot, Model: t.Model},
+	}
+	return t.Runner.HideSuite(t.Skill, cmp.Or(baseline.folder, t.Skill))
+}
+
+// hire finds the agent, and the judge if the suite needs one.
+func (t *Test) hire() (err error) {
+	r := t.Runner
+	if t.Agent.Name == "" {
+		if t.Agent.Name, err = agents.Find(); err != nil {
+			return err
+		}
+	}
+	if t.Agent.Access == "" {
+		t.Agent.Access = agents.Write
+		if r.Suite.Only(suites.Opened) || r.Suite.Only(suites.Markers) { // no file is graded
+			t.Agent.Access = agents.Read
+		}
+	}
+	if r.Agent, err = agents.New(t.Agent); err != nil {
+		return err
+	}
+	if r.Suite.Count(suites.Words) == 0 {
+		t.Judge = graders.JudgeOptions{}
+		return nil
+	}
+	if t.Judge.Command == "" && (t.Judge.Agent.Name == "" || t.Judge.Agent.Name == r.Agent.Name) {
+		t.Judge.Agent, t.Judge.Model = r.Agent.Options, cmp.Or(t.Judge.Model, t.Model)
+	}
+	t.Judge.Timeout = t.Timeout
+	r.Judge, err = graders.NewJudge(t.Judge, r.Scratch.Dir)
+	return err
+}
+
+func (t *Test) checkWorthRunning(changed []part) error {
+	r := t.Runner
+	explain := "`evolve-lab check " + plain.Quote(t.Skill) + "` says why"
+	for _, arm := range []struct {
+		version         Version
+		role, otherwise string
+	}{{t.Candidate, "your version", explain}, {t.Baseline, "the baseline", "it is then as good as no skill: test with --against none"}} {
+		warning, err := checkUsable(r, arm.version, arm.role, arm.otherwise)
+		if err != nil {
+			return err
+		}
+		if warning != "" {
+			t.Warnings = append(t.Warnings, warning)
+		}
+	}
+	if len(r.Suite.Unread) > 0 {
+		t.Warnings = append(t.Warnings, "these lists in the suite are not read as checks: "+strings.Join(r.Suite.Unread, ", "))
+	}
+	if t.MaxCost > 0 && (r.Agent.Name == agents.Codex || t.Judge.Agent.Name == agents.Codex) {
+		return fault.Refuse("cost-unknown", "codex does not report what a run costs, so --max-cost could not be kept").WithHint("bound the test with --max-runs")
+	}
+	if t.BaselineModel != "" || t.Baseline.Snapshot == nil {
+		return nil
+	}
+	return checkSeen(r, changed)
+}
+
+// Label returns what the user calls the case with this stored id.
+func (t *Test) Label(id string) string { return cmp.Or(t.labels[id], id) }
