@@ -65,7 +65,7 @@ func follow(path string, linksLeft *int) string {
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		return real
 	}
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+separator))
+	dir, name := filepath.Split(strings.TrimRight(path, separator))
 	if dir == "" || name == "" {
 		return path
 	}

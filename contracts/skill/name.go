@@ -1,12 +1,14 @@
 package skill
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -87,12 +89,23 @@ func DeclaredName(text string) string {
 	return name
 }
 
-func nameIn(block string) (string, error) {
-	var fields struct {
-		Name string `yaml:"name"`
+// nameIn decodes the name alone. Decoding the whole block would compare each key
+// with every other.
+func nameIn(block string) (name string, err error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(block), &document); err != nil {
+		return "", err
 	}
-	err := yaml.Unmarshal([]byte(block), &fields)
-	return strings.TrimSpace(fields.Name), err
+	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+		return "", nil
+	}
+	for entry := range slices.Chunk(document.Content[0].Content, 2) {
+		key, value := entry[0], cmp.Or(entry[1].Alias, entry[1])
+		if key.Value == "name" && value.Kind == yaml.ScalarNode {
+			err = value.Decode(&name)
+		}
+	}
+	return strings.TrimSpace(name), err
 }
 
 // Slug returns a name as a contract holds it, in lower-case letters, digits and

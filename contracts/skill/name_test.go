@@ -3,6 +3,7 @@ package skill
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -71,5 +72,11 @@ func TestReadPrefersTheDeclaredName(t *testing.T) {
 	}
 	if _, err := Read(t.TempDir()); !fault.Is(err, "not-a-skill") {
 		t.Errorf("an empty folder: %v", err)
+	}
+}
+
+func TestVeryManyKeysDoNotHideTheName(t *testing.T) {
+	if got := DeclaredName("---\n" + strings.Repeat("a:\n", 50_000) + "name: deploy\n---\n"); got != "deploy" {
+		t.Errorf("got %q", got)
 	}
 }
