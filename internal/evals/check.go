@@ -20,13 +20,10 @@ type Check struct {
 	Weight  float64      // its part in the run's score; 0 stands for 1
 }
 
-// ID returns the name under which the check is stored: its own if that is a plain
-// identifier and says all, else "check-" and a digest.
+// ID returns the name under which the check is stored. It is always a digest: even
+// a check of one word may be the answer that a case expects.
 func (c Check) ID() string {
-	if c.Definition != (Fingerprint{}) {
-		return digested("check", scalar.Tidy(c.Name)+"\n"+string(c.Definition[:]))
-	}
-	return Identifier("check", c.Name)
+	return digested("check", scalar.Tidy(c.Name)+"\n"+string(c.Definition[:]))
 }
 
 func (c Check) graded() bool { return c.Verdict != NoVerdict || c.Score.Known() }
