@@ -67,11 +67,11 @@ func (c *commandRun) run(ctx context.Context) error {
 		}
 	}
 	for resumed := true; ; number, resumed = number+1, false {
-		before := c.standing.Runs
+		before := pairsIn(c.standing)
 		if err := c.finish(ctx, c.batch(number), resumed); err != nil {
 			return err
 		}
-		if !resumed && c.standing.Runs == before {
+		if !resumed && pairsIn(c.standing) == before {
 			return fault.Refuse("incomplete-result", "the ledger took none of the --run command's results").WithHint("they are in %s", c.batch(number).dir)
 		}
 		wanted := c.wanted()
@@ -140,13 +140,13 @@ func (c *commandRun) finish(ctx context.Context, b batch, resumed bool) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	before := c.standing.Runs
+	before := pairsIn(c.standing)
 	standing, err := c.ledger.record(rows[0], rows[1])
 	if err != nil {
 		return err
 	}
 	c.standing = standing
-	if resumed && standing.Runs == before { // an earlier command has reported its faults
+	if resumed && pairsIn(standing) == before { // an earlier command has reported its faults
 		return nil
 	}
 	return cmp.Or(faults[0], faults[1], outageIn(rows))

@@ -84,6 +84,14 @@ func pairCounts(a trials.Assessment) map[string]int {
 	return counts
 }
 
+// pairsIn returns how many pairs a test has on record, those with an absent run too.
+func pairsIn(a trials.Assessment) (n int) {
+	for _, count := range pairCounts(a) {
+		n += count
+	}
+	return n
+}
+
 // request asks for the test of these cases.
 func (t *Test) request(cases []service.StartCase) (r service.StartRequest, err error) {
 	baseline, candidate := t.Runner.Arms[0], t.Runner.Arms[1]

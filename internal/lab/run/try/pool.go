@@ -174,7 +174,7 @@ func (p *pool) record(ctx context.Context) {
 			if err != nil {
 				return err
 			}
-			p.closed = a.Runs == p.standing.Runs
+			p.closed = pairsIn(a) == pairsIn(p.standing)
 			p.take(ctx, a)
 			return nil
 		}
