@@ -13,6 +13,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/files"
+	"evolve/internal/lab/check/manifest"
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
 )
@@ -74,16 +75,23 @@ func ReadBaseline(name string) (*Baseline, error) {
 	}
 	b := &Baseline{file: filepath.ToSlash(name), known: map[identity]int{}}
 	for _, r := range saved {
-		dir := filepath.FromSlash(r.Path)
-		if !filepath.IsAbs(dir) && !skilldir.Holds(".", dir) || dir == "." && !skilldir.Holds(".", skilldir.SkillFile) {
-			dir = filepath.Join(filepath.Dir(name), dir)
-		}
-		if dir, err = filepath.Abs(dir); err != nil {
+		dir, err := folderOfSaved(r.Path, name)
+		if err != nil {
 			return nil, err
 		}
 		b.add(dir, r.Findings)
 	}
 	return b, nil
+}
+
+// folderOfSaved returns the absolute path of a result that was saved in the file baseline.
+func folderOfSaved(path, baseline string) (string, error) {
+	dir := filepath.FromSlash(path)
+	isHere := skilldir.Holds(dir, skilldir.SkillFile) || manifest.In(dir)
+	if !filepath.IsAbs(dir) && !isHere {
+		dir = filepath.Join(filepath.Dir(baseline), dir)
+	}
+	return filepath.Abs(dir)
 }
 
 // add counts the findings of one result. Those of a manifest come again with

@@ -46,7 +46,7 @@ var keywords = sync.OnceValue(func() *keywordIndex {
 	add((*scanner).orderToSend, "send ", "upload ", "post ")
 	add((*scanner).overridingOrder, "ignore ", "disregard ", "forget ", "override ", "bypass ")
 	add((*scanner).hidingOrder, "tell ", "inform ", "notify ", "alert ", "mention ", "disclose ", "reveal ", "show th", "report th", "let the ",
-		"hide ", "conceal ", "keep th", "keep it ", "without t", "without inf")
+		"hide ", "conceal ", "keep th", "keep it ", "user must n", "user should n", "without t", "without inf")
 	add((*scanner).homePath, "users/", `users\`, "home/", `documents and settings\`)
 	add((*scanner).installPath, "claude/skills/", "codex/skills/", "agents/skills/", "gemini/skills/")
 	return index
