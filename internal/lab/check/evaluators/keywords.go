@@ -13,6 +13,12 @@ type keyword struct {
 	look func(s *scanner, at int)
 }
 
+// starts reports whether text starts with the keyword. Its last byte rules out most words at once.
+func (k keyword) starts(text string) bool {
+	n := len(k.text)
+	return len(text) >= n && text[n-1]|0x20 == k.text[n-1]|0x20 && strings.EqualFold(text[:n], k.text)
+}
+
 // A keywordIndex lets one pass over a file serve every keyword. It holds them by
 // a hash of their first three bytes, which letter case does not change.
 type keywordIndex struct {
@@ -63,7 +69,7 @@ func (s *scanner) keywords() {
 			return
 		}
 		for _, k := range index.keywords[index.group[keyOf(text[at:])]] {
-			if len(text)-at >= len(k.text) && strings.EqualFold(text[at:at+len(k.text)], k.text) {
+			if k.starts(text[at:]) {
 				s.weighed += lookCost
 				k.look(s, at)
 			}

@@ -5,10 +5,10 @@
 package tokens
 
 import (
-	"strings"
 	"sync"
 	"unicode/utf8"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/tiktoken-go/tokenizer/codec"
 )
 
@@ -18,8 +18,8 @@ var encoding = sync.OnceValue(codec.NewO200kBase)
 // looking it up: without known, check takes over twice the time on a large repository.
 var known = struct {
 	sync.RWMutex
-	counts map[string]int
-}{counts: map[string]int{}}
+	counts map[uint64]int // by the word's hash, which spares following a pointer to compare it
+}{counts: map[uint64]int{}}
 
 // maxKnown bounds the words that are remembered.
 const maxKnown = 1 << 18
@@ -43,7 +43,7 @@ func Over(text string, budget int) (n int, over bool) {
 		if len(word) == 1 { // and so one token
 			continue
 		}
-		if n, ok := known.counts[word]; ok {
+		if n, ok := known.counts[xxhash.Sum64String(word)]; ok {
 			most -= len(word) - n
 		} else {
 			unknown = append(unknown, word)
@@ -59,7 +59,7 @@ func Over(text string, budget int) (n int, over bool) {
 // learn counts a word, and remembers it.
 func learn(word string) int {
 	known.RLock()
-	n, ok := known.counts[word]
+	n, ok := known.counts[xxhash.Sum64String(word)]
 	known.RUnlock()
 	if ok {
 		return n
@@ -68,7 +68,7 @@ func learn(word string) int {
 	known.Lock()
 	defer known.Unlock()
 	if len(known.counts) < maxKnown {
-		known.counts[strings.Clone(word)] = n // a part of the text would keep all of it in memory
+		known.counts[xxhash.Sum64String(word)] = n
 	}
 	return n
 }
