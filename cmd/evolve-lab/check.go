@@ -95,6 +95,7 @@ func (f *checkFlags) run(ctx context.Context, env *cli.Env, args []string) error
 	if err := f.complete(env); err != nil {
 		return err
 	}
+	cli.AllowGarbage(80 << 20) // each skill's text is dropped once it is judged
 	scope, err := check.Discover(ctx, paths, f.Options)
 	if err != nil {
 		return err

@@ -5,11 +5,18 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 // leastRoom is how much the heap may always grow between collections. It is enough
 // for an everyday command to need none, which saves a quarter of its time.
 const leastRoom = 16 << 20
+
+var askedRoom atomic.Uint64
+
+// AllowGarbage lets the heap grow by so many bytes between collections, for a
+// command that makes much garbage and keeps little.
+func AllowGarbage(bytes uint64) { askedRoom.Store(bytes) }
 
 // paceCollector lets the heap grow, after each collection, by what it costs to
 // collect: the part that holds pointers. Go's default is the whole heap, which
@@ -22,7 +29,7 @@ func paceCollector() {
 
 func setRoom(live, withPointers uint64) {
 	const smallestHeap = 4 << 20 // Go scales its own minimum by the percentage too
-	room := max(leastRoom, withPointers, live/8)
+	room := max(leastRoom, askedRoom.Load(), withPointers, live/8)
 	debug.SetGCPercent(int(100 * room / max(live, smallestHeap)))
 	runtime.AddCleanup(new(*byte), func(struct{}) { // so, after the next collection
 		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
