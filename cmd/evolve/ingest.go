@@ -125,7 +125,7 @@ func (o *ingestOptions) fromResults(ctx context.Context, env *cli.Env, paths []s
 	if err != nil {
 		return nil, err
 	}
-	return producer.Rows(ctx, rows, o.mark), checkCached(env, rows)
+	return producer.Rows(ctx, rows, o.mark), checkObserved(env, rows)
 }
 
 func (o *ingestOptions) producer() (p service.Producer, err error) {
@@ -136,19 +136,30 @@ func (o *ingestOptions) producer() (p service.Producer, err error) {
 	return p, err
 }
 
-// checkCached accounts for replayed replies, which are no new observations.
-func checkCached(env *cli.Env, rows evals.Rows) error {
-	cached := 0
+// checkObserved accounts for cached and lost runs, which are no observations of the skill.
+func checkObserved(env *cli.Env, rows evals.Rows) error {
+	var cached, lost int
 	for row := range rows.All() {
 		if row.Cached {
 			cached++
+		} else if row.Lost() {
+			lost++
 		}
 	}
-	if cached == rows.Len() {
-		return fault.Refuse("rows-cached", "every row was served from a cache, so none is a new observation").WithHint("run the eval again with its cache off")
+	switch {
+	case lost == rows.Len():
+		return evals.CheckAlive(rows, evals.Baseline)
+	case cached+lost == rows.Len():
+		return fault.Refuse("rows-cached", "every row that has a score was served from a cache, so none is a new observation").
+			WithHint("run the eval again with its cache off")
+	case env.JSON:
+		return nil
 	}
-	if cached > 0 && !env.JSON {
+	if cached > 0 {
 		env.Notef("left out %s served from a cache", plain.Count(cached, "row"))
+	}
+	if lost > 0 {
+		env.Notef("left out %s that never reached the task", plain.Count(lost, "run"))
 	}
 	return nil
 }

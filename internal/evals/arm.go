@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/trials"
 )
@@ -22,10 +23,10 @@ type Arm struct {
 // StoredName returns the arm's name as the ledger may keep it.
 func (a Arm) StoredName() string { return Slug("arm", a.Name) }
 
-// CheckOldVersion refuses an arm that is offered as the runs of a version of the
-// skill, if its name says that it ran with none.
-func (a Arm) CheckOldVersion() error {
-	if !a.noSkill {
+// CheckBaseline refuses an arm whose name says that it ran without the skill, where
+// the baseline is a version of it. The baseline's digest may be unknown.
+func (a Arm) CheckBaseline(baseline contracts.Digest) error {
+	if !a.noSkill || baseline == "" || baseline == contracts.NoSkill {
 		return nil
 	}
 	return fault.Refuse("arm-mismatch", "the arm %s ran without the skill, so it says nothing of the version that is the baseline here", a.Name).

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/internal/evals/formats"
@@ -96,7 +97,7 @@ func TestPathsSayWhichArmIsWhich(t *testing.T) {
 		from.Name, to.Name = paths[0], paths[1]
 		baseline, _, err := evals.Pair(from, to, evals.Choice{}, evals.Choice{})
 		if err == nil {
-			err = baseline.CheckOldVersion()
+			err = baseline.CheckBaseline(contracts.Sum([]byte("a skill")))
 		}
 		if want == "" && err != nil || want != "" && !fault.Is(err, want) {
 			t.Errorf("%v: %v, want %q", paths, err, want)

@@ -91,12 +91,15 @@ type Producer struct {
 	Overrides evidence.Overrides
 }
 
-// Rows feeds a receipt for each row but the cached ones, which are no new observations.
-func (p Producer) Rows(ctx context.Context, rows evals.Rows, mark evals.PassMark) Feed {
+// Rows feeds a receipt for each of the baseline's rows that observed it: not for a cached or a lost one.
+func (p Producer) Rows(ctx context.Context, rows evals.Arm, mark evals.PassMark) Feed {
 	return func(job *ingest.Job, run state.Run) error {
+		if err := rows.CheckBaseline(run.Contract.Baseline); err != nil {
+			return fault.From(err).WithHint("choose the arm that ran the baseline's version, as with --arm with_skill")
+		}
 		return job.Drain(ctx, ingest.Texts(func(yield func(ingest.Text, error) bool) {
 			for row := range rows.All() {
-				if row.Cached {
+				if row.Cached || row.Lost() {
 					continue
 				}
 				receipt := evidence.Receipt(row, run.Contract.Skill, p.By, mark)

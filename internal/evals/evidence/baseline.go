@@ -42,7 +42,7 @@ func SurveyBaseline(arm evals.Arm, baseline contracts.Digest) (Survey, error) {
 	s := survey(arm.All(), func(row evals.Row) trials.Test {
 		return trials.Test{ID: row.Case, Case: row.CaseDigest, ModelFamily: evals.Family(row.Model), Runtime: evals.RuntimeFamily(row.Runtime)}
 	})
-	if checkBaselineArm(arm, baseline) != nil { // it names the cases, and says nothing of how the baseline does
+	if arm.CheckBaseline(baseline) != nil { // it names the cases, and says nothing of how the baseline does
 		s.forgetScores()
 	}
 	return s, nil
@@ -125,12 +125,4 @@ func (s *spread) add(scores []stats.Ratio) {
 		s.squares += deviation * deviation
 	}
 	s.freedom += len(scores) - 1
-}
-
-// checkBaselineArm refuses runs without the skill where the baseline is a version of it.
-func checkBaselineArm(arm evals.Arm, baseline contracts.Digest) error {
-	if baseline == "" || baseline == contracts.NoSkill {
-		return nil
-	}
-	return arm.CheckOldVersion()
 }

@@ -113,10 +113,10 @@ func (c *collector) checkArms() error {
 	}
 	for row := range baseline.All() {
 		if !row.Lost() && baseline.Len() >= fewestToTell {
-			return cmp.Or(checkBaselineArm(baseline, c.Rules.Baseline), evals.CheckAlive(baseline, evals.Baseline))
+			return cmp.Or(baseline.CheckBaseline(c.Rules.Baseline), evals.CheckAlive(baseline, evals.Baseline))
 		}
 	}
-	return checkBaselineArm(baseline, c.Rules.Baseline)
+	return baseline.CheckBaseline(c.Rules.Baseline)
 }
 
 // keepUsable drops the pairs that the plan has no use for, and checks the rest.
