@@ -56,6 +56,8 @@ func TestSyntheticWorlds(t *testing.T) {
 		{row: large, world: excuses, draws: 200, high: 6.25},
 		{row: small, world: excuses, draws: 300, high: 6.25},
 		{row: large, world: harmful, draws: 600, high: 9},
+		{row: row{"tables", 4, fromTables}, world: placebo.replayed(), draws: 300, high: 6.25},
+		{row: row{"tables", 23, fromTables}, world: good, draws: 30, low: 50, high: 100},
 		{row: tenTimes, world: placebo, draws: 150, high: 6.25},
 		{row: large, world: good, draws: 600, low: 98, high: 100, mostRuns: 92},
 		{row: small, world: good, draws: 600, low: 98, high: 100, mostRuns: 40},

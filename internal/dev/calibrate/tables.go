@@ -49,6 +49,10 @@ func Tables(reruns *Reruns) []Table {
 		worlds: []World{same, placebo, harmful},
 		rows:   sizes("evolve", sequentialRule{goal: sequential.GoalBetter, attempts: 10}.test, 23),
 	}, {
+		Title:  "Replayed runs, recorded from plain tables: percent accepted / mean runs",
+		worlds: []World{placebo.replayed(), same.replayed()},
+		rows:   sizes("evolve", fromTables, 4, 8, 23),
+	}, {
 		Title:  "The goal no-worse: percent passed / mean runs",
 		worlds: []World{kept, candidateDown, placebo, timeouts, undo, fragile, breaks},
 		rows:   sizes("evolve", noWorse.test, 23, 3),
