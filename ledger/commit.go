@@ -21,6 +21,9 @@ func (w *Writer) StartCommit(done func(last Ref, err error)) {
 // for the log. What is staged until then shares that commit's syncs.
 func (w *Writer) LogIdle() <-chan struct{} { return w.latest.logged }
 
+// Idle returns a channel that is closed once the commits under way are over.
+func (w *Writer) Idle() <-chan struct{} { return w.latest.done }
+
 // A commit writes and syncs the log, and then the head. Commits take each of those
 // steps in order, so one's head can be synced together with the next one's log.
 type commit struct {

@@ -29,7 +29,7 @@ func paceCollector() {
 
 func setRoom(live, withPointers uint64) {
 	const smallestHeap = 4 << 20 // Go scales its own minimum by the percentage too
-	room := max(leastRoom, askedRoom.Load(), withPointers, live/8)
+	room := max(leastRoom, askedRoom.Load(), withPointers, live/16)
 	debug.SetGCPercent(int(100 * room / max(live, smallestHeap)))
 	runtime.AddCleanup(new(*byte), func(struct{}) { // so, after the next collection
 		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"evolve/contracts/fault"
 	"evolve/internal/daemon/load"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/state"
 	"evolve/internal/store"
+	"evolve/ledger"
 )
 
 const queuedRun = "run-queued"
@@ -90,4 +93,40 @@ func TestQueueTriesAgainAfterFailingToOpen(t *testing.T) {
 	if err := errors.Join(store.With(t.Context(), opts, nothing), q.Do(nothing)); err != nil {
 		t.Error(err)
 	}
+}
+
+// A slowDisk takes longer over each sync than an idle Queue keeps the store open.
+type slowDisk struct{ ledger.Dir }
+
+type slowFile struct{ ledger.File }
+
+func (d slowDisk) OpenFile(name string, flag int) (ledger.File, error) {
+	f, err := d.Dir.OpenFile(name, flag)
+	return slowFile{f}, err
+}
+
+func (slowFile) Sync() error {
+	time.Sleep(time.Second)
+	return nil
+}
+
+func TestWaitingForTheDiskIsNotBeingIdle(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		root := testenv.TempDir(t)
+		q := store.NewQueue(t.Context(), store.Options{Root: root, Mode: store.Create, FS: slowDisk{ledger.Dir(root)}})
+		defer q.Close()
+		opened := map[*store.Store]bool{}
+		req, err := state.Init.Read(queuedRun, load.Contract(queuedRun))
+		for i := 0; i < 2 && err == nil; i++ {
+			err = q.Do(func(s *store.Store) error {
+				opened[s] = true
+				_, _, initErr := s.Append(req)
+				_, receiptErr := stageReceipt(s)
+				return errors.Join(initErr, receiptErr)
+			})
+		}
+		if err != nil || len(opened) != 1 {
+			t.Errorf("the store was opened %d times: %v", len(opened), err)
+		}
+	})
 }

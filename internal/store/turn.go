@@ -47,14 +47,24 @@ func (q *Queue) takeTurn(ctx context.Context, next *job) (left *job) {
 			}
 			due = now.Add(lockPoll)
 		}
-		idle.Reset(linger)
-		select {
-		case next = <-q.jobs:
-		case <-idle.C:
-			return nil
-		}
+		next = q.nextUnlessIdle(s, idle)
 	}
 	return next
+}
+
+// nextUnlessIdle returns the next job, or nil if none has come for linger since the
+// last one had its answer.
+func (q *Queue) nextUnlessIdle(s *Store, idle *time.Timer) *job {
+	if j := q.nextBefore(s.writer.Idle()); j != nil {
+		return j
+	}
+	idle.Reset(linger)
+	select {
+	case j := <-q.jobs:
+		return j
+	case <-idle.C:
+		return nil
+	}
 }
 
 // runGroup runs first, and the jobs that come until the log is free to take their
