@@ -18,9 +18,11 @@ type Progress interface {
 	Add(Measurement)
 	// Owed lists the pairs to run next.
 	Owed(Budget) []Owed
-	// Finding returns what the results show, without the cost of explaining it.
+	// Finding returns what the results show.
 	Finding() Finding
-	// Assess applies the rule to the results so far.
+	// Decide applies the rule to the results so far. It takes no longer as they accumulate.
+	Decide(Outside) Decision
+	// Assess is Decide with all that explains it.
 	Assess(Outside) Assessment
 }
 

@@ -18,7 +18,7 @@ var frozen = os.DirFS(filepath.Join("..", "..", "testdata", "v1"))
 
 func TestFrozenVersion1(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Files: []string{filepath.Join("testdata", "frozen-v1.txt")},
+		Files: []string{filepath.Join("testdata", "frozen-v1.txt"), filepath.Join("testdata", "old-rules.txt")},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EVOLVE_STATE_ROOT", filepath.Join(env.WorkDir, "store"))
 			return os.CopyFS(env.WorkDir, frozen)

@@ -40,7 +40,11 @@ func (s Story) tables() map[string]string {
 	for _, name := range []string{"laptop", "nightly"} {
 		tables[name] = w.draw(name, len(w.chances), repeats, trials.BaselineArm)
 	}
-	for _, name := range slices.Concat(s.Batches(Author), s.Batches(CI)) {
+	batches := slices.Concat(s.Batches(Author), s.Batches(CI))
+	if s.StepByStep {
+		batches = slices.Insert(batches, 0, "initial")
+	}
+	for _, name := range batches {
 		switch {
 		case tables[name] != "":
 		case name == rerunsTable: // of the broken case alone

@@ -12,6 +12,8 @@ import (
 	"evolve/ledger"
 	"evolve/patterns"
 	"evolve/trials"
+	"evolve/trials/blind"
+	"evolve/trials/blind/blindtest"
 )
 
 func TestAskingEarlyOrPlanningBadlyLocksNothing(t *testing.T) {
@@ -172,4 +174,29 @@ func TestLabFindingsVetoOnlyWhatTheBaselineLacks(t *testing.T) {
 		}
 		w.must(w.validate())
 	}
+}
+
+func TestATrialDoesNotReviveAnInconclusivePlan(t *testing.T) {
+	w := registered(t)
+	w.attempt(first, 1, 1)
+	w.must(w.try(func(s service.Session) error {
+		c, err := s.Candidate(first)
+		if err != nil {
+			return err
+		}
+		spec := blindtest.Spec(4)
+		spec.Skill, spec.CandidateProposer = c.Skill, c.Proposer
+		_, sealed, err := blind.Seal(spec, blind.Salt{1}, contracts.DefaultAlpha(), new(c.Binding()))
+		if err == nil {
+			_, _, err = store.SubmitValue(s.Store, state.TrialSeal, first.Run, sealed.Pledge())
+		}
+		return err
+	}))
+	if d := w.decide(first); !d.Because(trials.Inconclusive) || !d.Because(trials.TrialUnresolved) {
+		t.Errorf("with the trial open: %v", d.Reasons)
+	}
+	if plan, err := w.plan(first, 2); err != nil || plan.Attempt != 2 {
+		t.Errorf("the next plan is attempt %d, %v", plan.Attempt, err)
+	}
+	w.must(w.validate())
 }

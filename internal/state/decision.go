@@ -36,7 +36,7 @@ func judgeDecide(s *State, req Request, ask DecisionRequest) (trials.Decision, e
 	if err != nil {
 		return trials.Decision{}, err
 	}
-	decision := s.Assess(c).Decision
+	decision := s.decisionOf(c, s.LeadingPlan(c))
 	if latest, ok := c.Decision(); ok && equal(latest.Outcome, decision) {
 		return latest.again()
 	}
@@ -51,25 +51,33 @@ func (s *State) Assess(c Candidate) trials.Assessment {
 
 // AssessPlan is Assess as if the plan were the candidate's only one.
 func (s *State) AssessPlan(c Candidate, p Plan) trials.Assessment {
-	if c.Final() && c.Latest.Outcome.PlanID == p.ID {
-		a := s.foldOf(c, p).progress.Assess(trials.Outside{})
-		a.Decision, a.Owed = c.Latest.Outcome, nil
-		return a
-	}
 	if !p.Ready() {
 		return trials.Unplanned(c.ID, s.Outside(c))
 	}
 	a := s.foldOf(c, p).progress.Assess(s.Outside(c))
+	a.Decision = s.decisionOf(c, p)
 	if p.State != PlanOpen {
 		a.Owed = nil
 	}
-	if p.State == PlanSpent && c.Run.Rules > 1 && a.Because(trials.TrialUnresolved) && !a.Plan.Sequential {
-		a.Reasons = append(a.Reasons, trials.Inconclusive) // the trial can only add a veto
-	}
-	if a.Verdict == trials.ShadowAccepted && !s.hasPattern(c, p) {
-		a.Verdict, a.Reasons = trials.NeedsEvidence, []string{trials.PatternNeeded}
-	}
 	return a
+}
+
+// decisionOf adds to a plan's own verdict what only the ledger knows.
+func (s *State) decisionOf(c Candidate, p Plan) trials.Decision {
+	switch {
+	case !p.Ready():
+		return trials.Unplanned(c.ID, s.Outside(c)).Decision
+	case c.Final() && c.Latest.Outcome.PlanID == p.ID:
+		return c.Latest.Outcome
+	}
+	d := s.foldOf(c, p).progress.Decide(s.Outside(c))
+	if c.Run.Rules > 1 && p.Decision.Outcome.Because(trials.Inconclusive) && d.Because(trials.TrialUnresolved) {
+		d.Reasons = append(d.Reasons, trials.Inconclusive) // a trial sealed since can only add a veto
+	}
+	if d.Verdict == trials.ShadowAccepted && !s.hasPattern(c, p) {
+		d.Verdict, d.Reasons = trials.NeedsEvidence, []string{trials.PatternNeeded}
+	}
+	return d
 }
 
 // LeadingPlan returns the plan that the candidate's decision rests on: one that

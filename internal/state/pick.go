@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 
 	"evolve/contracts/fault"
@@ -30,9 +31,10 @@ func (s *State) PickRunOf(id, skill string) (Run, error) {
 }
 
 func (s *State) pickRun(runs []Run) (Run, error) {
+	newest := runs[len(runs)-1]
 	return pick(runs, "run", func(r Run) (Target, bool) { return Target{Run: r.Run}, !r.Closed }, func(r Run) bool {
 		all := s.Candidates(r)
-		return len(all) > 0 && !slices.ContainsFunc(all, func(c Candidate) bool { return !s.hasFinding(c) })
+		return r.Rules < newest.Rules || len(all) > 0 && !slices.ContainsFunc(all, func(c Candidate) bool { return !s.hasFinding(c) })
 	})
 }
 
@@ -52,8 +54,13 @@ func (s *State) PickCandidate(runID, id string) (Candidate, error) {
 	}
 	var fits []Candidate
 	for _, run := range runs {
-		fits = append(fits, slices.DeleteFunc(s.Candidates(run), func(c Candidate) bool { return id != "" && c.ID != id })...)
+		if id == "" {
+			fits = append(fits, s.Candidates(run)...)
+		} else if r, ok := Register.last(s, candidateKey(run.Run, id)); ok {
+			fits = append(fits, s.candidateOf(run, r))
+		}
 	}
+	slices.SortFunc(fits, func(a, b Candidate) int { return cmp.Compare(a.Stamp.Seq, b.Stamp.Seq) })
 	switch {
 	case len(runs) == 0:
 		return Candidate{}, err
@@ -62,7 +69,9 @@ func (s *State) PickCandidate(runID, id string) (Candidate, error) {
 	case len(fits) == 0:
 		return Candidate{}, fault.Refuse("candidate-not-found", "no candidate is registered yet")
 	}
-	c, err := pick(fits, "candidate", func(c Candidate) (Target, bool) { return c.Target(), !c.Final() }, s.hasFinding)
+	c, err := pick(fits, "candidate", func(c Candidate) (Target, bool) { return c.Target(), !c.Final() }, func(c Candidate) bool {
+		return c.Run.Rules < fits[len(fits)-1].Run.Rules || s.hasFinding(c)
+	})
 	// An earlier edit's verdict must not answer for the work that has begun since.
 	if newest := runs[len(runs)-1]; id == "" && c.Final() && !newest.Closed && len(Register.refs(s, newest.Run)) == 0 {
 		return Candidate{}, about(c.Run.Run, fault.Refuse("candidate-not-found", "%s has no candidate yet", newest.Run))
@@ -77,13 +86,13 @@ func (s *State) hasFinding(c Candidate) bool {
 	})
 }
 
-// pick returns the only open item, or else the last. One that has had its answer
-// gives way to any that came after it.
-func pick[T any](all []T, noun string, describe func(T) (t Target, open bool), answered func(T) bool) (T, error) {
+// pick returns the only open item, or else the last. An open item counts as closed
+// if it is not the last and gives way: it has had its answer, or is under older rules.
+func pick[T any](all []T, noun string, describe func(T) (t Target, open bool), givesWay func(T) bool) (T, error) {
 	picked := all[len(all)-1]
 	var choices Targets
 	for i, item := range all {
-		if target, open := describe(item); open && (i == len(all)-1 || !answered(item)) {
+		if target, open := describe(item); open && (i == len(all)-1 || !givesWay(item)) {
 			picked, choices = item, append(choices, target)
 		}
 	}

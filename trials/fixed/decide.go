@@ -37,6 +37,9 @@ func (p *Progress) Assess(outside trials.Outside) trials.Assessment {
 	return a
 }
 
+// Decide applies the decision rule. A fixed plan has only so many results to explain.
+func (p *Progress) Decide(outside trials.Outside) trials.Decision { return p.Assess(outside).Decision }
+
 // Finding returns what the results show. Under rules 1 there is no such thing.
 func (p *Progress) Finding() trials.Finding { return p.Assess(trials.Outside{}).Finding }
 

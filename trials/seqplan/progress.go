@@ -3,20 +3,28 @@ package seqplan
 import (
 	"evolve/trials"
 	"evolve/trials/sequential"
+	"evolve/trials/stats"
 )
 
 // Progress is a sequential test with the results recorded against it so far.
 type Progress struct {
 	plan       Plan
-	test       *sequential.Test
+	test       sequential.Test
 	runs       int
+	lost       trials.Lost
+	gains      map[string]total // of each case, over its pairs with both scores
 	usage      trials.Usage
 	provenance trials.Provenance
 }
 
+type total struct {
+	pairs int
+	sum   stats.Ratio
+}
+
 // NewProgress starts a test with no results.
 func NewProgress(plan Plan) *Progress {
-	return &Progress{plan: plan, test: sequential.New(plan.terms())}
+	return &Progress{plan: plan, test: *sequential.New(plan.terms()), gains: map[string]total{}}
 }
 
 // Usable says which pairs are of the test's cases. After a final finding none is usable.
@@ -34,6 +42,11 @@ func (p *Progress) Add(m trials.Measurement) {
 	for i, pair := range m.Pairs {
 		batch[i] = sequential.Pair{Case: pair.TestID, Baseline: runOf(pair.Baseline), Candidate: runOf(pair.Candidate)}
 		p.runs += pair.Runs()
+		p.lost.Add(pair)
+		if before, after := pair.Baseline.Value, pair.Candidate.Value; before != nil && after != nil {
+			sofar := p.gains[pair.TestID]
+			p.gains[pair.TestID] = total{sofar.pairs + 1, sofar.sum.Add(after.Sub(*before))}
+		}
 		if !pair.Baseline.Lost() && !pair.Candidate.Lost() {
 			p.usage.Add(pair.Baseline.Spend, pair.Candidate.Spend)
 		}

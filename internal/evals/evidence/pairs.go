@@ -48,16 +48,20 @@ func (c *collector) addCase(m evals.Matched) error {
 		groups = fitting
 	}
 	c.LeftOut.OtherModel += reported(rows...)
+	due := c.owed[t.ID]
+	if m.Baseline.Replays+m.Candidate.Replays > 0 { // those runs were reported, and are not absent
+		due = 0
+	}
 	for _, g := range groups {
 		c.LeftOut.OtherModel -= reported(g.Baseline...) + reported(g.Candidate...)
-		c.addGroup(t, g)
+		c.addGroup(t, g, due)
 	}
 	return nil
 }
 
 // addGroup pairs runs in repeat order. Where one arm has more, the other is absent
-// from as many as the plan asked for.
-func (c *collector) addGroup(t trials.Test, g evals.Group) {
+// from as many as were due.
+func (c *collector) addGroup(t trials.Test, g evals.Group, due int) {
 	for i := range max(len(g.Baseline), len(g.Candidate)) {
 		pair := trials.MeasuredPair{TestID: t.ID}
 		var origin evals.RunPair
@@ -72,7 +76,7 @@ func (c *collector) addGroup(t trials.Test, g evals.Group) {
 			c.LeftOut.Unfilled += 2
 			continue
 		case pair.Baseline.ID != "" && pair.Candidate.ID != "":
-		case i >= c.owed[t.ID]:
+		case i >= due:
 			c.LeftOut.Unpaired++
 			continue
 		case pair.Baseline.ID == "":
