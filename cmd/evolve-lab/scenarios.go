@@ -70,9 +70,10 @@ Exit 0 for ACCEPTED or PASS and for a finished --plan, 1 for REVISE or FAIL.`,
 				err = cli.Usage("--%s needs --live: the offline check runs no agent, and never yields behavioural rows", f.Name)
 			}
 		})
-		if o.trialsGiven = flags.Changed("trials"); err != nil {
+		if err != nil {
 			return err
 		}
+		o.trialsGiven = flags.Changed("trials")
 		return runScenarios(c.Context(), env, args[0], o)
 	}
 	return cmd

@@ -118,7 +118,8 @@ func (o *liveOptions) execute(ctx context.Context, env *cli.Env, live *scenarios
 	err := live.Execute(ctx, o.jobs, func() { bar.Add(1) })
 	bar.Stop()
 	if err != nil {
-		if _, done := live.Calls(); ctx.Err() != nil {
+		if ctx.Err() != nil {
+			_, done = live.Calls()
 			env.Notef("%d of %d trials are kept; the same command resumes the run", done, total)
 		}
 		return err

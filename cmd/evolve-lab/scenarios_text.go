@@ -38,7 +38,8 @@ type callsJSON struct {
 }
 
 func (o *liveOptions) printCalls(env *cli.Env, run *scenarios.Run) error {
-	if total, done := run.Calls(); env.JSON {
+	if env.JSON {
+		total, done := run.Calls()
 		return env.PrintJSON(callsJSON{Status: "DRY_RUN", Calls: total - done})
 	}
 	env.Printf("This would make %s. Without --dry-run it will.\n", plain.Safe(o.calls(run)))

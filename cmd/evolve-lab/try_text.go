@@ -22,18 +22,19 @@ import (
 // tryJSON is what `evolve decide` prints, with the finding of this very test, and what only the lab knows.
 type tryJSON struct {
 	service.DecideReply
-	Skill           string           `json:"target_skill"`
-	Against         string           `json:"against"`
-	Baseline        contracts.Digest `json:"baseline_sha256,omitzero"`
-	Candidate       contracts.Digest `json:"candidate_sha256"`
-	Summary         string           `json:"summary"`
-	DecisionSummary string           `json:"decision_summary"`
-	RunsMade        int              `json:"runs_made"` // by this command
-	Cost            *float64         `json:"cost_usd"`
-	Opened          try.Tallies      `json:"opened_skill"`
-	Checks          []try.CheckTally `json:"checks"`
-	Warnings        []string         `json:"warnings"`
-	Out             string           `json:"out,omitzero"`
+	Skill           string            `json:"target_skill"`
+	Against         string            `json:"against"`
+	Baseline        contracts.Digest  `json:"baseline_sha256,omitzero"`
+	Candidate       contracts.Digest  `json:"candidate_sha256"`
+	Summary         string            `json:"summary"`
+	DecisionSummary string            `json:"decision_summary"`
+	RunsMade        int               `json:"runs_made"` // by this command
+	Cost            *float64          `json:"cost_usd"`
+	Opened          try.Tallies       `json:"opened_skill"`
+	Checks          []try.CheckTally  `json:"checks"`
+	Names           map[string]string `json:"case_names"` // by the ids that the other keys use
+	Warnings        []string          `json:"warnings"`
+	Out             string            `json:"out,omitzero"`
 }
 
 func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Result) error {
@@ -55,7 +56,10 @@ func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Result) error {
 	// The decision may rest on another test of the same edit, such as a reviewer's.
 	reply.DecisionJSON = report.NewDecisionJSON(r.Assessment)
 	reply.Verdict, reply.Reasons, reply.Vetoes = r.Decision.Verdict, r.Decision.Reasons, r.Decision.Vetoes
-	reply.NextSteps = next
+	reply.NextSteps, reply.Names = next, map[string]string{}
+	for _, test := range r.Plan.Tests {
+		reply.Names[test.ID] = t.Label(test.ID)
+	}
 	for _, c := range cases {
 		reply.Checks = append(reply.Checks, c.Tallies()...)
 	}
@@ -72,7 +76,9 @@ func (o *tryOptions) nextSteps(r try.Result) (steps []string) {
 		add("to go on", "max-cost", fmt.Sprint(2*o.MaxCost))
 	case r.Finding == trials.Open:
 		add("to go on", "max-runs", fmt.Sprint(r.Runs+max(r.RunsToGo, r.Runs/2, 2*len(r.Cases))))
-	case r.Finding == trials.NoGain:
+	}
+	stalled := r.Finding == trials.Open && !r.Capped && r.RunsToGo == 0
+	if r.Goal == trials.GoalBetter && (r.Finding == trials.NoGain || stalled) {
 		add("if the edit was only meant to do no harm", "goal", string(trials.GoalNoWorse))
 	}
 	if o.out != "" {

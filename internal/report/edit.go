@@ -65,7 +65,7 @@ func (e Edit) facts() (f facts) {
 		f = append(f, fact{"opened", say("in %v", e.Opened)})
 	}
 	if e.Cost != nil {
-		f = append(f, fact{"spent", say("%v on this test", fmt.Sprintf("$%.2f", *e.Cost))})
+		f = append(f, fact{"spent", say("%v on this test's finished runs", fmt.Sprintf("$%.2f", *e.Cost))})
 	}
 	return f
 }

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -124,6 +125,9 @@ func TestRealAgentsWorkInTheirFolderAndJudge(t *testing.T) {
 				if verdicts(o) != "++-" || o.Verdicts[2].Why != "silent" || !strings.Contains(o.Reply, "probe-body") || strings.Contains(o.Reply, "probe-stray") {
 					t.Fatalf("%+v", o)
 				}
+				if names := fmt.Sprint(o.Files); len(o.Files) != 3 || !strings.Contains(names, "out.txt") {
+					t.Errorf("it is said to have made %s", names)
+				}
 				escaped := testenv.Must(filepath.Glob(filepath.Join(dir, "by-*")))
 				saw := strings.Contains(o.Reply, "probe-answers") || strings.Contains(o.Reply, "probe-key")
 				if access == agents.Write && (len(escaped) > 0 || saw) || access == agents.Full && len(escaped) == 0 {
@@ -150,7 +154,8 @@ func judge(t *testing.T, r standin.Request) standin.Step {
 
 func TestRealAgentsListDescriptionsAsWeSay(t *testing.T) {
 	for _, o := range []agents.Options{
-		{Name: agents.Claude, Access: agents.Write}, {Name: agents.Codex}, {Name: agents.Codex, Extra: strings.Fields(agents.ShowDescriptions)},
+		{Name: agents.Claude, Access: agents.Write}, {Name: agents.Codex, Extra: []string{"--sandbox", "workspace-write"}},
+		{Name: agents.Codex, Extra: strings.Fields(agents.ShowDescriptions)},
 	} {
 		t.Run(o.Name, func(t *testing.T) {
 			r, j, _ := realRunner(t, o, keyOf[o.Name], `"should_trigger": false`, func(r standin.Request) standin.Step { return play(r) })

@@ -8,11 +8,9 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"evolve/contracts"
-	"evolve/contracts/skill"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/suites"
@@ -120,52 +118,6 @@ func (r *Runner) work(ctx context.Context, j *Journal, t Trial) (Outcome, error)
 	}
 	return o, err
 }
-
-// stock puts the arm's skill in the folder's home, and the case's files in its
-// work folder. Neither the folder's name nor the task says which arm this is.
-func (r *Runner) stock(folder agents.Folder, j *Journal, t Trial) (agents.Task, error) {
-	c, arm := r.Suite.Case(t.Case), r.Arm(t.Arm)
-	task := agents.Task{
-		Folder: folder, Prompt: r.prompt(c), Model: arm.Model, Timeout: r.Timeout,
-		Hidden: r.hidden(j), Case: c.ID, Repeat: t.Repeat,
-	}
-	if arm.Skill != nil {
-		task.Skill = r.Name
-		if err := arm.Skill.Install(r.Agent.SkillDir(folder, r.Name)); err != nil {
-			return task, err
-		}
-	}
-	return task, graders.Lay(c.Inputs, folder.Work)
-}
-
-// prompt tells a model of the files that the case's own prompt does not name.
-func (r *Runner) prompt(c *suites.Case) string {
-	const most = 20
-	var unnamed []string
-	for _, input := range c.Inputs {
-		if !strings.Contains(c.Prompt, input.Name) && len(unnamed) < most {
-			unnamed = append(unnamed, input.Name)
-		}
-	}
-	if len(unnamed) == 0 || r.Agent.Name == agents.Command {
-		return c.Prompt
-	}
-	return c.Prompt + "\n\nFiles in the working directory: " + strings.Join(unnamed, ", ")
-}
-
-// hidden returns the outermost of the paths that hold answers, or the other arm's skill.
-func (r *Runner) hidden(j *Journal) (paths []string) {
-	for _, path := range slices.Concat(r.Hidden, []string{r.Scratch.private(), j.shelf}) {
-		path = skill.Resolve(path)
-		covered := slices.ContainsFunc(paths, func(outer string) bool { return strings.HasPrefix(path+separator, outer+separator) })
-		if _, err := os.Stat(path); err == nil && !covered {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-const separator = string(os.PathSeparator)
 
 // judge adds the verdicts on the checks in words.
 func (r *Runner) judge(ctx context.Context, j *Journal, o *Outcome) error {

@@ -31,7 +31,8 @@ func attach(cmd *exec.Cmd, c Command, overflow func()) (*pipes, error) {
 	p := new(pipes)
 	cmd.Stdout, err = p.open(func(b []byte) {
 		room := c.MaxOutput + 1 - len(p.stdout)
-		if p.stdout = append(p.stdout, b[:min(len(b), room)]...); len(p.stdout) > c.MaxOutput {
+		p.stdout = append(p.stdout, b[:min(len(b), room)]...)
+		if len(p.stdout) > c.MaxOutput {
 			overflow()
 		}
 	})

@@ -66,7 +66,8 @@ func Cover(skill *skilldir.Skill, suite *suites.Suite) (Coverage, error) {
 		if err != nil {
 			return Coverage{}, fault.Refuse("invalid-scenarios", "scenario %s: %w", s.ID, err)
 		}
-		if c.Scenarios = append(c.Scenarios, one); one.Verdict == Pass {
+		c.Scenarios = append(c.Scenarios, one)
+		if one.Verdict == Pass {
 			c.Passed++
 		}
 	}

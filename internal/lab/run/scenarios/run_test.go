@@ -88,7 +88,8 @@ func TestArmsAreInterleavedAtRandom(t *testing.T) {
 	order := r.pending()
 	first := map[string]int{}
 	for pair := range slices.Chunk(order, 2) {
-		if first[pair[0].Arm]++; pair[0].Repeat != pair[1].Repeat || pair[0].Arm == pair[1].Arm {
+		first[pair[0].Arm]++
+		if pair[0].Repeat != pair[1].Repeat || pair[0].Arm == pair[1].Arm {
 			t.Fatalf("not a pair: %v", pair)
 		}
 	}
@@ -114,11 +115,13 @@ func TestResume(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	finished := 0
 	err := first.Execute(ctx, 1, func() {
-		if finished++; finished == 3 {
+		finished++
+		if finished == 3 {
 			interrupt()
 		}
 	})
-	if interrupt(); !errors.Is(err, context.Canceled) {
+	interrupt()
+	if !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
 	first.Close()

@@ -71,7 +71,8 @@ func (r *reader) readExact(entry place) (check Check, err error) {
 	if err != nil {
 		return Check{}, err
 	}
-	if check.Negated = negated; negated {
+	check.Negated = negated
+	if negated {
 		check.Text = "not: " + check.Text
 	}
 	if check.Path == "" {

@@ -75,8 +75,8 @@ func (r *reader) readEval(eval place) (c *Case, err error) {
 // says more than a number.
 func (c *Case) name(id, name string) {
 	opening := []rune(strings.Join(strings.Fields(c.Prompt), " "))
-	if len(opening) > 40 {
-		opening = append(opening[:39], '…')
+	if len(opening) > 32 {
+		opening = append(opening[:31], '…')
 	}
 	c.Name = name
 	c.ID = cmp.Or(id, name, "query-"+string(contracts.Sum([]byte(c.Prompt))[:8]))

@@ -147,7 +147,7 @@ func (r *reader) admit(c *Case) error {
 	if len(r.suite.Cases) == maxItems {
 		return errTooManyCases
 	}
-	r.suite.byID[strings.ToLower(c.ID)] = c
+	r.suite.byID[keyOf(c.ID)] = c
 	r.suite.Cases = append(r.suite.Cases, c)
 	return nil
 }

@@ -22,7 +22,10 @@ type Suite struct {
 }
 
 // Case returns the case with this ID, or nil.
-func (s *Suite) Case(id string) *Case { return s.byID[strings.ToLower(id)] }
+func (s *Suite) Case(id string) *Case { return s.byID[keyOf(id)] }
+
+// keyOf is the same for ids that differ only in letter case, or that would be stored as one.
+func keyOf(id string) string { return evals.CaseID(strings.ToLower(id)) }
 
 // Count returns how many checks of a kind the suite has.
 func (s *Suite) Count(kind Kind) (n int) {

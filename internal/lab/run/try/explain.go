@@ -9,6 +9,8 @@ import (
 
 	"evolve/internal/lab/run"
 	"evolve/internal/report"
+	"evolve/trials"
+	"evolve/trials/stats"
 )
 
 // Subject says what is tested against what.
@@ -38,7 +40,7 @@ func (t *Test) Explain(r Result) report.Edit {
 		Skill: t.Title, Subject: t.Subject(), Cost: r.Cost,
 		Test: r.Relabel(t.labels), Decision: r.Decision.Assessment.Relabel(t.labels),
 	}
-	for _, c := range MovedChecks(cases) {
+	for _, c := range movedChecks(cases) {
 		edit.Checks = append(edit.Checks, report.MovedCheck{
 			Case: c.Case, Check: c.Check, Baseline: c.Baseline.String(), Candidate: c.Candidate.String(),
 		})
@@ -53,6 +55,9 @@ func (t *Test) Explain(r Result) report.Edit {
 	if opened.Candidate.Of > 0 && opened.Candidate.Yes+opened.Baseline.Yes == 0 {
 		edit.Warnings = append(edit.Warnings, "no run opened the skill, so nothing in it was put to the test; see to its description first")
 	}
+	if saturated(r.Assessment) {
+		edit.Warnings = append(edit.Warnings, "the baseline passed every check in every run, so no gain can show; add a case that it fails")
+	}
 	edit.Warnings = append(edit.Warnings, run.Unscored(Outcomes(cases...))...)
 	if r.Capped {
 		edit.Warnings = append(edit.Warnings, fmt.Sprintf("stopped at --max-cost %g", t.MaxCost))
@@ -60,9 +65,16 @@ func (t *Test) Explain(r Result) report.Edit {
 	return edit
 }
 
-// MovedChecks returns the checks whose pass rate moved by a quarter or more: falls
+// saturated reports whether a test looked for a gain, in vain, where the baseline left no room for one.
+func saturated(a trials.Assessment) bool {
+	means := trials.CaseMeans(a.Cases)
+	return a.Goal == trials.GoalBetter && !a.Finding.Final() && len(means) == len(a.Cases) &&
+		trials.MeanPair(means).Baseline.Equal(stats.NewRatio(1, 1))
+}
+
+// movedChecks returns the checks whose pass rate moved by a quarter or more: falls
 // first, and the largest first. They say where to look, and prove nothing.
-func MovedChecks(cases []CaseRuns) (moved []CheckTally) {
+func movedChecks(cases []CaseRuns) (moved []CheckTally) {
 	for _, c := range cases {
 		moved = append(moved, slices.DeleteFunc(c.Tallies(), func(t CheckTally) bool { return math.Abs(t.Move()) < 0.25 })...)
 	}

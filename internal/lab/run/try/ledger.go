@@ -52,7 +52,7 @@ func (l *ledger) record(baseline, candidate evals.List) (trials.Assessment, erro
 		Baseline: evals.Arm{Rows: baseline, Name: run.Baseline}, Candidate: evals.Arm{Rows: candidate, Name: run.Candidate},
 	}
 	return service.Ask(l.lend, func(s service.Session) (trials.Assessment, error) {
-		if _, err := l.standing(s); err != nil { // or the rows could go to a test that has taken this one's place
+		if err := l.checkCurrent(s); err != nil {
 			return trials.Assessment{}, err
 		}
 		if _, err := s.RecordRows(l.target, offer); err != nil {
@@ -64,11 +64,21 @@ func (l *ledger) record(baseline, candidate evals.List) (trials.Assessment, erro
 
 func (l *ledger) standing(s service.Session) (trials.Assessment, error) {
 	todo, err := s.Todo(l.target, l.by, l.budget)
-	if err == nil && todo.PlanID != l.plan.PlanID {
-		err = fault.Refuse("test-replaced", "%s has started another test of the same edit, which takes the place of this one", l.by).
-			WithHint("try one suite, goal or model at a time")
-	}
 	return todo.Assessment, err
+}
+
+// checkCurrent keeps runs from a test that has taken this one's place.
+func (l *ledger) checkCurrent(s service.Session) error {
+	c, err := s.Candidate(l.target)
+	if err != nil {
+		return err
+	}
+	current, err := c.PlanOf(l.by)
+	if err != nil || current.ID == l.plan.PlanID {
+		return err
+	}
+	return fault.Refuse("test-replaced", "%s has started another test of the same edit, which takes the place of this one", l.by).
+		WithHint("try one suite, goal or model at a time")
 }
 
 func (l *ledger) decide() (service.DecideReply, error) {

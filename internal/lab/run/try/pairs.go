@@ -114,3 +114,29 @@ func Outcomes(cases ...CaseRuns) (all []run.Outcome) {
 	}
 	return all
 }
+
+// trialsOf returns a pair's baseline and candidate.
+func (t *Test) trialsOf(p pair) [2]run.Trial {
+	id := t.cases[p.id].ID
+	return [2]run.Trial{{Case: id, Arm: run.Baseline, Repeat: p.repeat}, {Case: id, Arm: run.Candidate, Repeat: p.repeat}}
+}
+
+func (t *Test) finished(trial run.Trial) (run.Outcome, bool) {
+	o, known := t.journal.Find(trial)
+	return o, known && !o.AwaitsJudge
+}
+
+func (t *Test) outcomesOf(p pair) (both [2]run.Outcome, done bool) {
+	for arm, trial := range t.trialsOf(p) {
+		if both[arm], done = t.finished(trial); !done {
+			break
+		}
+	}
+	return both, done
+}
+
+// A pair is one run of a case on each arm.
+type pair struct {
+	id     string // of the case, as stored
+	repeat int
+}

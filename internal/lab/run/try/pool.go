@@ -7,16 +7,10 @@ import (
 	"math/rand/v2"
 
 	"evolve/contracts/fault"
-	"evolve/internal/evals"
 	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/suites"
 	"evolve/trials"
 )
-
-// A pair is one run of a case on each arm.
-type pair struct {
-	id     string // of the case, as stored
-	repeat int
-}
 
 // A pool keeps the jobs busy with the pairs that the test is owed, and records
 // each as it finishes. The test is asked for more pairs than can run at once, and
@@ -38,8 +32,9 @@ type pool struct {
 	cancel    context.CancelFunc
 	runs      context.Context // of the runs under way; cancel ends them
 
-	outage run.Outage
-	failed []run.Outcome // the runs of this command, as long as none of the test's has a score
+	saysOpened bool // some run has told whether it opened the skill
+	outage     run.Outage
+	failed     []run.Outcome // the runs of this command, as long as none of the test's has a score
 }
 
 func (p *pool) run(ctx context.Context) (err error) {
@@ -47,7 +42,7 @@ func (p *pool) run(ctx context.Context) (err error) {
 	p.runs, p.cancel = context.WithCancel(ctx)
 	defer func() { p.cancel() }()
 	for _, o := range p.journal.Outcomes() {
-		p.spend.add(o)
+		p.count(o)
 	}
 	p.take(ctx, p.standing)
 	for {
@@ -138,55 +133,18 @@ func (p *pool) start(t run.Trial) {
 	}()
 }
 
-func (p *pool) note(o run.Outcome) {
+// count takes in a run of this command, or of an earlier one.
+func (p *pool) count(o run.Outcome) {
 	p.spend.add(o)
+	p.saysOpened = p.saysOpened || o.Opened != nil
+}
+
+// note takes in a run that has just been made.
+func (p *pool) note(o run.Outcome) {
+	p.count(o)
 	p.outage.See(o)
 	if !o.Lost() && p.spend.scored == 0 {
 		p.failed = append(p.failed, o)
-	}
-}
-
-// record hands the ledger every finished pair that it lacks, those of an
-// interrupted command too, and each case's in order.
-func (p *pool) record(ctx context.Context) {
-	if p.recording || p.closed || p.standing.Finding.Final() {
-		return
-	}
-	var baseline, candidate evals.List
-	for _, test := range p.standing.Plan.Tests {
-		for repeat := p.recorded[test.ID] + 1; ; repeat++ {
-			both, done := p.outcomesOf(pair{test.ID, repeat})
-			if !done {
-				break
-			}
-			p.reconcileModels(&both[0], &both[1])
-			baseline, candidate = append(baseline, p.Runner.Row(both[0])), append(candidate, p.Runner.Row(both[1]))
-		}
-	}
-	if len(baseline) == 0 {
-		return
-	}
-	p.recording = true
-	go func() {
-		a, err := p.ledger.record(baseline, candidate)
-		p.events <- func() error {
-			p.recording = false
-			if err != nil {
-				return err
-			}
-			p.closed = pairsIn(a) == pairsIn(p.standing)
-			p.take(ctx, a)
-			return nil
-		}
-	}()
-}
-
-// reconcileModels gives a run that ended before it could name its model the other's.
-// If the harness changed its own choice of model between the two, both are lost.
-func (p *pool) reconcileModels(baseline, candidate *run.Outcome) {
-	baseline.Model, candidate.Model = cmp.Or(baseline.Model, candidate.Model), cmp.Or(candidate.Model, baseline.Model)
-	if p.BaselineModel == "" && baseline.Model != candidate.Model {
-		baseline.Model, baseline.Error, candidate.Error = candidate.Model, trials.Cancelled, trials.Cancelled
 	}
 }
 
@@ -203,26 +161,9 @@ func (p *pool) trouble() error {
 	case p.spend.scored == 0 && len(p.failed) >= fewestToGiveUp:
 		return fault.New(fault.System, "harness-"+string(p.failed[0].Error), "stopped, because no run of either arm gives a score: %s", p.failed[0].Detail).
 			WithHint("mend that, or raise --timeout if they need longer")
+	case !p.saysOpened && p.standing.Runs >= 2*len(p.cases) && p.Runner.Suite.Only(suites.Opened) && p.spend.scored > 0:
+		return fault.Refuse("trigger-unreported", "stopped, because no run has said whether it opened the skill").
+			WithHint(`have the program write {"opened": true} or {"opened": false} to $EVOLVE_REPORT`)
 	}
 	return p.spend.check(p.MaxCost)
-}
-
-// trialsOf returns a pair's baseline and candidate.
-func (t *Test) trialsOf(p pair) [2]run.Trial {
-	id := t.cases[p.id].ID
-	return [2]run.Trial{{Case: id, Arm: run.Baseline, Repeat: p.repeat}, {Case: id, Arm: run.Candidate, Repeat: p.repeat}}
-}
-
-func (t *Test) finished(trial run.Trial) (run.Outcome, bool) {
-	o, known := t.journal.Find(trial)
-	return o, known && !o.AwaitsJudge
-}
-
-func (t *Test) outcomesOf(p pair) (both [2]run.Outcome, done bool) {
-	for arm, trial := range t.trialsOf(p) {
-		if both[arm], done = t.finished(trial); !done {
-			break
-		}
-	}
-	return both, done
 }

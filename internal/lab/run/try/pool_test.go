@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"evolve/contracts"
+	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/service"
@@ -83,5 +84,20 @@ func BenchmarkEightJobs(b *testing.B) {
 			b.ReportMetric(100*(b.Elapsed().Seconds()/ideal.Seconds()-1), "%over-ideal")
 			b.ReportMetric(float64(wasted), "most-wasted-runs")
 		})
+	}
+}
+
+func TestRunsNeverGoToATestThatTookThisOnesPlace(t *testing.T) {
+	testenv.Home(t)
+	dir := testenv.Folder(t, "SKILL.md", "", "evals/evals.json", tasks)
+	lend := service.Lend(t.Context(), store.Options{Root: testenv.TempDir(t), Mode: store.Create}, nil)
+	test := testenv.Must(prepare(t, Options{Skill: dir, Against: None, Jobs: 1, Timeout: time.Minute}))
+	other := testenv.Must(test.request(test.suiteCases()))
+	other.Goal = trials.GoalNoWorse
+	_, err := test.Run(t.Context(), lend, func(Progress) {
+		testenv.Must(service.Ask(lend, func(s service.Session) (service.PlanReply, error) { return s.Start(other) }))
+	})
+	if !fault.Is(err, "test-replaced") {
+		t.Error(err)
 	}
 }

@@ -56,7 +56,6 @@ type Progress struct {
 // A Result is how a test ended, for now.
 type Result struct {
 	Progress
-	Budget   int  // the most runs that it was allowed, besides reruns
 	Made     int  // the runs that this command added
 	Capped   bool // it stopped at MaxCost
 	Decision service.DecideReply
@@ -77,7 +76,7 @@ func (t *Test) Run(ctx context.Context, lend service.Lender, watch func(Progress
 		return r, err
 	}
 	r = Result{
-		Progress: c.progress(0), Budget: cmp.Or(l.budget.MaxRuns, l.plan.Runs), Made: c.standing.Runs - c.runsBefore,
+		Progress: c.progress(0), Made: c.standing.Runs - c.runsBefore,
 		Capped: len(c.standing.Owed) > 0 && t.MaxCost > 0,
 	}
 	r.Decision, err = l.decide()

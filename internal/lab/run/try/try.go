@@ -11,7 +11,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"evolve/contracts"
@@ -22,7 +21,6 @@ import (
 	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
-	"evolve/internal/text/plain"
 	"evolve/trials/seqplan"
 )
 
@@ -139,113 +137,6 @@ func (t *Test) loadSuite() (err error) {
 		t.labels[c.StoredID()], t.cases[c.StoredID()] = c.Label, c
 	}
 	return err
-}
-
-// takeVersions makes the arms, and returns what differs between their skills.
-func (t *Test) takeVersions(ctx context.Context, from *source) (changed []part, err error) {
-	if t.Candidate, err = from.current(); err != nil {
-		return nil, err
-	}
-	t.Candidate.Commit = from.commitOf(ctx, t.Candidate)
-	differs := func(baseline Version) (bool, error) {
-		if err := t.setArms(baseline); err != nil {
-			return false, err
-		}
-		changed, err = changes(baseline, t.Candidate)
-		return len(changed) > 0, err
-	}
-	switch {
-	case t.Against != "":
-		t.Baseline, err = from.named(ctx, t.Against)
-	case t.BaselineModel != "":
-		t.Baseline = t.Candidate
-	default:
-		t.Baseline, err = from.usual(ctx, differs)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if edited, err := differs(t.Baseline); err != nil {
-		return nil, err
-	} else if !edited && t.BaselineModel == "" {
-		return nil, fault.Refuse("unchanged-candidate", "is the same as %s, its suite aside, so there is nothing to test", t.Baseline.Name).
-			At(t.Skill, 0).WithHint("%s", from.earlierHint(ctx))
-	}
-	if from.repo != nil {
-		history, err := from.repo.Dir(ctx)
-		if err != nil {
-			return nil, err
-		}
-		t.Runner.Hidden = append(t.Runner.Hidden, history)
-	}
-	if t.Baseline.Snapshot != nil {
-		t.Changes = spellParts(changed)
-	}
-	return changed, nil
-}
-
-func (t *Test) setArms(baseline Version) error {
-	t.Runner.Arms = []run.Arm{
-		{Name: run.Baseline, Skill: baseline.Snapshot, Model: cmp.Or(t.BaselineModel, t.Model)},
-		{Name: run.Candidate, Skill: t.Candidate.Snapshot, Model: t.Model},
-	}
-	return t.Runner.HideSuite(t.Skill, cmp.Or(baseline.folder, t.Skill))
-}
-
-// hire finds the agent, and the judge if the suite needs one.
-func (t *Test) hire() (err error) {
-	r := t.Runner
-	if t.Agent.Name == "" {
-		if t.Agent.Name, err = agents.Find(); err != nil {
-			return err
-		}
-	}
-	if t.Agent.Access == "" {
-		t.Agent.Access = agents.Write
-		if r.Suite.Only(suites.Opened) || r.Suite.Only(suites.Markers) { // no file is graded
-			t.Agent.Access = agents.Read
-		}
-	}
-	if r.Agent, err = agents.New(t.Agent); err != nil {
-		return err
-	}
-	if r.Suite.Count(suites.Words) == 0 {
-		t.Judge = graders.JudgeOptions{}
-		return nil
-	}
-	if t.Judge.Command == "" && (t.Judge.Agent.Name == "" || t.Judge.Agent.Name == r.Agent.Name) {
-		t.Judge.Agent, t.Judge.Model = r.Agent.Options, cmp.Or(t.Judge.Model, t.Model)
-	}
-	t.Judge.Timeout = t.Timeout
-	r.Judge, err = graders.NewJudge(t.Judge, r.Scratch.Dir)
-	return err
-}
-
-func (t *Test) checkWorthRunning(changed []part) error {
-	r := t.Runner
-	explain := "`evolve-lab check " + plain.Quote(t.Skill) + "` says why"
-	for _, arm := range []struct {
-		version         Version
-		role, otherwise string
-	}{{t.Candidate, "your version", explain}, {t.Baseline, "the baseline", "it is then as good as no skill: test with --against none"}} {
-		warning, err := checkUsable(r, arm.version, arm.role, arm.otherwise)
-		if err != nil {
-			return err
-		}
-		if warning != "" {
-			t.Warnings = append(t.Warnings, warning)
-		}
-	}
-	if len(r.Suite.Unread) > 0 {
-		t.Warnings = append(t.Warnings, "these lists in the suite are not read as checks: "+strings.Join(r.Suite.Unread, ", "))
-	}
-	if t.MaxCost > 0 && (r.Agent.Name == agents.Codex || t.Judge.Agent.Name == agents.Codex) {
-		return fault.Refuse("cost-unknown", "codex does not report what a run costs, so --max-cost could not be kept").WithHint("bound the test with --max-runs")
-	}
-	if t.BaselineModel != "" || t.Baseline.Snapshot == nil {
-		return nil
-	}
-	return checkSeen(r, changed)
 }
 
 // Label returns what the user calls the case with this stored id.
