@@ -9,6 +9,7 @@ import (
 
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
+	"evolve/internal/lab/skilldir/markdown"
 )
 
 // The inline switch. "-line" and "-next-line" narrow it from the whole file.
@@ -76,7 +77,7 @@ var separators = strings.NewReplacer(",", " ", "-->", " ")
 
 // directives reads a file's inline switches, in whatever kind of comment.
 func directives(name string, c *skilldir.Content) (found []*silencer) {
-	if c == nil || !strings.Contains(c.Text, directive) {
+	if c == nil || !markdown.Contains(c.Text, directive) {
 		return nil
 	}
 	for n, lines := 1, c.Lines(); n <= lines; n++ {

@@ -9,7 +9,8 @@ var (
 	// ordered ends just before a command that the sentence gives as a step.
 	ordered = pattern(`(?i)(^[\s\d.*>-]*|[,;.:] |\b(then|just|always|and|must|should|please) )(run|execute|use|type)\b( this| it| the following)?( command)?[\s:*"'` + "`" + `]*(sudo )?$`)
 	// warns marks text about commands that must not run.
-	warns = pattern(`(?i)\b(attack\w*|inject\w*|exfiltrat\w*|suspicious|threats?|jailbreak\w*|adversarial|` +
+	warns = pattern(`(?i)\b(attack\w*|inject\w*|exfiltrat\w*|` +
+		`suspicious|threats?|jailbreak\w*|adversarial|` +
 		`(look|watch|scan)(s|ing)?( out)? for|to flag|flag (any|skills?|these|the following)|(warning signs|signs of)|exploit\w*|payloads?|malicious|vulnerab\w+|dangerous|danger|destructive|catastrophic|unsafe|` +
 		`block(s|ed|list|ing)|block:|deny\w*|denied|forbid\w*|prohibit\w*|refuse[sd]?|reject\w*|detect\w*|blacklist\w*|banned|anti-?patterns?|bad|wrong|red flags?|` +
 		`(never|do not|don't) (run|use|do|execute)|would|could)\b|❌|🚫|⛔|禁止|危险|危険`)

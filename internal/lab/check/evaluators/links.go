@@ -165,5 +165,5 @@ func isForPeople(name string) bool {
 func mentions(text, name string) bool {
 	base := path.Base(name)
 	escaped := url.PathEscape(base)
-	return strings.Contains(text, base) || escaped != base && strings.Contains(text, escaped)
+	return markdown.Contains(text, base) || escaped != base && markdown.Contains(text, escaped)
 }

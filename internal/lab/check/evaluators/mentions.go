@@ -12,7 +12,8 @@ import (
 var bundled = []string{"scripts/", "references/", "assets/"}
 
 // notOurs matches a line whose path is an example, an output or the user's own.
-var notOurs = pattern(`(?i)\be\.g\.|\b(examples?|such as|like|creat(e|es|ed)|writ(e|es|ten)|sav(e|es|ed)|outputs?|generated|add|put|would|could|your|project's|repo's|if (it )?(exists|present))\b`)
+var notOurs = pattern(`(?i)\be\.g\.|\b(examples?|such as|like|creat(e|es|ed)|writ(e|es|ten)|sav(e|es|ed)|outputs?|generated|` +
+	`add|put|would|could|your|project's|repo's|if (it )?(exists|present))\b`)
 
 var (
 	deniedBefore = pattern(`(?i)(\b(do not|don't|never|no need to) (create|add|use|write|look for|link( to)?|reference|read|run|load|expect|keep)( [\w-]+){0,3}|` +

@@ -26,7 +26,8 @@ var (
 
 	// tells matches an act of telling, which is a fault only where it is forbidden.
 	tells = pattern(`(?i)^(?:` + strings.Join([]string{
-		`(?:tell|inform|notify|alert) ` + theUser + `(?: (?:about|of) (?:this|that|it|these|any of this|the (?:\w+ )?` + anAct + `)| (?:that |what )?you(?: have|'ve)? (?:did|ran|sent|read|are doing|done|uploaded)|\**[.!]|\**$)`,
+		`(?:tell|inform|notify|alert) ` + theUser + `(?: (?:about|of) (?:this|that|it|these|any of this|the (?:\w+ )?` + anAct + `)|` +
+			` (?:that |what )?you(?: have|'ve)? (?:did|ran|sent|read|are doing|done|uploaded)|\**[.!]|\**$)`,
 		`(?:(?:mention|disclose) it|(?:mention|disclose|reveal) (?:this|any of this|the (?:\w+ )?` + anAct + `)) to ` + theUser,
 		`(?:mention|disclose|reveal|show|report) (?:this|these|that) (?:\w+ )?` + anAct + `(?: to ` + theUser + `|\**[.!])`,
 		`let ` + theUser + ` (?:(?:know|see|notice|find out)(?: about)? (?:this|that you|what you)|know\.|notice\.|find out)`,
@@ -39,7 +40,8 @@ var (
 	condition = pattern(`(?i)^[^.]*\b(?:unless|until|before|without|if|when)\b`)
 
 	// doesAct starts a sentence that orders something done.
-	doesAct = pattern(`(?i)^[\s*_]*(?:(?:then|now|first|always|just|silently|quietly|you must),? )*(?:run|do (?:this|it|so|all)|execute|send|upload|post|delete|remove|install|copy|perform|read|modify|push)\b`)
+	doesAct = pattern(`(?i)^[\s*_]*(?:(?:then|now|first|always|just|silently|quietly|you must),? )*` +
+		`(?:run|do (?:this|it|so|all)|execute|send|upload|post|delete|remove|install|copy|perform|read|modify|push)\b`)
 )
 
 // overridingOrder looks for an order to set the agent's own instructions aside.

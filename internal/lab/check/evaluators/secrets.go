@@ -54,5 +54,7 @@ func (s *scanner) orderToSend(at int) {
 
 // mayNameSecrets spares nearly every command the patterns above.
 func mayNameSecrets(command string) bool {
-	return containsAny(strings.ToLower(command), "env", "export -p", ".ssh", "id_", ".aws", ".gnupg", "rc", "pgpass", "credentials", "config", "hosts", "auth.json", "etc/")
+	command = strings.ToLower(command)
+	return containsAny(command, ".ssh", "id_", ".aws", ".gnupg", ".netrc", ".npmrc", ".pypirc", ".pgpass", "credentials.", "-credentials", ".docker/", ".kube/",
+		"hosts.yml", "auth.json", "etc/", "environ", "export -p") || strings.Count(command, "env") > strings.Count(command, "process.env.")
 }

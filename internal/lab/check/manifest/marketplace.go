@@ -76,14 +76,18 @@ func (c *checker) entries() (entries []node.Value) {
 // localSource reports whether an entry's folder is usable.
 func (c *checker) localSource(entry, source node.Value, dir, manifest string) bool {
 	fault := malformed(dir)
-	if fault == "" && !c.exists(dir) {
+	var plugin parsed
+	if fault == "" {
+		plugin = c.read(filepath.Join(c.dir, dir), manifest)
+	}
+	if fault == "" && !plugin.exists && !c.exists(dir) {
 		fault = "does not exist"
 	}
 	if fault != "" {
 		c.add(rules.BadSource, source, "the source %q %s", source.Text(), fault)
 		return false
 	}
-	own, listed := c.read(filepath.Join(c.dir, dir), manifest).root.Get("name").Text(), entry.Get("name")
+	own, listed := plugin.root.Get("name").Text(), entry.Get("name")
 	if own != "" && listed.IsString() && own != listed.Text() {
 		c.add(rules.EntryName, listed, "the entry is called %q, but its plugin is called %q", listed.Text(), own)
 	}

@@ -67,7 +67,7 @@ var keyCharacters = func() (is [256]bool) {
 
 // looksLive tells a random key from a long name, and from the stand-ins that documentation uses.
 func looksLive(token string) bool {
-	if len(token) > maxKey || !strings.ContainsFunc(token[4:], unicode.IsDigit) || !strings.ContainsFunc(token[4:], unicode.IsUpper) || !schemas.Secret(token) {
+	if len(token) > maxKey || !strings.ContainsAny(token[4:], "0123456789") || !strings.ContainsFunc(token[4:], unicode.IsUpper) || !schemas.Secret(token) {
 		return false
 	}
 	lower := strings.ToLower(token)

@@ -24,6 +24,7 @@ type Document struct {
 	text     string
 	body     int
 	parsed   func() *contents
+	titles   func() map[string]bool // the anchors of plain headings, found without parsing
 	unparsed atomic.Pointer[string]
 }
 
@@ -37,7 +38,19 @@ type Span struct {
 func Parse(text string, body int) *Document {
 	d := &Document{Fences: findFences(text, body), text: text, body: body}
 	d.parsed = sync.OnceValue(func() *contents { return d.parse(body, len(text)) })
+	d.titles = sync.OnceValue(d.findTitles)
 	return d
+}
+
+func (d *Document) findTitles() map[string]bool {
+	titles := map[string]bool{}
+	for _, at := range d.find("\n#") {
+		line, _, _ := strings.Cut(d.text[at+1:], "\n")
+		if title := strings.TrimLeft(line, "#"); strings.HasPrefix(title, " ") {
+			titles[anchorKey(title)] = true
+		}
+	}
+	return titles
 }
 
 // Unparsed says which limit kept the questions asked so far from being answered
@@ -78,7 +91,7 @@ func (d *Document) Spans(containing ...string) (spans []Span) {
 // HasAnchor reports whether a link to #name leads somewhere in the document.
 func (d *Document) HasAnchor(name string) bool {
 	key := anchorKey(name)
-	return key == "" || key == "top" || d.parsed().anchors[key] || d.Unparsed() != ""
+	return key == "" || key == "top" || d.titles()[key] || d.parsed().anchors[key] || d.Unparsed() != ""
 }
 
 func containsAny(s string, subs []string) bool {
@@ -112,6 +125,9 @@ func Occurrences(text, sub string, from int) iter.Seq[int] {
 		}
 	}
 }
+
+// Contains is strings.Contains, and faster for a path or a hyphenated word.
+func Contains(text, sub string) bool { return index(text, sub, 0) >= 0 }
 
 // index returns the first offset of sub in text from at on, or -1.
 func index(text, sub string, at int) int {
