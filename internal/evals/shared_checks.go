@@ -2,6 +2,7 @@ package evals
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,34 +11,38 @@ import (
 	"evolve/trials/stats"
 )
 
-// A checkKey tells a check from the others of its case.
-type checkKey struct {
+// A CheckKey tells a check from the others of its case.
+type CheckKey struct {
 	words      string
 	definition Fingerprint
 	nth        int // among those of one run that are otherwise alike
 }
 
-// keyed returns the checks of a run that were graded. A model that copies a
-// check's words into its grading may change their case, quotes or full stop.
-func keyed(checks []Check) map[checkKey]Check {
-	all := make(map[checkKey]Check, len(checks))
-	for _, c := range checks {
-		if !c.graded() {
-			continue
-		}
-		words := strings.Map(func(r rune) rune {
-			if unicode.IsSpace(r) || strings.ContainsRune("\"'`“”‘’", r) {
-				return -1
+// Keyed yields the place and key of each check of a run that was graded. A model
+// that copies a check's words into its grading may change their case, quotes or full stop.
+func Keyed(checks []Check) iter.Seq2[int, CheckKey] {
+	return func(yield func(int, CheckKey) bool) {
+		taken := make(map[CheckKey]bool, len(checks))
+		for i, c := range checks {
+			if !c.graded() {
+				continue
 			}
-			return r
-		}, scalar.Keyword(c.Name))
-		key := checkKey{words: strings.TrimSuffix(words, "."), definition: c.Definition}
-		for _, taken := all[key]; taken; _, taken = all[key] {
-			key.nth++
+			words := strings.Map(func(r rune) rune {
+				if unicode.IsSpace(r) || strings.ContainsRune("\"'`“”‘’", r) {
+					return -1
+				}
+				return r
+			}, scalar.Keyword(c.Name))
+			key := CheckKey{words: strings.TrimSuffix(words, "."), definition: c.Definition}
+			for taken[key] {
+				key.nth++
+			}
+			taken[key] = true
+			if !yield(i, key) {
+				return
+			}
 		}
-		all[key] = c
 	}
-	return all
 }
 
 // scoreSharedChecks scores each run on the checks that all the runs of a case
@@ -46,13 +51,14 @@ func keyed(checks []Check) map[checkKey]Check {
 func scoreSharedChecks(baseline, candidate []Row) (leftOut []string, noneShared bool) {
 	from, to := withChecks(baseline), withChecks(candidate)
 	runs := slices.Concat(from, to)
-	if len(from) == 0 || len(to) == 0 || !slices.ContainsFunc(runs, func(r *Row) bool { return !sameChecks(r.Checks, from[0].Checks) }) {
+	if len(from) == 0 || len(to) == 0 || !slices.ContainsFunc(runs, func(r *Row) bool { return !SameChecks(r.Checks, from[0].Checks) }) {
 		return nil, false
 	}
-	checks, counts := make([]map[checkKey]Check, len(runs)), map[checkKey]int{}
+	checks, counts := make([]map[CheckKey]Check, len(runs)), map[CheckKey]int{}
 	for i, run := range runs {
-		checks[i] = keyed(run.Checks)
-		for key := range checks[i] {
+		checks[i] = make(map[CheckKey]Check, len(run.Checks))
+		for at, key := range Keyed(run.Checks) {
+			checks[i][key] = run.Checks[at]
 			counts[key]++
 		}
 	}
@@ -84,15 +90,16 @@ func withChecks(rows []Row) (found []*Row) {
 	return found
 }
 
-// sameChecks is the quick test that nearly every case passes.
-func sameChecks(a, b []Check) bool {
+// SameChecks reports whether two runs were graded on the very same checks, in the
+// same order. It is quick, and true of nearly all the runs of a case.
+func SameChecks(a, b []Check) bool {
 	return slices.EqualFunc(a, b, func(x, y Check) bool {
 		return x.Name == y.Name && x.Definition == y.Definition && x.graded() == y.graded()
 	})
 }
 
 // rescore makes the row's score the weighted mean of some of its checks.
-func (r *Row) rescore(checks map[checkKey]Check) {
+func (r *Row) rescore(checks map[CheckKey]Check) {
 	var sum, weights stats.Ratio
 	r.Checks = nil
 	for _, c := range checks {
