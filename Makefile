@@ -8,7 +8,7 @@ FUZZTIME ?= 1m
 HARNESSES ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
 HARNESS_DIR ?= $(CURDIR)/bin/harnesses
 
-.PHONY: build test oracles race soak fuzz lint install cross calibrate bench dist
+.PHONY: build test oracles agents race soak fuzz lint install cross calibrate bench dist
 
 build: ## both programs, in bin/
 	CGO_ENABLED=0 $(GO) build $(BUILD) -o bin/ $(PROGRAMS)
@@ -22,8 +22,12 @@ oracles: ## check's load verdicts against the real Claude Code and Codex, run wi
 	npm install --no-audit --no-fund --prefix "$(HARNESS_DIR)" $(HARNESSES)
 	EVOLVE_ORACLES="$(HARNESS_DIR)/node_modules/.bin" $(GO) test -count=1 -v ./internal/dev/oracles
 
+agents: ## try against the real Claude Code, Codex and promptfoo, with a stand-in for the model (needs Linux and npm)
+	npm install --no-audit --no-fund --prefix "$(HARNESS_DIR)" $(HARNESSES) promptfoo@0.121.20
+	EVOLVE_AGENTS="$(HARNESS_DIR)/node_modules/.bin" $(GO) test -count=1 -run '^TestReal' ./internal/lab/run ./cmd/evolve-lab
+
 race: ## the concurrent parts and a short soak, under the race detector (needs a C compiler)
-	$(GO) test -race ./ledger ./internal/daemon/... ./internal/store ./internal/store/ingest ./internal/dev/soak ./internal/lab/run/proc ./internal/lab/run/scenarios
+	$(GO) test -race ./ledger ./internal/daemon/... ./internal/store ./internal/store/ingest ./internal/dev/soak ./internal/lab/run/proc ./internal/lab/run/scenarios ./internal/lab/run/try
 
 soak: ## 500 rounds of killing the daemon and commands as they write
 	$(GO) test ./internal/dev/soak -v -timeout 0 -rounds 500 -seed 0

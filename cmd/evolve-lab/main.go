@@ -18,6 +18,8 @@ func program(env *cli.Env) *cobra.Command {
 		Long: `Measure agent skills: static checks, package reports, output contracts and
 behavioural runs. The lab produces evidence; evolve judges it.
 
+Start with try, which finds out whether an edit helps, or watch it with demo.
+
 It writes to a skill only with --apply, and runs only what you ask it to run.`,
 	}
 	// Known here only so that it may come before the name of a command that takes it.

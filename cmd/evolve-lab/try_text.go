@@ -99,7 +99,7 @@ func (o *tryOptions) again(name, value string) string {
 	o.given.Visit(func(f *pflag.Flag) {
 		list, isList := f.Value.(pflag.SliceValue)
 		switch {
-		case f.Name == name:
+		case f.Name == name, f.Name == "resume": // which would make more runs
 		case isList:
 			for _, item := range list.GetSlice() {
 				words = append(words, "--"+f.Name, item)

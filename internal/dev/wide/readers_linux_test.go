@@ -34,6 +34,7 @@ func jsonReaders(r reader) (all []reader) {
 const (
 	openRun   = "evolve init --contract contract.json"
 	sealTrial = "evolve trial create-packet --spec spec.json --packet-out packet.json --sealed-out sealed.json"
+	tryOn     = "evolve-lab try notes --against none --harness command --evals "
 	zeros     = "0000000000000000000000000000000000000000000000000000000000000000"
 	skill     = "---\nname: notes\ndescription: Writes release notes. Use when asked for them.\n---\n# Notes\n"
 	output    = `{"skill_name":"notes","status":"success","timestamp":"2026-01-01T00:00:00Z","output":{"data":{"rows":[…]}}}`
@@ -110,6 +111,10 @@ func readers() (all []reader) {
 	add("output's schema", "wide.json", `{"allOf":[…]}`, "", "evolve-lab outputs validate-schema output.json --schema wide.json")
 	add("outputs project", "evolve-outputs.json", `{"skills":[…]}`, "", "evolve-lab outputs eval --all")
 	add("scenarios", "wide.json", `[…]`, "", "evolve-lab scenarios notes --scenarios wide.json")
+	add("evals", "wide.json", `{"evals":[{"prompt":"p","assertions":[…]}]}`, "", tryOn+"wide.json --dry-run -- true")
+	add("trigger set", "wide.json", `[«{"query":"№","should_trigger":true},»{}]`, "", tryOn+"wide.json --dry-run -- true")
+	add("judge's ruling", "wide.json", `{"passed":[«true,»true]}`, `echo '[{"query":"q","expected":"e"}]' > e.json`,
+		"env EVOLVE_CACHE_DIR=cache "+tryOn+"e.json --yes --max-runs 2 --judge-run 'cat wide.json' -- true")
 	add("findings", "wide.json", `{"findings":[…]}`, "", "evolve-lab packages notes --review --findings wide.json")
 	add("check's receipt", "wide.json", `{"receipt_digest":"a","result":{"findings":[…]}}`, "", "evolve-lab verify-receipt wide.json")
 	add("check's baseline", "wide.json", `[{"path":"notes","findings":[…]}]`, "", "evolve-lab check notes --baseline wide.json")

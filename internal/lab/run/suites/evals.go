@@ -2,6 +2,7 @@ package suites
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,7 +38,10 @@ func (r *reader) addEvals(document place) error {
 		if err != nil {
 			return err
 		}
-		if err := r.admit(c); err != nil {
+		err = r.admit(c)
+		if errors.Is(err, errTooManyCases) {
+			return eval.refuse("%w", err)
+		} else if err != nil {
 			return eval.refuse("its id, or its prompt if it has none, %w", err)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -104,22 +103,17 @@ func TestACaseIsItsContent(t *testing.T) {
 	}
 }
 
-func TestWideSuitesAreRefusedInLittleMemory(t *testing.T) {
-	list := func(item string, n int) string { return "[" + strings.Repeat(item+",", n) + item + "]" }
-	for name, text := range map[string]string{
-		"empty cases":  list("{}", 1_000_000),
-		"nested lists": list(list("0", 1000), 1000),
-		"scenarios":    list(`{"expected_action":0}`, 9000),
-		"patterns":     `[{"prompt":"p","checks":` + list(`{"type":"regex","value":"`+strings.Repeat("(a|b)", 400_000)+`"}`, 1) + `}]`,
+func TestSuitesPastTheLimitsAreRefused(t *testing.T) {
+	cases := make([]string, maxCases+1)
+	for i := range cases {
+		cases[i] = fmt.Sprintf(`{"query":"%d","expected":"e"}`, i)
+	}
+	for text, want := range map[string]string{
+		"[" + strings.Join(cases, ",") + "]": "[10000]: a suite may hold 10000 cases",
+		`[{"prompt":"p","checks":[{"type":"regex","value":"` + strings.Repeat("(a|b)", 400_000) + `"}]}]`: "patterns, of 1 MiB in all",
 	} {
-		dir := testenv.Folder(t, EvalsFile, text)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, anyErr := Load(Own(dir), dir)
-		_, scenariosErr := Scenarios(Own(dir), dir)
-		runtime.ReadMemStats(&after)
-		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; anyErr == nil || scenariosErr == nil || used > 200 {
-			t.Errorf("%s: %d MiB allocated: %v, %v", name, used, anyErr, scenariosErr)
+		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

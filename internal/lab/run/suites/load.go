@@ -74,7 +74,7 @@ type reader struct {
 	skillDir string
 	contents map[string]Input // of the input files read so far, by path
 
-	bytes, values, patterns, patternBytes, inputs, inputBytes int
+	bytes, checks, patterns, patternBytes, inputs, inputBytes int
 }
 
 func newReader(source, skillDir string) *reader {
@@ -144,7 +144,8 @@ func (r *reader) admit(c *Case) error {
 	if taken := r.suite.Case(c.ID); taken != nil {
 		return errors.New("is used already, in " + taken.file)
 	}
-	if len(r.suite.Cases) == maxItems {
+	r.checks += len(c.Checks)
+	if len(r.suite.Cases) == maxCases || r.checks > maxChecks {
 		return errTooManyCases
 	}
 	r.suite.byID[keyOf(c.ID)] = c
