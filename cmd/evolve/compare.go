@@ -69,7 +69,8 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 	from, to := baseline.Name, candidate.Name
 	var next []string
 	if c.Verdict == compare.Better && !c.Harmful() {
-		next = append(next, env.Command("evolve init --skill DIR --by ACTOR@LINEAGE")+"    # to confirm it under a frozen plan")
+		confirm := env.Command("evolve start --baseline DIR --candidate DIR --by ACTOR@LINEAGE --cases-from RESULTS")
+		next = append(next, confirm+"    # to confirm it on new runs")
 	}
 	value := func() any { return report.NewComparisonJSON(c, from, to, o.sources.warnings) }
 	var warnings []string // a terminal has shown them already, but a saved report has not
