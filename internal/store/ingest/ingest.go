@@ -5,8 +5,8 @@ package ingest
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
-	"sync"
 
 	"evolve/contracts/fault"
 	"evolve/internal/pipeline"
@@ -43,23 +43,27 @@ type Job struct {
 // mostMalformed is where a Job concludes that its input is not receipts at all.
 const mostMalformed = 100_000
 
-var batches = sync.Pool{New: func() any { return new(Batch) }}
-
 // Drain stores all that source yields. A refusal is counted, and is no error.
 func (j *Job) Drain(ctx context.Context, source Source) error {
 	var end error
+	// A sync.Pool would lose batches to each collection, and growing new ones causes the next.
+	spare := make(chan *Batch, 2*runtime.GOMAXPROCS(0)+4)
 	next := func() (*Batch, error) {
 		if end != nil {
 			return nil, end
 		}
-		b := batches.Get().(*Batch)
-		b.Reset()
+		b := new(Batch)
+		if len(spare) > 0 {
+			b = <-spare
+			b.Reset()
+		}
 		end = source(b) // what was read before a failure is still stored
 		return b, nil
 	}
 	return pipeline.Ordered(ctx, next, j.check, func(b *Batch) error {
-		defer batches.Put(b)
-		return j.commit(b)
+		err := j.commit(b)
+		spare <- b // it has room for all that can be under way
+		return err
 	})
 }
 
