@@ -153,6 +153,7 @@ func (s *Store) closeCache() {
 		s.dropCache() // a full disk leaves an empty or torn file
 		return
 	}
+	sound = sound && s.index.Sync() == nil
 	if s.index.Close() != nil || !sound {
 		return
 	}

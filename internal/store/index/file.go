@@ -70,6 +70,7 @@ func openFile(path string, readOnly bool) (*file, error) {
 	f := new(file)
 	err := guard(func() (err error) {
 		options := &bbolt.Options{Timeout: time.Second, ReadOnly: readOnly, FreelistType: bbolt.FreelistMapType}
+		options.NoSync, options.NoGrowSync = true, true // see Sync
 		options.OpenFile = func(name string, flag int, perm os.FileMode) (_ *os.File, err error) {
 			f.handle, err = os.OpenFile(name, flag, perm)
 			return f.handle, err
@@ -141,6 +142,15 @@ func Open(path string) (*Index, error) {
 		return nil, errors.Join(err, x.Close())
 	}
 	return x, nil
+}
+
+// Sync makes all that was saved durable. Saving does not, so after a crash a file is
+// good only if its owner noted that Sync had returned.
+func (x *Index) Sync() error {
+	if x.file == nil || x.file.db.IsReadOnly() {
+		return nil
+	}
+	return x.file.db.Sync()
 }
 
 // Close releases the file, saving nothing.
