@@ -3,11 +3,12 @@
 //
 // [Seal] splits a [Spec] into a [Packet] for the reviewer and a [Sealed] secret,
 // tied together by one commitment ([Commit]). The reviewer sends back an
-// [Evaluation], and [Resolve] opens the commitment and gives the verdict.
+// [Evaluation], or each member of a [Panel] does. A [Count] gathers them, opens the
+// commitment and gives the verdict.
 //
 // The verdict itself comes from [Judge], which sees no prompt, answer, note or
-// case name. So a ledger can keep its two inputs, a [Pledge] and a [Disclosure],
-// and compute it again without holding any free text.
+// case name. So a ledger can keep its inputs (a [Pledge], a panel's [Ballot]s and
+// a [Disclosure]) and compute it again without holding any free text.
 //
 // The package touches no disk, clock or source of randomness.
 package blind
@@ -76,7 +77,7 @@ func reveal[T any](variants Variants[T], candidate Variant) Arms[T] {
 func CheckReviewer(reviewer contracts.Actor, proposers ...contracts.Actor) error {
 	for _, proposer := range proposers {
 		if !reviewer.IndependentOf(proposer) {
-			return fault.Refuse("self-review", "the reviewer shares an id or a lineage with the proposer %s", proposer).
+			return fault.Refuse("self-review", "the reviewer %s shares an id or a lineage with the proposer %s", reviewer, proposer).
 				WithHint("a reviewer must differ from each proposer in both: ask another person, or another vendor's judge")
 		}
 	}

@@ -20,6 +20,7 @@ type Terms struct {
 	CandidateProposer contracts.Actor  `json:"candidate_proposer"`
 	Alpha             stats.Ratio      `json:"max_false_accept"`
 	OutcomeTrial      bool             `json:"outcome_trial,omitzero"`
+	Panel             *Panel           `json:"panel,omitzero"`
 	Binding           *Binding         `json:"binding,omitzero"`
 }
 
@@ -94,6 +95,18 @@ type sortedCase struct {
 	Prompt   string `json:"prompt"`
 	AnswerA  string `json:"variant_a_answer"`
 	AnswerB  string `json:"variant_b_answer"`
+}
+
+// artifactCheck returns the SHA-256 of these lines:
+//
+//	evolve/trial/artifact/v1
+//	the artifact's digest
+//
+// With it a reviewer can tell that they hold the right file, and still cannot
+// report its digest without having the file. It follows from the opening, so
+// content_sha256 leaves it out.
+func artifactCheck(artifact contracts.Digest) contracts.Digest {
+	return contracts.Sum([]byte("evolve/trial/artifact/v1\n" + lower(artifact) + "\n"))
 }
 
 // digestLines hashes the label and then each value in canonical JSON, every one

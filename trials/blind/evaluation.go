@@ -23,6 +23,7 @@ type Evaluation struct {
 	Condition    contracts.Digest `json:"condition_sha256,omitzero"`
 	Evaluator    contracts.Actor  `json:"evaluator"`
 	OutcomeTrial bool             `json:"outcome_trial,omitzero"`
+	Unfinished   bool             `json:"unfinished,omitzero"` // work in progress, saved to be loaded again
 	Cases        []CaseReview     `json:"case_evaluations"`
 	Other        otherKeys        `json:",embed"`
 
@@ -93,6 +94,8 @@ func ReadEvaluation(text []byte) (*Evaluation, error) {
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")):
 		f.Hint = "it starts with a Markdown code fence, as a model's reply often does; keep only the JSON inside"
+	case f.Field == "evaluator" && bytes.Contains(text, []byte(`"unfinished": true`)):
+		f.Hint = "this is work in progress; " + finishHint
 	case f.Field == "packet_sha256":
 		f.Hint = "copy packet_sha256 from the packet that was scored; the reviewer's page does so itself"
 	case f.Code == "outcome-forbidden-content":
@@ -110,6 +113,9 @@ func (e *Evaluation) reviews(p *Packet) ([]CaseReview, error) {
 	case e.Commitment != p.Commitment:
 		return nil, top.in("packet_sha256").refuse("packet-mismatch", "names packet %s, and this is packet %s", e.Commitment.Short(), p.Commitment.Short()).
 			WithHint("each sealing places the answers anew, so scores fit only the packet that was scored: use that one and its sealed file")
+	case e.Unfinished:
+		return nil, top.in("unfinished").refuse("incomplete-evaluation", "is true: this is work in progress, and not yet an evaluation").
+			WithHint(finishHint)
 	case e.Condition != "" && e.Condition != p.Condition:
 		return nil, top.in("condition_sha256").refuse("condition-mismatch", "is not the packet's")
 	}
@@ -142,7 +148,10 @@ func (e *Evaluation) reviews(p *Packet) ([]CaseReview, error) {
 	return ordered, nil
 }
 
-const abstainHint = `give every case two scores from 0 to 10, or "abstain": true and no scores`
+const (
+	abstainHint = `give every case two scores from 0 to 10, or "abstain": true and no scores`
+	finishHint  = "the reviewer can load it into their page, finish the cases that are left, and save again"
+)
 
 func (c CaseReview) check(at place, condition contracts.Digest) error {
 	for i, r := range []Review{c.A, c.B} {

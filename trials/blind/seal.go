@@ -3,7 +3,6 @@ package blind
 import (
 	"encoding/hex"
 	"math/rand/v2"
-	"strings"
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
@@ -22,6 +21,7 @@ type Packet struct {
 	Blind         bool             `json:"blind"`
 	Cases         []BlindCase      `json:"cases,omitzero"`
 	OutcomeTrial  bool             `json:"outcome_trial,omitzero"`
+	Panel         Reviewers        `json:"panel,omitempty"`
 }
 
 // A BlindCase is a task with its two answers, unnamed.
@@ -29,6 +29,9 @@ type BlindCase struct {
 	Task
 	AnswerA string `json:"variant_a_answer"`
 	AnswerB string `json:"variant_b_answer"`
+	// In an outcome trial, these recognise each answer's artifact.
+	CheckA contracts.Digest `json:"variant_a_check,omitzero"`
+	CheckB contracts.Digest `json:"variant_b_check,omitzero"`
 }
 
 // Sealed is what the maker keeps from the reviewer.
@@ -57,7 +60,7 @@ func Seal(spec *Spec, salt Salt, alpha stats.Ratio, binding *Binding) (*Packet, 
 	}
 	packet := &Packet{
 		SchemaVersion: schemas.Version, TrialID: spec.TrialID, Skill: spec.Skill,
-		Condition: spec.Condition, Blind: true, OutcomeTrial: spec.outcomeTrial(),
+		Condition: spec.Condition, Blind: true, OutcomeTrial: spec.outcomeTrial(), Panel: spec.Panel,
 	}
 	sealed := &Sealed{
 		SchemaVersion: schemas.Version,
@@ -69,14 +72,23 @@ func Seal(spec *Spec, salt Salt, alpha stats.Ratio, binding *Binding) (*Packet, 
 		Mappings:  map[string]Variants[Arm]{},
 		Artifacts: map[string]Arms[contracts.Digest]{},
 	}
+	if spec.Panel != nil {
+		if err := spec.Panel.Check(spec.BaselineProposer, spec.CandidateProposer); err != nil {
+			return nil, nil, err
+		}
+		sealed.Panel = &Panel{spec.Panel, len(spec.Cases)}
+	}
 	for i, candidate := range assign(salt, len(spec.Cases)) {
 		c := spec.Cases[i]
 		answers := hide(c.answers(), candidate)
-		packet.Cases = append(packet.Cases, BlindCase{c.Task, answers.A, answers.B})
+		shown := BlindCase{Task: c.Task, AnswerA: answers.A, AnswerB: answers.B}
 		sealed.Mappings[c.ID] = hide(Arms[Arm]{Baseline, Candidate}, candidate)
 		if spec.outcomeTrial() {
 			sealed.Artifacts[c.ID] = Arms[contracts.Digest]{c.BaselineArtifact, c.CandidateArtifact}
+			artifacts := hide(sealed.Artifacts[c.ID], candidate)
+			shown.CheckA, shown.CheckB = artifactCheck(artifacts.A), artifactCheck(artifacts.B)
 		}
+		packet.Cases = append(packet.Cases, shown)
 	}
 	opening, err := sealed.opening(packet)
 	if err != nil {
@@ -101,62 +113,3 @@ func assign(salt Salt, n int) []Variant {
 
 // Pledge returns what a ledger is told of the seal.
 func (s *Sealed) Pledge() Pledge { return Pledge{schemas.Version, s.Commitment, s.Terms} }
-
-// opening gathers what the two files claim, right or wrong.
-func (s *Sealed) opening(p *Packet) (Opening, error) {
-	opening := Opening{Salt: strings.ToLower(s.Salt), Content: p.content()}
-	for _, c := range p.Cases {
-		mapping, ok := s.Mappings[c.ID]
-		switch {
-		case !ok:
-			return Opening{}, fault.Refuse("missing-case-mapping", "the sealed file has no mapping for the packet's case %s", c.ID).WithHint(restoreHint)
-		case mapping.A == mapping.B:
-			return Opening{}, fault.Refuse("invalid-case-mapping", "the sealed file gives both answers of case %s to one arm", c.ID).WithHint(restoreHint)
-		}
-		frozen := s.Artifacts[c.ID]
-		a := Assignment{Candidate: VariantB, BaselineArtifact: lower(frozen.Baseline), CandidateArtifact: lower(frozen.Candidate)}
-		if mapping.A == Candidate {
-			a.Candidate = VariantA
-		}
-		a.Identical = c.AnswerA == c.AnswerB && a.BaselineArtifact == a.CandidateArtifact
-		opening.Cases = append(opening.Cases, a)
-	}
-	return opening, nil
-}
-
-func lower(d contracts.Digest) contracts.Digest { return contracts.Digest(strings.ToLower(string(d))) }
-
-const restoreHint = "use the packet and the sealed file exactly as one `evolve trial create-packet` wrote them"
-
-// open returns the opening of the packet's commitment, and refuses two files
-// that are not the untouched halves of one sealing.
-func (s *Sealed) open(p *Packet) (Opening, error) {
-	switch {
-	case s.TrialID != p.TrialID:
-		return Opening{}, fault.Refuse("trial-mismatch", "the packet is of trial %s and the sealed file of trial %s", p.TrialID, s.TrialID).WithHint(restoreHint)
-	case s.Condition != p.Condition || s.OutcomeTrial != p.OutcomeTrial:
-		return Opening{}, fault.Refuse("condition-mismatch", "the packet and the sealed file differ in condition_sha256 or outcome_trial").WithHint(restoreHint)
-	case s.Commitment != p.Commitment:
-		return Opening{}, fault.Refuse("packet-mismatch", "the sealed file is for packet %s, and this is packet %s", s.Commitment.Short(), p.Commitment.Short()).WithHint(restoreHint)
-	}
-	opening, err := s.opening(p)
-	if err == nil && (len(s.Mappings) != len(p.Cases) || Commit(s.Terms, opening) != p.Commitment) {
-		err = fault.Refuse("commitment-mismatch", "the packet or the sealed file has changed since sealing: together they no longer give packet_sha256").WithHint(restoreHint)
-	}
-	return opening, err
-}
-
-// ReadPacket reads a packet.
-func ReadPacket(text []byte) (*Packet, error) { return readOwn[Packet]("trial-packet", text) }
-
-// ReadSealed reads a sealed file.
-func ReadSealed(text []byte) (*Sealed, error) { return readOwn[Sealed]("trial-sealed", text) }
-
-// readOwn reads a file that evolve wrote, which nobody should mend by hand.
-func readOwn[T any](schema string, text []byte) (*T, error) {
-	v := new(T)
-	if err := schemas.Get(schema).Decode(text, v); err != nil {
-		return nil, fault.From(err).WithHint(restoreHint)
-	}
-	return v, nil
-}

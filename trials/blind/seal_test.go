@@ -102,7 +102,9 @@ func TestPacketHoldsNothingOfTheMapping(t *testing.T) {
 				commitments[p.Commitment], mappings[places(p, s)] = true, true
 				p.Commitment = ""
 				for i, c := range p.Cases {
-					p.Cases[i].AnswerA, p.Cases[i].AnswerB = min(c.AnswerA, c.AnswerB), max(c.AnswerA, c.AnswerB)
+					if c.AnswerA > c.AnswerB { // a check goes with its answer
+						p.Cases[i] = blind.BlindCase{Task: c.Task, AnswerA: c.AnswerB, AnswerB: c.AnswerA, CheckA: c.CheckB, CheckB: c.CheckA}
+					}
 				}
 				forms[string(schemas.Canonical(p))] = true
 			}
@@ -201,6 +203,14 @@ func TestCommitmentBytes(t *testing.T) {
 	if string(p.Commitment) != want {
 		t.Errorf("packet_sha256 is %s, want %s", p.Commitment, want)
 	}
+}
+
+func TestArtifactChecksCannotBeSwapped(t *testing.T) {
+	p, s := seal(t, blindtest.OutcomeSpec(1), 1, nil)
+	c := &p.Cases[0]
+	c.CheckA, c.CheckB = c.CheckB, c.CheckA
+	_, err := blind.NewCount(p, s)
+	wantCode(t, err, "commitment-mismatch")
 }
 
 func TestSealRefusesIdenticalArms(t *testing.T) {

@@ -16,6 +16,7 @@ type Spec struct {
 	CandidateProposer contracts.Actor  `json:"candidate_proposer"`
 	Condition         contracts.Digest `json:"condition_sha256"`
 	OutcomeTrial      *bool            `json:"outcome_trial,omitzero"` // nil if the spec does not say
+	Panel             Reviewers        `json:"panel,omitzero"`
 	Cases             []Case           `json:"cases"`
 }
 
@@ -86,4 +87,15 @@ func (p place) refuse(code, format string, args ...any) *fault.Error {
 		f.Line = schemas.LineOf(p.text, p.path)
 	}
 	return f
+}
+
+// Distinct counts the cases in which the arms differ. The rest can only tie.
+func (s *Spec) Distinct() int {
+	n := 0
+	for _, c := range s.Cases {
+		if c.BaselineAnswer != c.CandidateAnswer || s.outcomeTrial() && c.BaselineArtifact != c.CandidateArtifact {
+			n++
+		}
+	}
+	return n
 }

@@ -6,38 +6,88 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// A Tell is an answer that may give its arm away, which no sealing can hide.
+// A Tell is something that may give an answer's arm away, and that sealing cannot hide.
 type Tell struct {
 	CaseID string `json:"case_id"`
 	Arm    Arm    `json:"arm"`
-	Word   string `json:"word"`
+	Word   string `json:"word,omitzero"`  // that the answer uses,
+	Trait  string `json:"trait,omitzero"` // or something else that it has
 }
 
-// Tells lists the answers that name an arm or a proposer. A word that the
-// case's prompt uses, or that both answers use, tells nothing and is passed over.
-func (s *Spec) Tells() []Tell {
+// armNames are what eval tools call their arms, and so the folders in which an agent works.
+func armNames() (names []string) {
+	for _, form := range []string{"with_skill", "without_skill", "no_skill", "old_skill", "new_skill", "skill_snapshot"} {
+		names = append(names, form, strings.ReplaceAll(form, "_", "-"), form+"s")
+	}
+	return names
+}
+
+// Tells lists what one of a case's answers has and the other lacks: the name of
+// an arm or a proposer, a folder that only its arm mentions, or the marks of
+// the program that saved it. An ordinary word that the prompt uses is passed over.
+func (s *Spec) Tells() (tells []Tell) {
 	b, c := s.BaselineProposer, s.CandidateProposer
-	words := strings.Fields(strings.ToLower(strings.Join([]string{string(Baseline), string(Candidate), b.ID, b.Lineage, c.ID, c.Lineage}, " ")))
+	named, folders := armNames(), s.ownFolders()
+	ordinary := strings.Fields(strings.ToLower(strings.Join([]string{string(Baseline), string(Candidate), b.ID, b.Lineage, c.ID, c.Lineage}, " ")))
+	words := slices.Concat(named, ordinary)
 	slices.Sort(words)
 	words = slices.Compact(words)
 
-	var tells []Tell
 	var prompt, baseline, candidate []byte
-	for _, c := range s.Cases {
+	for i, c := range s.Cases {
+		add := func(tell Tell, inBaseline, inCandidate bool) {
+			tell.CaseID, tell.Arm = c.ID, Candidate
+			if inBaseline {
+				tell.Arm = Baseline
+			}
+			if inBaseline != inCandidate {
+				tells = append(tells, tell)
+			}
+		}
 		prompt, baseline, candidate = fold(prompt, c.Prompt), fold(baseline, c.BaselineAnswer), fold(candidate, c.CandidateAnswer)
 		for _, word := range words {
-			switch inBaseline := hasWord(baseline, word); {
-			case inBaseline == hasWord(candidate, word) || hasWord(prompt, word):
-			case inBaseline:
-				tells = append(tells, Tell{c.ID, Baseline, word})
-			default:
-				tells = append(tells, Tell{c.ID, Candidate, word})
+			if slices.Contains(named, word) || !hasWord(prompt, word) {
+				add(Tell{Word: word}, hasWord(baseline, word), hasWord(candidate, word))
 			}
+		}
+		for _, tell := range folders[i] {
+			if !slices.Contains(words, strings.TrimSuffix(tell.Word, "/")) {
+				tells = append(tells, tell)
+			}
+		}
+		for _, t := range traits {
+			add(Tell{Trait: t.name}, t.in(c.BaselineAnswer), t.in(c.CandidateAnswer))
 		}
 	}
 	return tells
+}
+
+// traits are differences that a reviewer can find in the text without reading it.
+var traits = []struct {
+	name string
+	in   func(answer string) bool
+}{
+	{"carriage returns", func(s string) bool { return strings.Contains(s, "\r") }},
+	{"spaces at the end of a line", func(s string) bool { return TrimLines(s) != s }},
+	{"a final line break", func(s string) bool { return strings.HasSuffix(s, "\n") }},
+	{"a byte order mark", func(s string) bool { return strings.HasPrefix(s, "\ufeff") }},
+	{"accents written as separate characters", func(s string) bool { return !norm.NFC.IsNormalString(s) }},
+}
+
+// TrimLines removes the spaces and tabs at the end of each line.
+func TrimLines(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	for line := range strings.Lines(text) {
+		body := strings.TrimRight(line, "\r\n")
+		out.WriteString(strings.TrimRight(body, " \t"))
+		out.WriteString(line[len(body):])
+	}
+	return out.String()
 }
 
 // fold copies text over buffer, in lower case as far as ASCII goes. The words
@@ -64,15 +114,4 @@ func hasWord(text []byte, word string) bool {
 			return true
 		}
 	}
-}
-
-// Distinct counts the cases in which the arms differ. The rest can only tie.
-func (s *Spec) Distinct() int {
-	n := 0
-	for _, c := range s.Cases {
-		if c.BaselineAnswer != c.CandidateAnswer || s.outcomeTrial() && c.BaselineArtifact != c.CandidateArtifact {
-			n++
-		}
-	}
-	return n
 }

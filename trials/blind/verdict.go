@@ -9,30 +9,10 @@ import (
 	"evolve/trials/stats"
 )
 
-// A Disclosure is what a ledger takes at resolution: the opening and the
-// reviewer's marks, with no free text.
-type Disclosure struct {
-	SchemaVersion  int              `json:"schema_version"`
-	Commitment     contracts.Digest `json:"packet_sha256"`
-	Opening        Opening          `json:"opening"`
-	Evaluator      contracts.Actor  `json:"evaluator"`
-	OutcomeClaimed bool             `json:"outcome_trial,omitzero"` // the evaluation calls itself an outcome trial's
-	Marks          []Variants[Mark] `json:"marks"`                  // in the packet's order
-}
-
-// A Mark is a Review without its free text.
-type Mark struct {
-	Score    *stats.Ratio `json:"score,omitzero"` // from 0 to 10; nil if the reviewer abstained
-	Critical bool         `json:"critical_failure,omitzero"`
-	Outcome  *Outcome     `json:"outcome,omitzero"`
-}
-
-// tooHigh is the one limit that a schema cannot put on a ratio.
-func (m Mark) tooHigh() bool { return m.Score != nil && m.Score.Cmp(stats.NewRatio(10, 1)) > 0 }
-
 // The reasons for a verdict.
 const (
 	ReasonCritical        = "critical-failure-veto"
+	ReasonAbsent          = "panel-incomplete"
 	ReasonIncomplete      = "outcome-evidence-incomplete"
 	ReasonFalseSignal     = "outcome-action-false" // for any of the three signals
 	ReasonRegression      = "candidate-regression"
@@ -53,58 +33,98 @@ type Verdict struct {
 	P                stats.Ratio           `json:"p_value"`
 	Means            Arms[stats.Ratio]     `json:"mean_scores"` // over the cases that count
 	OutcomeTrial     bool                  `json:"outcome_trial"`
+	Panel            *PanelVerdict         `json:"panel,omitzero"`
 	ReleaseAuthority contracts.NoAuthority `json:"release_authority"`
 }
 
-// Judge checks that d opens the pledge and comes from an independent reviewer,
-// and applies the rule.
-func Judge(p Pledge, d *Disclosure) (Verdict, error) {
+// Whole reports whether everyone who was to mark the trial did.
+func (v Verdict) Whole() bool { return v.Panel == nil || len(v.Panel.Absent) == 0 }
+
+// Judge checks that d opens the pledge and that the marks come from independent
+// reviewers, and applies the rule. A panel's ballots are given apart from d.
+func Judge(p Pledge, d *Disclosure, panel ...Ballot) (Verdict, error) {
+	// This comes first, so that the refusal of an early opening does not say whether it was right.
+	ballots, err := p.Terms.ballots(d, panel)
+	if err != nil {
+		return Verdict{}, err
+	}
 	if d.Commitment != p.Commitment || Commit(p.Terms, d.Opening) != p.Commitment {
 		return Verdict{}, fault.Refuse("commitment-mismatch", "the opening does not give the packet_sha256 that was sealed")
 	}
-	if len(d.Marks) != len(d.Opening.Cases) {
-		return Verdict{}, fault.Refuse("incomplete-evaluation", "marks %d cases of %d", len(d.Marks), len(d.Opening.Cases))
+	v := Verdict{OutcomeTrial: p.Terms.OutcomeTrial}
+	for _, b := range ballots {
+		if err := p.Terms.CheckBallot(b, len(d.Opening.Cases)); err != nil {
+			return Verdict{}, err
+		}
+		v.OutcomeTrial = v.OutcomeTrial || b.OutcomeClaimed // an evaluation can switch the outcome rules on, never off
 	}
-	if slices.ContainsFunc(d.Marks, func(m Variants[Mark]) bool { return m.A.tooHigh() || m.B.tooHigh() }) {
-		return Verdict{}, fault.Refuse("invalid-score", "a score is above 10")
-	}
-	if err := CheckReviewer(d.Evaluator, p.Terms.BaselineProposer, p.Terms.CandidateProposer); err != nil {
-		return Verdict{}, err
-	}
-	cases := d.unblind()
-	v := tally(cases)
-	// An evaluation can switch the outcome rules on, never off.
-	v.OutcomeTrial = p.Terms.OutcomeTrial || d.OutcomeClaimed || slices.ContainsFunc(cases, judged.observed)
-	v.Veto = slices.ContainsFunc(cases, judged.vetoed)
-	// This stands whichever rule decides, so gaps in the outcomes cannot hide it.
+	cases := d.Opening.unblind(ballots...)
+	v.Vote, v.Means = tally(cases)
+	v.P = v.Vote.P()
+	v.OutcomeTrial = v.OutcomeTrial || anyMark(cases, judged.observed)
+	v.Veto = anyMark(cases, judged.vetoed)
+	// This stands whichever rule decides, so gaps in the outcomes or the panel cannot hide it.
 	v.Regression = v.Losses > v.Wins && v.Reversed().Passes(p.Terms.Alpha.Scale(2, 1))
+	if p.Terms.Panel != nil {
+		v.Panel = p.Terms.Panel.verdict(d.Opening, ballots)
+	}
 	v.Decision, v.Reasons = v.rule(cases, p.Terms.Alpha)
 	return v, nil
 }
 
-func tally(cases []judged) (v Verdict) {
-	var pairs []trials.Pair
-	for _, c := range cases {
-		if !c.counts() {
-			v.Ties++
-			continue
-		}
-		pair := trials.Pair{Baseline: *c.marks.Baseline.Score, Candidate: *c.marks.Candidate.Score}
-		v.Cast(pair.Gain())
-		pairs = append(pairs, pair)
+// ballots returns those that the verdict rests on.
+func (t Terms) ballots(d *Disclosure, panel []Ballot) ([]Ballot, error) {
+	switch {
+	case t.Panel == nil && len(panel)+len(d.Absent) > 0:
+		return nil, ErrNoPanel()
+	case t.Panel == nil:
+		return []Ballot{d.Ballot}, nil
+	case d.Evaluator != contracts.Actor{} || d.Marks != nil || d.OutcomeClaimed:
+		return nil, fault.Refuse("schema-keys", "a panel's marks are recorded one reviewer at a time, and its result holds only the opening")
 	}
-	v.P, v.Means = v.Vote.P(), Arms[stats.Ratio](trials.MeanPair(pairs))
-	return v
+	return t.Panel.Reviewers.seat(panel, d.Absent)
+}
+
+func anyMark(cases [][]judged, holds func(judged) bool) bool {
+	return slices.ContainsFunc(cases, func(reviews []judged) bool { return slices.ContainsFunc(reviews, holds) })
+}
+
+// tally gives each case one vote, however many reviewed it.
+func tally(cases [][]judged) (vote stats.Vote, means Arms[stats.Ratio]) {
+	var caseMeans []trials.Pair
+	for _, reviews := range cases {
+		lead, scores := combine(reviews)
+		vote.Cast(stats.NewRatio(int64(lead), 1))
+		if len(scores) > 0 {
+			caseMeans = append(caseMeans, trials.MeanPair(scores))
+		}
+	}
+	return vote, Arms[stats.Ratio](trials.MeanPair(caseMeans))
+}
+
+// combine returns how many more of a case's reviewers prefer the candidate than
+// the baseline, and their scores. Counting heads keeps a reviewer who uses the
+// whole scale from outweighing those who do not.
+func combine(reviews []judged) (lead int, scores []trials.Pair) {
+	for _, c := range reviews {
+		if c.counts() {
+			lead += c.preference()
+			scores = append(scores, trials.Pair{Baseline: *c.marks.Baseline.Score, Candidate: *c.marks.Candidate.Score})
+		}
+	}
+	return lead, scores
 }
 
 // rule is the decision, first match winning.
-func (v Verdict) rule(cases []judged, alpha stats.Ratio) (trials.Verdict, []string) {
+func (v Verdict) rule(cases [][]judged, alpha stats.Ratio) (trials.Verdict, []string) {
 	switch {
 	case v.Veto:
 		return trials.Rejected, []string{ReasonCritical}
-	case v.OutcomeTrial && slices.ContainsFunc(cases, judged.incomplete):
+	case !v.Whole():
+		return trials.NeedsEvidence, []string{ReasonAbsent}
+	case v.OutcomeTrial && anyMark(cases, judged.incomplete):
 		return trials.NeedsEvidence, []string{ReasonIncomplete}
-	case slices.ContainsFunc(cases, func(c judged) bool { return c.marks.Candidate.Outcome.failed() }):
+	case anyMark(cases, judged.foundFalse):
 		return trials.NeedsEvidence, []string{ReasonFalseSignal}
 	case v.Regression:
 		return trials.Rejected, []string{ReasonRegression}
@@ -116,38 +136,4 @@ func (v Verdict) rule(cases []judged, alpha stats.Ratio) (trials.Verdict, []stri
 		return trials.ShadowAccepted, []string{ReasonImprovement, ReasonOutcomeComplete}
 	}
 	return trials.ShadowAccepted, []string{ReasonImprovement}
-}
-
-// judged is one case with its marks under their arms' names.
-type judged struct {
-	Assignment
-	marks Arms[Mark]
-}
-
-func (d *Disclosure) unblind() []judged {
-	cases := make([]judged, len(d.Marks))
-	for i, a := range d.Opening.Cases {
-		cases[i] = judged{a, reveal(d.Marks[i], a.Candidate)}
-	}
-	return cases
-}
-
-// counts reports whether the scores say anything. Two scores for one and the
-// same answer differ only by the reviewer's noise.
-func (c judged) counts() bool {
-	return !c.Identical && c.marks.Baseline.Score != nil && c.marks.Candidate.Score != nil
-}
-
-// vetoed reports a critical failure in the candidate's answer, on whichever
-// copy of an identical answer it was flagged.
-func (c judged) vetoed() bool {
-	return c.marks.Candidate.Critical || c.Identical && c.marks.Baseline.Critical
-}
-
-func (c judged) observed() bool {
-	return c.marks.Baseline.Outcome != nil || c.marks.Candidate.Outcome != nil
-}
-
-func (c judged) incomplete() bool {
-	return !c.marks.Baseline.Outcome.complete(c.BaselineArtifact) || !c.marks.Candidate.Outcome.complete(c.CandidateArtifact)
 }

@@ -12,6 +12,14 @@ import (
 // Judge returns a reviewer who is independent of a Spec's proposers.
 func Judge() contracts.Actor { return contracts.Actor{ID: "judge", Lineage: "other-vendor"} }
 
+// Panel returns n reviewers, judge-1@vendor-1 and so on, who are independent of them too.
+func Panel(n int) (panel blind.Reviewers) {
+	for i := 1; i <= n; i++ {
+		panel = append(panel, contracts.Actor{ID: fmt.Sprint("judge-", i), Lineage: fmt.Sprint("vendor-", i)})
+	}
+	return panel
+}
+
 // Spec returns a trial of n cases whose answers are "old 1", "new 1" and so on.
 func Spec(n int) *blind.Spec {
 	spec := &blind.Spec{

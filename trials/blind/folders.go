@@ -1,0 +1,56 @@
+package blind
+
+import (
+	"slices"
+	"strings"
+)
+
+// ownFolders returns, for each case, the folders in its answers that belong to one
+// arm: that arm mentions them in at least half of the cases, and two, while the
+// other arm and the prompts never do. Such is the v2 of /work/v2/out.md.
+func (s *Spec) ownFolders() [][]Tell {
+	mentioned := make([]map[Arm][]string, len(s.Cases))
+	cases := map[Arm]map[string]int{Baseline: {}, Candidate: {}}
+	given := map[string]bool{}
+	for i, c := range s.Cases {
+		for _, name := range foldersIn(c.Prompt) {
+			given[name] = true
+		}
+		mentioned[i] = map[Arm][]string{Baseline: foldersIn(c.BaselineAnswer), Candidate: foldersIn(c.CandidateAnswer)}
+		for arm, names := range mentioned[i] {
+			for _, name := range names {
+				cases[arm][name]++
+			}
+		}
+	}
+	often := max(2, (len(s.Cases)+1)/2)
+	tells := make([][]Tell, len(s.Cases))
+	for i, c := range s.Cases {
+		for _, arm := range []Arm{Baseline, Candidate} {
+			for _, name := range mentioned[i][arm] {
+				own := cases[arm][name]
+				if own >= often && own == cases[Baseline][name]+cases[Candidate][name] && !given[name] {
+					tells[i] = append(tells[i], Tell{CaseID: c.ID, Arm: arm, Word: name + "/"})
+				}
+			}
+		}
+	}
+	return tells
+}
+
+// foldersIn returns each name that stands before a slash or backslash, once and in lower case.
+func foldersIn(text string) (names []string) {
+	const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+	for {
+		slash := strings.IndexAny(text, `/\`)
+		if slash < 0 {
+			slices.Sort(names)
+			return slices.Compact(names)
+		}
+		before := text[:slash]
+		if name := before[len(strings.TrimRight(before, nameBytes)):]; name != "" {
+			names = append(names, strings.ToLower(name))
+		}
+		text = text[slash+1:]
+	}
+}
