@@ -37,10 +37,10 @@ func newMarkdown() goldmark.Markdown {
 	)
 }
 
-// prose is a text in both of the forms that the page can show.
+// prose is a text as it was written, and as a Markdown preview.
 type prose struct {
 	Text string `json:"text"`
-	HTML string `json:"html,omitzero"` // empty if only the raw text is to be shown
+	HTML string `json:"html,omitzero"` // empty if there is no preview
 }
 
 func render(md goldmark.Markdown, text string) prose {

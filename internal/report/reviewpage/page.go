@@ -8,7 +8,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"fmt"
 	"io"
@@ -28,10 +28,8 @@ var (
 	frame string
 	//go:embed page.css
 	style string
-	//go:embed review.js
-	reviewScript string
-	//go:embed page.js
-	pageScript string
+	//go:embed script
+	scripts embed.FS
 )
 
 // Write writes the page for p. A reviewer other than the zero Actor is offered
@@ -44,15 +42,8 @@ func Write(w io.Writer, p *blind.Packet, reviewer contracts.Actor) error {
 		return err
 	}
 	// This block comes last, so that the page can tell when it was cut short.
-	about := trial{
-		TrialID: p.TrialID, Skill: p.Skill, Condition: p.Condition, Commitment: p.Commitment,
-		OutcomeTrial: p.OutcomeTrial, Reviewer: reviewer, CaseIDs: nil,
-	}
-	for _, c := range p.Cases {
-		about.CaseIDs = append(about.CaseIDs, c.ID)
-	}
 	var out bytes.Buffer
-	if err := writeBlock(&out, "packet", about); err != nil {
+	if err := writeBlock(&out, "packet", describe(p, reviewer)); err != nil {
 		return err
 	}
 	out.WriteString("</body>\n</html>\n")
@@ -60,14 +51,44 @@ func Write(w io.Writer, p *blind.Packet, reviewer contracts.Actor) error {
 	return err
 }
 
-type trial struct {
-	TrialID      string           `json:"trial_id"`
-	Skill        string           `json:"target_skill"`
-	Condition    contracts.Digest `json:"condition_sha256"`
-	Commitment   contracts.Digest `json:"packet_sha256"`
-	OutcomeTrial bool             `json:"outcome_trial"`
-	Reviewer     contracts.Actor  `json:"reviewer,omitzero"`
-	CaseIDs      []string         `json:"case_ids"`
+// EvaluationName returns the name under which the page saves an evaluation. Unless
+// the trial has a panel, panellist is the zero Actor.
+func EvaluationName(trialID string, packet contracts.Digest, panellist contracts.Actor) string {
+	if panellist == (contracts.Actor{}) {
+		return fileStem(trialID, packet) + ".evaluation.json"
+	}
+	return fileStem(trialID, packet) + "." + strings.ToLower(panellist.String()) + ".evaluation.json"
+}
+
+// fileStem names the packet too, since two sealings may share a trial's id.
+func fileStem(trialID string, packet contracts.Digest) string { return trialID + "." + packet.Short() }
+
+// A heading is what the script knows of a packet without reading its cases.
+type heading struct {
+	TrialID      string                             `json:"trial_id"`
+	Title        string                             `json:"title"`
+	FileStem     string                             `json:"file_stem"`
+	Condition    contracts.Digest                   `json:"condition_sha256"`
+	Commitment   contracts.Digest                   `json:"packet_sha256"`
+	OutcomeTrial bool                               `json:"outcome_trial"`
+	Reviewer     contracts.Actor                    `json:"reviewer,omitzero"`
+	Panel        blind.Reviewers                    `json:"panel,omitempty"`
+	CaseIDs      []string                           `json:"case_ids"`
+	Checks       []blind.Variants[contracts.Digest] `json:"artifact_checks,omitempty"`
+}
+
+func describe(p *blind.Packet, reviewer contracts.Actor) heading {
+	h := heading{
+		TrialID: p.TrialID, Title: p.Skill + " · " + p.TrialID + " · packet " + p.Commitment.Short(), FileStem: fileStem(p.TrialID, p.Commitment),
+		Condition: p.Condition, Commitment: p.Commitment, OutcomeTrial: p.OutcomeTrial, Reviewer: reviewer, Panel: p.Panel,
+	}
+	for _, c := range p.Cases {
+		h.CaseIDs = append(h.CaseIDs, c.ID)
+		if c.CheckA != "" {
+			h.Checks = append(h.Checks, blind.Variants[contracts.Digest]{A: c.CheckA, B: c.CheckB})
+		}
+	}
+	return h
 }
 
 type shownCase struct {
@@ -82,13 +103,25 @@ type shownCase struct {
 func head() string {
 	// A browser hashes what it has parsed, in which every line ends in \n.
 	unix := strings.NewReplacer("\r\n", "\n").Replace
-	style, script := unix(style), unix("\n\"use strict\";\n"+reviewScript+"\n"+pageScript)
+	style, script := unix(style), unix(joinScripts())
 	hash := func(source string) string {
 		sum := sha256.Sum256([]byte(source))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
 	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; script-src " + hash(script) + "; style-src " + hash(style)
 	return strings.NewReplacer("{{policy}}", policy, "{{style}}", style, "{{script}}", script).Replace(frame)
+}
+
+// joinScripts makes one script of the files. Their order does not matter, since
+// none uses another before the page has loaded.
+func joinScripts() string {
+	joined := "\n\"use strict\";\n"
+	entries, _ := scripts.ReadDir("script") // embedded files cannot fail to be read
+	for _, entry := range entries {
+		source, _ := scripts.ReadFile("script/" + entry.Name())
+		joined += "\n" + string(source)
+	}
+	return joined
 }
 
 // writeCases renders on every core, a few cases at a time, and writes in order.

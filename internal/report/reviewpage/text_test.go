@@ -1,0 +1,114 @@
+package reviewpage_test
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"evolve/contracts"
+	"evolve/trials/blind/blindtest"
+)
+
+// openTexts opens a packet with a case for each text, which stands in all four of its places.
+func (e *engine) openTexts(t *testing.T, texts ...string) *tab {
+	spec := blindtest.Spec(len(texts) + 1)
+	for i, text := range texts {
+		c := &spec.Cases[i]
+		c.Prompt, c.Expected, c.BaselineAnswer, c.CandidateAnswer = text, text, text, text
+	}
+	p, _ := seal(t, spec)
+	return e.open(t, pageOf(t, p, contracts.Actor{}))
+}
+
+func TestTextIsShownAsWritten(t *testing.T) {
+	texts := []string{
+		"# Notes\n\n&lt;script&gt; and <script>, __init__.py, 2*3*4, \\d+\\.\\d+ and **bold**\n\n\n1. a\n1. b\n---\n\n" +
+			"| a | b |\n|-|-|\n| `x|y` | last |\n\n--- a/f\n+++ b/f\n-old\n+new\n\n```sh title\n\necho\n```\nend",
+		"a\u202eb\u200b\x1b[1m `c\u200f`\r\n\t``d ` e`` ~~~\n```\nunclosed\n",
+	}
+	inBrowsers(t, func(t *testing.T, e *engine) {
+		b := e.openTexts(t, texts...)
+		if shown := b.eval(query(".answer .text") + ".innerText"); shown != texts[0] {
+			t.Errorf("the reader sees %q", shown)
+		}
+		b.snap("written")
+		for i, text := range texts {
+			b.keys(strings.Repeat("j", i))
+			for _, selector := range []string{"#prompt", "#expected", ".answer .text", ".answer + .answer .text"} {
+				if got := b.text(selector); got != text {
+					t.Errorf("%s holds %q", selector, got)
+				}
+			}
+		}
+		b.want(`[...document.querySelectorAll("#prompt .unseen")].map(e => e.dataset.code)`, "U+202E,U+200B,U+001B,U+200F")
+	})
+}
+
+// inOrder is true if the ASCII characters of a line of code start in view and stand on one row, from left to right.
+const inOrder = `(line => {
+	const boxes = [], text = document.querySelector(".answer .text"), from = text.textContent.indexOf(line);
+	const nodes = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
+	for (let at = 0; nodes.nextNode(); ) {
+		for (let i = 0, node = nodes.currentNode; i < node.length; i++, at++) {
+			if (at < from || at >= from + line.length || !/[!-~]/.test(node.data[i])) continue;
+			const range = new Range();
+			range.setStart(node, i);
+			range.setEnd(node, i + 1);
+			boxes.push([...range.getClientRects()].findLast(box => box.width > 0));
+		}
+	}
+	return from >= 0 && boxes[0].x >= text.getBoundingClientRect().x && boxes.slice(1).every((box, i) => box.x > boxes[i].x && Math.abs(box.y - boxes[i].y) < 4);
+})`
+
+func TestCodeNeitherWrapsNorReverses(t *testing.T) {
+	long := strings.Repeat(" --and more", 12)
+	fenced, inline := []string{`greet("مرحبا", 1, "عالم", 2);`, "run" + long, "a = \"\u202e1\" + b;"}, "x[0] = f(1);"+long
+	unfenced := []string{"g(2);", "+added" + long, "return" + long}
+	text := "استخدم `" + inline + "` ثم " + unfenced[0] + " هنا (مثل Python).\n\n```js\n" + strings.Join(fenced, "\n") +
+		"\n```\n\n-removed\n" + unfenced[1] + "\n\ndef f():\n  " + unfenced[2]
+	inBrowsers(t, func(t *testing.T, e *engine) {
+		b := e.openTexts(t, text)
+		check := func(lines ...string) {
+			t.Helper()
+			for _, line := range lines {
+				if b.eval(inOrder+"("+strconv.Quote(line)+")") != "true" {
+					t.Errorf("%q wraps or is out of order", line)
+				}
+			}
+		}
+		b.snap("arabic")
+		check(append(fenced, inline)...)
+		check(unfenced...)
+		b.keys("r")
+		check(append(fenced, inline)...)
+		b.wantText("#formatted:not([hidden])", "preview")
+		b.check(b.reload())
+		b.want("raw.checked", "true")
+	})
+}
+
+func TestMarkupInAnswersStaysText(t *testing.T) {
+	lines := []string{
+		`</script><script>document.title = "ran"</script>`,
+		`<img src="missing.png" onerror="document.title = 'ran'">`,
+		`[click](javascript:document.title='ran') <javascript:document.title='ran'> ![picture](picture.png)`,
+		`<iframe src="frame.html"></iframe><link rel="stylesheet" href="style.css"><style>body { display: none }</style>`,
+		`[hidden]: note.html "a definition"`,
+		`<!-- a comment --> {{script}} <!--<script>`,
+	}
+	text := strings.Join(lines, "\n\n") + "\n\n**bold**\n\n| a |\n|--:|\n| 1 |\n\n```\" onclick=\"x\ncode\n```"
+	inBrowsers(t, func(t *testing.T, e *engine) {
+		b := e.openTexts(t, text)
+		for _, want := range []string{"class,dir,div,pre", "align,code,dir,p,pre,strong,table,tbody,td,th,thead,tr"} {
+			for _, line := range lines {
+				b.wantText(".answer .text", line)
+			}
+			made := b.eval(`[...new Set([...document.querySelectorAll(".text *")].flatMap(e => [e.localName, ...e.getAttributeNames()]))].sort()`)
+			if made != want {
+				t.Errorf("the answers made these elements and attributes: %s", made)
+			}
+			b.keys("r")
+		}
+		b.want("document.title", "Blind review: deploy · trial-1")
+	})
+}
