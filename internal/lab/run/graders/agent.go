@@ -41,7 +41,7 @@ Answer with one JSON object and no other text. Give one short reason and one ver
 
 // The most of a run's work that is quoted in the prompt.
 const (
-	maxQuotedReply = 200 << 10
+	MaxQuotedReply = 200 << 10
 	maxQuotedFiles = 100 << 10
 )
 
@@ -87,7 +87,7 @@ func promptFor(e Exhibit) (string, error) {
 			quoted[file.Name], room = string(content), room-file.Size
 		}
 	}
-	e.Reply, e.WorkDir = Cut(e.Reply, maxQuotedReply), "submission"
+	e.Reply, e.WorkDir = Cut(e.Reply, MaxQuotedReply), "submission"
 	data, err := json.Marshal(struct {
 		Exhibit
 		Quoted map[string]string `json:"quoted"`
