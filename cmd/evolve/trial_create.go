@@ -2,21 +2,23 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
 	"evolve/internal/cli"
+	"evolve/internal/report/reviewpage"
 	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
+	"evolve/trials/blind"
 )
 
 type trialCreateOptions struct {
 	spec     specFlags
 	out      service.TrialFiles
 	reviewer string
+	panel    []string
 	target   service.Target
 }
 
@@ -31,7 +33,8 @@ Keep the sealed file to yourself, and keep it safe: nothing else can resolve the
 
 The cases come from a JSON spec, or from folders with one text file for each case.
 With --run-id or --candidate-id the trial is bound to that candidate: decide waits for
-it, it resolves once, and it cannot be withdrawn. No existing file is ever replaced.`,
+it, it resolves once, and it cannot be withdrawn. With --panel, the seal opens only
+when every reviewer named has marked. No existing file is ever replaced.`,
 		Example: `  evolve trial create-packet --spec spec.json --packet-out packet.json --sealed-out sealed.json
 
   evolve trial create-packet --prompts prompts --baseline old --candidate new \
@@ -43,6 +46,9 @@ it, it resolves once, and it cannot be withdrawn. No existing file is ever repla
 			if (c.Flags().Changed("run-id") || c.Flags().Changed("candidate-id")) && opts.target == (service.Target{}) {
 				return cli.Usage("--run-id or --candidate-id is empty; leave both out for a trial that is just its files")
 			}
+			if c.Flags().Changed("panel") && len(opts.panel) == 0 {
+				return cli.Usage("--panel is empty; leave it out for a trial with one reviewer")
+			}
 			return runTrialCreate(c.Context(), env, opts)
 		},
 	}
@@ -52,6 +58,7 @@ it, it resolves once, and it cannot be withdrawn. No existing file is ever repla
 	flags.StringVar(&opts.out.Sealed, "sealed-out", "", "write the secret mapping to this new `file`")
 	flags.StringVar(&opts.out.Page, "html", "", "write the reviewer's page to this new `file`")
 	flags.StringVar(&opts.reviewer, "reviewer", "", "check now that this `ACTOR@LINEAGE` may review the trial")
+	flags.StringSliceVar(&opts.panel, "panel", nil, "the reviewers who must all mark it, as `ACTOR@LINEAGE,...`")
 	flags.StringVar(&opts.target.Run, "run-id", "", "bind the trial to a candidate of the run with this `id`")
 	flags.StringVar(&opts.target.Candidate, "candidate-id", "", "bind the trial to the candidate with this `id`")
 	opts.spec.register(flags)
@@ -72,11 +79,11 @@ func runTrialCreate(ctx context.Context, env *cli.Env, opts trialCreateOptions) 
 }
 
 func (o trialCreateOptions) read(ctx context.Context, env *cli.Env) (s service.Sealing, err error) {
-	s = service.Sealing{Folders: o.spec.folders, Out: o.out}
+	s = service.Sealing{Out: o.out}
 	switch {
 	case o.out.Packet == "" || o.out.Sealed == "":
 		return s, cli.Usage("--packet-out and --sealed-out are both needed")
-	case o.out.Artifacts != "" && s.Folders.Artifacts.Baseline == "":
+	case o.out.Artifacts != "" && o.spec.folders.Artifacts.Baseline == "":
 		return s, cli.Usage("--artifacts-out needs --baseline-artifacts and --candidate-artifacts")
 	}
 	if err := o.out.Check(); err != nil {
@@ -91,8 +98,27 @@ func (o trialCreateOptions) read(ctx context.Context, env *cli.Env) (s service.S
 			return s, err
 		}
 	}
-	s.Spec, err = o.spec.read(s.Terms.Known)
+	if s.Spec, err = o.spec.read(s.Terms.Known); err != nil {
+		return s, err
+	}
+	if s.Spec.Panel, err = o.readPanel(s.Spec.Panel); err != nil {
+		return s, err
+	}
+	s.Artifacts, err = o.spec.folders.FindArtifacts()
 	return s, err
+}
+
+// readPanel returns the panel that the flag or the spec names, if either does.
+func (o trialCreateOptions) readPanel(inSpec blind.Reviewers) (blind.Reviewers, error) {
+	switch {
+	case inSpec != nil && o.panel != nil:
+		return nil, cli.Usage("the spec names a panel, and so does --panel; keep one of them")
+	case o.reviewer != "" && (inSpec != nil || o.panel != nil):
+		return nil, cli.Usage("--reviewer is for a trial without a panel; name every reviewer in the panel")
+	case inSpec != nil:
+		return inSpec, nil
+	}
+	return readReviewers("--panel", o.panel)
 }
 
 func printSealing(env *cli.Env, out service.TrialFiles, reply service.SealReply) error {
@@ -106,16 +132,31 @@ func printSealing(env *cli.Env, out service.TrialFiles, reply service.SealReply)
 	if b := reply.Binding; b != nil {
 		env.Printf("It is bound to %s in %s, whose decision now waits for it.\n", b.CandidateID, b.RunID)
 	}
-	rows := [][]string{{out.Packet, "send to the reviewer"}}
+	send, reviewers := "send to the reviewer", reply.Panel
+	if reviewers != nil {
+		send = "send to each reviewer"
+		env.Printf("It opens when these have all marked: %s.\n", reviewers)
+	} else {
+		reviewers = blind.Reviewers{{}}
+	}
+	rows := [][]string{{out.Packet, send}}
 	if out.Page != "" {
-		rows = [][]string{{out.Page, "send to the reviewer; it opens in any browser"}, {out.Packet, "keep; a reviewer that is a program reads this instead"}}
+		rows = [][]string{{out.Page, send + "; it opens in any browser"}, {out.Packet, "keep; a reviewer that is a program reads this instead"}}
 	}
 	if out.Artifacts != "" {
-		rows = append(rows, []string{out.Artifacts, "send to the reviewer: the artifacts, named by case and answer"})
+		rows = append(rows, []string{out.Artifacts, send + ": the artifacts, named by case and answer"})
 	}
 	env.Printf("\n")
 	plain.Table(env.Stdout, "  ", append(rows, []string{out.Sealed, "keep, and keep secret: it says which answer is whose"}))
-	env.Next(env.Command(fmt.Sprintf("evolve trial resolve --packet %s --sealed %s --evaluation %s.evaluation.json",
-		plain.Quote(out.Packet), plain.Quote(out.Sealed), reply.TrialID)))
+	env.Next(resolveCommand(env, out, reply.TrialID, reply.Commitment, reviewers))
 	return nil
+}
+
+// resolveCommand spells the command that takes the files which these reviewers will send.
+func resolveCommand(env *cli.Env, files service.TrialFiles, trialID string, packet contracts.Digest, reviewers blind.Reviewers) string {
+	words := "evolve trial resolve --packet " + plain.Quote(files.Packet) + " --sealed " + plain.Quote(files.Sealed)
+	for _, reviewer := range reviewers {
+		words += " --evaluation " + reviewpage.EvaluationName(trialID, packet, reviewer)
+	}
+	return env.Command(words)
 }

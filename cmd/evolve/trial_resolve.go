@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"github.com/go-json-experiment/json"
@@ -17,12 +16,15 @@ import (
 	"evolve/trials/blind"
 )
 
-type trialResolveOptions struct{ packet, sealed, evaluation, output string }
+type trialResolveOptions struct {
+	packet, sealed, output string
+	evaluations, absent    []string
+}
 
 func trialResolveCommand(env *cli.Env) *cobra.Command {
 	var opts trialResolveOptions
 	cmd := &cobra.Command{
-		Use:   "resolve --packet FILE --sealed FILE --evaluation FILE",
+		Use:   "resolve --packet FILE --sealed FILE --evaluation FILE...",
 		Short: "Open the seal, and judge the reviewer's evaluation",
 		Long: `Open the seal, and judge the reviewer's evaluation.
 
@@ -30,7 +32,11 @@ The packet and the sealed file must be as they were written, and the evaluation 
 repeat the packet's packet_sha256. A critical failure of the candidate rejects it;
 otherwise each case casts one vote. A bound trial is recorded in its ledger, once.
 
-Exit status: 0 for SHADOW_ACCEPTED, 1 for REJECTED or NEEDS_EVIDENCE.`,
+A panel's seal opens when every member's evaluation is in. Give them all at once, or,
+if the trial is bound, as they come: each is recorded unopened. --absent gives up on a
+member who will never answer; the trial can then reject, but never accept.
+
+Exit status: 0 for SHADOW_ACCEPTED, 1 for REJECTED or NEEDS_EVIDENCE, or while it waits.`,
 		Example: "  evolve trial resolve --packet packet.json --sealed sealed.json --evaluation evaluation.json --output result.json",
 		Args:    cobra.NoArgs,
 		RunE:    func(c *cobra.Command, _ []string) error { return runTrialResolve(c.Context(), env, opts) },
@@ -39,13 +45,14 @@ Exit status: 0 for SHADOW_ACCEPTED, 1 for REJECTED or NEEDS_EVIDENCE.`,
 	flags.SortFlags = false
 	flags.StringVar(&opts.packet, "packet", "", "the packet `file`")
 	flags.StringVar(&opts.sealed, "sealed", "", "the sealed `file`")
-	flags.StringVar(&opts.evaluation, "evaluation", "", "the reviewer's `file` (see: evolve schema trial-evaluation)")
+	flags.StringArrayVar(&opts.evaluations, "evaluation", nil, "a reviewer's `file`; repeat it for a panel (see: evolve schema trial-evaluation)")
+	flags.StringSliceVar(&opts.absent, "absent", nil, "open the seal without these panellists, as `ACTOR@LINEAGE,...`")
 	flags.StringVar(&opts.output, "output", "", "also write the result, with the reviewer's notes, to this JSON `file`")
 	return cmd
 }
 
 func runTrialResolve(ctx context.Context, env *cli.Env, opts trialResolveOptions) error {
-	if opts.packet == "" || opts.sealed == "" || opts.evaluation == "" {
+	if opts.packet == "" || opts.sealed == "" || len(opts.evaluations)+len(opts.absent) == 0 {
 		return cli.Usage("--packet, --sealed and --evaluation are all needed")
 	}
 	if opts.output != "" { // a slip of the hand must not cost a seal or a reviewer's work
@@ -56,6 +63,12 @@ func runTrialResolve(ctx context.Context, env *cli.Env, opts trialResolveOptions
 	reply, err := opts.resolve(lender(ctx, env, store.Write))
 	if err != nil {
 		return err
+	}
+	if reply.Waiting != nil {
+		return printWaiting(env, opts, reply.Waiting)
+	}
+	if reply.Binding != nil && reply.Reasons[0] == blind.ReasonAbsent && !reply.Regression {
+		reply.Ledger.NextSteps = []string{sealAgainCommand(env, reply.Binding)}
 	}
 	if opts.output != "" {
 		if err := files.ReplaceFile(opts.output, 0o600, files.Indented(reply.Result)); err != nil {
@@ -70,23 +83,46 @@ func runTrialResolve(ctx context.Context, env *cli.Env, opts trialResolveOptions
 }
 
 func (o trialResolveOptions) resolve(lend service.Lender) (reply service.ResolveReply, err error) {
-	sealed, err := readTrialFile(o.sealed, blind.MaxSpecBytes, blind.ReadSealed)
+	absent, err := readReviewers("--absent", o.absent)
 	if err != nil {
 		return reply, err
 	}
-	evaluation, err := readTrialFile(o.evaluation, blind.MaxSpecBytes, blind.ReadEvaluation)
+	count, err := o.count()
 	if err != nil {
 		return reply, err
+	}
+	reply, err = service.ResolveTrial(lend, count, absent)
+	if fault.Is(err, blind.ErrWaiting) {
+		err = fault.From(err).WithHint("give every member's file in one command, each with --evaluation; for one who will never answer, --absent ACTOR@LINEAGE")
+	}
+	return reply, err
+}
+
+// count reads every file, and refuses them all if one does not fit.
+func (o trialResolveOptions) count() (*blind.Count, error) {
+	sealed, err := readTrialFile(o.sealed, blind.MaxSpecBytes, blind.ReadSealed)
+	if err != nil {
+		return nil, err
 	}
 	packet, err := readTrialFile(o.packet, blind.MaxPacketBytes, blind.ReadPacket)
 	if err != nil {
-		return reply, err
+		return nil, err
 	}
-	reply, err = service.ResolveTrial(lend, packet, sealed, evaluation)
-	if f, ok := errors.AsType[*fault.Error](err); ok && f.Exit == fault.Refused && f.Line > 0 {
-		f.File = o.evaluation
+	count, err := blind.NewCount(packet, sealed)
+	if err != nil {
+		return nil, err
 	}
-	return reply, err
+	for _, path := range o.evaluations {
+		evaluation, err := readTrialFile(path, blind.MaxSpecBytes, blind.ReadEvaluation)
+		if err != nil {
+			return nil, err
+		}
+		if err := count.Add(evaluation); err != nil {
+			f := fault.From(err)
+			return nil, f.At(path, f.Line)
+		}
+	}
+	return count, nil
 }
 
 func isTrialResult(file io.Reader) bool {

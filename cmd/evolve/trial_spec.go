@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"crypto/rand"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -37,7 +39,7 @@ func (f *specFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.folders.Artifacts.Baseline, "baseline-artifacts", "", "`folder` of the files the baseline made; makes this an outcome trial")
 	flags.StringVar(&f.folders.Artifacts.Candidate, "candidate-artifacts", "", "`folder` of the files the candidate made")
 	flags.StringVar(&f.condition, "condition", "", "`SHA-256` of the conditions both arms ran under (default: of the prompts)")
-	flags.StringVar(&f.trialID, "trial-id", "", "the trial's `id` (default: made from the prompts)")
+	flags.StringVar(&f.trialID, "trial-id", "", "the trial's `id` (default: a random one)")
 }
 
 // read returns the spec. With folders, known supplies the skill and the
@@ -63,7 +65,8 @@ func (f specFlags) read(known blind.Spec) (*blind.Spec, error) {
 	if spec.Condition == "" {
 		spec.Condition = trialspec.Condition(spec.Cases)
 	}
-	spec.TrialID = cmp.Or(spec.TrialID, "trial-"+spec.Condition.Short())
+	// An id made from the prompts would not tell two trials apart, and one made from the answers could give the arms away.
+	spec.TrialID = cmp.Or(spec.TrialID, "trial-"+strings.ToLower(rand.Text()[:8]))
 	return spec, nil
 }
 
@@ -101,4 +104,16 @@ func actorOr(flag, value string, otherwise contracts.Actor) (contracts.Actor, er
 		return actor, fault.From(err).In(flag)
 	}
 	return actor, nil
+}
+
+// readReviewers reads the values of a flag that lists actors.
+func readReviewers(flag string, values []string) (reviewers blind.Reviewers, err error) {
+	for _, value := range values {
+		actor, err := contracts.ParseActor(value)
+		if err != nil {
+			return nil, fault.From(err).In(flag)
+		}
+		reviewers = append(reviewers, actor)
+	}
+	return reviewers, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"evolve/contracts"
 	"evolve/schemas"
 	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"
@@ -20,11 +21,12 @@ import (
 // review is the reviewer in the scripts, since they cannot know where the arms
 // will fall. Like any reviewer it has only the packet:
 //
-//	review [-score N] [-critical] [-windows] PACKET EVALUATION
+//	review [-by ACTOR@LINEAGE] [-score N] [-critical] [-windows] PACKET EVALUATION
 //
 // An answer that starts with "new" gets N, and the other 6.
 func review() {
 	flags := flag.NewFlagSet("review", flag.ExitOnError)
+	by := flags.String("by", blindtest.Judge().String(), "the reviewer")
 	score := flags.Float64("score", 8, "the new answers' score")
 	critical := flags.Bool("critical", false, "flag the first new answer")
 	windows := flags.Bool("windows", false, "save as UTF-16, with the digests in upper case")
@@ -40,6 +42,7 @@ func review() {
 	evaluation := blindtest.Evaluate(packet, guess, func(i int, _, candidate *blind.Review) {
 		candidate.Score, candidate.Critical, candidate.Notes = score, *critical && i == 0, "MARKER in a \x1b[1mnote"
 	})
+	evaluation.Evaluator = orExit(contracts.ParseActor(*by))
 	evaluation.Cases[0].Cost = []byte(`"MARKER in a cost"`)
 	text := schemas.Canonical(evaluation)
 	if *windows {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"evolve/contracts"
 	"evolve/internal/cli"
 	"evolve/internal/report"
 	"evolve/internal/text/plain"
@@ -15,7 +16,7 @@ import (
 
 func printTrialResult(env *cli.Env, r *blind.Result) {
 	colour := map[trials.Verdict]terminal.Colour{trials.ShadowAccepted: terminal.Green, trials.Rejected: terminal.Red, trials.NeedsEvidence: terminal.Yellow}
-	env.Printf("%s  %s of %s, reviewed by %s\n", env.Paint(colour[r.Decision], string(r.Decision)), r.TrialID, r.Skill, r.Evaluator)
+	env.Printf("%s  %s of %s, reviewed by %s\n", env.Paint(colour[r.Decision], string(r.Decision)), r.TrialID, r.Skill, reviewedBy(r))
 	env.Printf("%s (%s)\n\n", trialReason(r), r.Reasons[0])
 	switch {
 	case r.Wins > r.Losses:
@@ -29,6 +30,7 @@ func printTrialResult(env *cli.Env, r *blind.Result) {
 		env.Printf("Mean score: baseline %.2f, candidate %.2f (%+.2f).\n", m.BaselineMean, m.CandidateMean, m.Delta)
 	}
 	env.Printf("\n")
+	printPanel(env, r.Panel)
 	printTrialCases(env, r)
 	env.Printf("\nThis is evidence, not a release: release_authority=false.\n")
 }
@@ -54,9 +56,14 @@ func trialReason(r *blind.Result) string {
 func printTrialCases(env *cli.Env, r *blind.Result) {
 	const shown = 20
 	outcomes := outcomeRemarks(r.Outcome)
+	grounds := map[string]string{}
+	for _, failure := range r.Failures {
+		grounds[failure.CaseID] = failure.Notes
+	}
 	var vetoes, doubts, rest [][]string
 	for _, c := range r.Cases {
-		row := []string{c.CaseID, c.Type, trialScore(c.BaselineScore), trialScore(c.CandidateScore), strings.Join(append(caseRemarks(c), outcomes[c.CaseID]...), "; ")}
+		remarks := append(caseRemarks(c, grounds[c.CaseID]), outcomes[c.CaseID]...)
+		row := []string{c.CaseID, c.Type, trialScore(c.BaselineScore), trialScore(c.CandidateScore), strings.Join(remarks, "; ")}
 		switch {
 		case len(r.Cases) <= shown:
 			rest = append(rest, row)
@@ -82,7 +89,10 @@ func trialScore(score *float64) string {
 	return fmt.Sprintf("%.4g", *score)
 }
 
-func caseRemarks(c blind.CaseResult) (remarks []string) {
+func caseRemarks(c blind.CaseResult, grounds string) (remarks []string) {
+	if v := c.Votes; v != nil && max(v.Wins, v.Losses, v.Ties) < v.Cases() {
+		remarks = append(remarks, fmt.Sprintf("split: %d for, %d against, %d tied", v.Wins, v.Losses, v.Ties))
+	}
 	if c.Abstained {
 		remarks = append(remarks, "not judged")
 	}
@@ -93,7 +103,7 @@ func caseRemarks(c blind.CaseResult) (remarks []string) {
 		remarks = append(remarks, "baseline failed critically")
 	}
 	if c.CandidateCritical {
-		remarks = append(remarks, strings.TrimSuffix(fmt.Sprintf("CRITICAL: %.100s", c.CandidateNotes), ": "))
+		remarks = append(remarks, strings.TrimSuffix(fmt.Sprintf("CRITICAL: %.100s", grounds), ": "))
 	}
 	return remarks
 }
@@ -106,8 +116,17 @@ func outcomeRemarks(o blind.OutcomeReport) map[string][]string {
 		}
 	}
 	add("outcome incomplete", o.Incomplete)
+	for id, a := range o.Artifacts {
+		if otherArtifact(a.Baseline, a.ObservedBaseline) || otherArtifact(a.Candidate, a.ObservedCandidate) {
+			add("another artifact was examined", []string{id})
+		}
+	}
 	add("discovery false", o.FalseDiscovery)
 	add("action false", o.FalseAction)
 	add("correctness false", o.FalseCorrectness)
 	return remarks
+}
+
+func otherArtifact(frozen, observed *contracts.Digest) bool {
+	return frozen != nil && observed != nil && *frozen != *observed
 }

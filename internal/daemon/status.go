@@ -26,7 +26,7 @@ func statusOf(f *fault.Error, header http.Header) int {
 	case "client-too-slow":
 		return http.StatusRequestTimeout
 	case "duplicate-evidence", "duplicate-candidate", "duplicate-phase", "duplicate-result", "duplicate-trial",
-		"run-exists", "plan-final", "found-worse", "old-rules", "decision-final", "trial-resolved":
+		"run-exists", "plan-final", "found-worse", "old-rules", "decision-final", "trial-resolved", "duplicate-marks", "panel-waiting":
 		return http.StatusConflict
 	case "input-too-large":
 		return http.StatusRequestEntityTooLarge

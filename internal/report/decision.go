@@ -128,7 +128,7 @@ func vetoWords(a trials.Assessment, v trials.Veto) line {
 func openTrials(a trials.Assessment) (todo list) {
 	for _, id := range a.UnresolvedTrials {
 		if !a.Final() {
-			todo = append(todo, item{unclear, say("blind trial %v is sealed and not yet resolved", name(id))})
+			todo = append(todo, item{unclear, say("blind trial %v is sealed and not yet resolved by all of its reviewers", name(id))})
 		}
 	}
 	return todo

@@ -51,7 +51,11 @@ func (r Run) trials(candidates []state.CandidateView) section {
 				continue
 			}
 			v := trial.Result.Outcome
-			t.add(id, name(c.ID), say("%v: %v", v.Decision, names(v.Reasons)), say("%v; %v", Tally(v.Vote), Chance(v.P)),
+			vote := say("%v; %v", Tally(v.Vote), Chance(v.P))
+			if v.Panel != nil {
+				vote = say("%v; panel: %v", vote, v.Panel.Agreement.String())
+			}
+			t.add(id, name(c.ID), say("%v: %v", v.Decision, names(v.Reasons)), vote,
 				say("%v", fmt.Sprintf("%.1f → %.1f", v.Means.Baseline.Float(), v.Means.Candidate.Float())))
 		}
 	}
@@ -146,7 +150,9 @@ func (r Run) attested(candidates []state.CandidateView) section {
 		}
 		for _, trial := range c.Trials {
 			if trial.Result != nil {
-				t.add(say("the scores of trial %v", name(trial.TrialID)), actor(trial.Result.Request.Evaluator))
+				for _, reviewer := range trial.Reviewers() {
+					t.add(say("the scores of trial %v", name(trial.TrialID)), actor(reviewer))
+				}
 			}
 		}
 		labRows(&t, name(c.ID), c.Lab)

@@ -10,36 +10,50 @@ import (
 // ResolveReply answers ResolveTrial.
 type ResolveReply struct {
 	*blind.Result
-	Ledger Footer `json:"ledger,omitzero"` // if the trial is bound
+	Ledger  Footer      `json:"ledger,omitzero"` // if the trial is bound
+	Waiting *MarksReply `json:"-"`               // in place of both, if its seal is still closed
 }
 
-// ResolveTrial opens a seal and judges an evaluation. Nobody sees a bound trial's
-// verdict before its ledger has it. A refusal with a line is about the evaluation.
-func ResolveTrial(lend Lender, packet *blind.Packet, sealed *blind.Sealed, evaluation *blind.Evaluation) (ResolveReply, error) {
-	result, disclosure, err := blind.Resolve(packet, sealed, evaluation)
-	if err != nil || result.Binding == nil {
+// ResolveTrial opens a seal and judges the marks that were counted. Nobody sees a
+// bound trial's verdict before its ledger has it.
+func ResolveTrial(lend Lender, count *blind.Count, absent blind.Reviewers) (ResolveReply, error) {
+	pledge := count.Pledge()
+	if pledge.Terms.Binding == nil {
+		result, _, err := count.Resolve(absent)
 		return ResolveReply{Result: result}, err
 	}
-	footer, err := submitTrial(lend, state.TrialResult, result.Binding, *disclosure)
+	reply, err := Ask(lend, func(s Session) (ResolveReply, error) {
+		if pledge.Terms.Panel != nil {
+			return s.resolvePanel(count, absent)
+		}
+		result, disclosure, err := count.Resolve(absent)
+		if err != nil {
+			return ResolveReply{}, err
+		}
+		footer, err := submitTrial(s, state.TrialResult, result.Binding, *disclosure)
+		return ResolveReply{Result: result, Ledger: footer}, err
+	})
 	if fault.Is(err, store.ErrNoStore) {
-		err = state.ErrNoTrial(disclosure.Commitment)
+		err = state.ErrNoTrial(pledge.Commitment)
 	}
 	if err != nil {
 		return ResolveReply{}, err
 	}
-	return ResolveReply{result, footer}, nil
+	return reply, nil
 }
 
-func submitTrial[Req, Out any](lend Lender, kind state.Kind[Req, Out], b *blind.Binding, request Req) (Footer, error) {
-	return Ask(lend, func(s Session) (Footer, error) {
-		_, added, err := store.SubmitValue(s.Store, kind, b.RunID, request)
-		if err != nil {
-			return Footer{}, err
-		}
-		footer, err := s.Footer(Target{Run: b.RunID, Candidate: b.CandidateID}, added)
-		if err != nil { // the entry is written, so this must not pass for a refusal
-			return footer, fault.New(fault.System, "system", "%w", err)
-		}
-		return footer, nil
-	})
+func submitTrial[Req, Out any](s Session, kind state.Kind[Req, Out], b *blind.Binding, request Req) (Footer, error) {
+	_, added, err := store.SubmitValue(s.Store, kind, b.RunID, request)
+	if err != nil {
+		return Footer{}, err
+	}
+	return s.trialFooter(b, added)
+}
+
+func (s Session) trialFooter(b *blind.Binding, added bool) (Footer, error) {
+	footer, err := s.Footer(Target{Run: b.RunID, Candidate: b.CandidateID}, added)
+	if err != nil { // the entry is written, so this must not pass for a refusal
+		return footer, fault.New(fault.System, "system", "%w", err)
+	}
+	return footer, nil
 }

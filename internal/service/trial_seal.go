@@ -2,7 +2,6 @@ package service
 
 import (
 	"crypto/rand"
-	"fmt"
 	"io"
 	"strings"
 
@@ -13,9 +12,7 @@ import (
 	"evolve/internal/files/trialspec"
 	"evolve/internal/report/reviewpage"
 	"evolve/internal/state"
-	"evolve/internal/text/plain"
 	"evolve/trials/blind"
-	"evolve/trials/stats"
 )
 
 // TrialTerms are what a new trial takes from the candidate it is bound to. The
@@ -61,11 +58,11 @@ func (f TrialFiles) Check() error {
 
 // A Sealing asks for a blind trial.
 type Sealing struct {
-	Spec     *blind.Spec
-	Terms    TrialTerms
-	Reviewer contracts.Actor   // if known already; checked for independence
-	Folders  trialspec.Folders // where the artifacts are, if Out wants them
-	Out      TrialFiles
+	Spec      *blind.Spec
+	Terms     TrialTerms
+	Reviewer  contracts.Actor     // if known already; checked for independence
+	Artifacts trialspec.Artifacts // if the spec was read from folders
+	Out       TrialFiles
 }
 
 // SealReply answers SealTrial.
@@ -74,6 +71,7 @@ type SealReply struct {
 	TrialID    string           `json:"trial_id"`
 	Commitment contracts.Digest `json:"packet_sha256"`
 	Cases      int              `json:"cases"`
+	Panel      blind.Reviewers  `json:"panel,omitempty"`
 	Binding    *blind.Binding   `json:"binding,omitzero"`
 	Warnings   []string         `json:"warnings"`
 	Tells      []blind.Tell     `json:"tells"`
@@ -105,13 +103,13 @@ func SealTrial(lend Lender, req Sealing) (SealReply, error) {
 	}
 	reply := SealReply{
 		Status: "PACKET_CREATED", TrialID: req.Spec.TrialID, Commitment: sealed.Commitment,
-		Cases: len(req.Spec.Cases), Binding: sealed.Binding, Tells: <-tells,
+		Cases: len(req.Spec.Cases), Panel: req.Spec.Panel, Binding: sealed.Binding, Tells: append(<-tells, req.Artifacts.Tells()...),
 	}
 	reply.Warnings = sealingWarnings(req.Spec, reply.Tells, sealed.Alpha)
 	return reply, nil
 }
 
-// check refuses a spec, or a reviewer if there is one, that does not fit the terms.
+// check refuses a spec, or a reviewer or panel if there is one, that does not fit the terms.
 func (req Sealing) check() error {
 	proposers := []contracts.Actor{req.Spec.BaselineProposer, req.Spec.CandidateProposer}
 	if t := req.Terms; t.binding != nil {
@@ -121,10 +119,13 @@ func (req Sealing) check() error {
 		}
 		proposers = append(proposers, t.Known.CandidateProposer)
 	}
-	if req.Reviewer == (contracts.Actor{}) {
-		return nil
+	switch {
+	case req.Spec.Panel != nil:
+		return req.Spec.Panel.Check(proposers...)
+	case req.Reviewer != contracts.Actor{}:
+		return blind.CheckReviewer(req.Reviewer, proposers...)
 	}
-	return blind.CheckReviewer(req.Reviewer, proposers...)
+	return nil
 }
 
 // write makes all of a trial's files, or none.
@@ -136,18 +137,15 @@ func (req Sealing) write(packet *blind.Packet, sealed *blind.Sealed) (*files.Gro
 		group.Create(req.Out.Page, 0o644, func(w io.Writer) error { return reviewpage.Write(w, packet, req.Reviewer) })
 	}
 	if req.Out.Artifacts != "" {
-		sources, err := req.Folders.BlindArtifacts(sealed)
-		if err != nil {
-			group.Remove()
-			return nil, err
-		}
-		group.CopyInto(req.Out.Artifacts, sources)
+		group.CopyInto(req.Out.Artifacts, req.Artifacts.BlindNames(sealed))
 	}
 	return group, group.Finish()
 }
 
 func recordSeal(lend Lender, sealed *blind.Sealed, written *files.Group) error {
-	_, err := submitTrial(lend, state.TrialSeal, sealed.Binding, sealed.Pledge())
+	_, err := Ask(lend, func(s Session) (Footer, error) {
+		return submitTrial(s, state.TrialSeal, sealed.Binding, sealed.Pledge())
+	})
 	if err == nil {
 		return nil
 	}
@@ -157,22 +155,4 @@ func recordSeal(lend Lender, sealed *blind.Sealed, written *files.Group) error {
 		return f
 	}
 	return f.WithHint("the files are kept, since the ledger may have taken the seal; if `evolve log` does not show it, delete them and seal again")
-}
-
-func sealingWarnings(spec *blind.Spec, tells []blind.Tell, alpha stats.Ratio) (warnings []string) {
-	const shown = 10
-	for _, tell := range tells[:min(len(tells), shown)] {
-		warnings = append(warnings, fmt.Sprintf("in %s the %s's answer says %q, which may give it away", tell.CaseID, tell.Arm, tell.Word))
-	}
-	if len(tells) > shown {
-		warnings = append(warnings, fmt.Sprintf("%d more answers name an arm or a proposer", len(tells)-shown))
-	}
-	distinct := spec.Distinct()
-	if same := len(spec.Cases) - distinct; same > 0 {
-		warnings = append(warnings, fmt.Sprintf("in %s the two answers are the same, which is a tie whatever the scores", plain.Count(same, "case")))
-	}
-	if fewest := stats.FewestCases(alpha); distinct < fewest {
-		warnings = append(warnings, fmt.Sprintf("this trial can reject but never accept: that takes %d wins, and the answers differ in only %s", fewest, plain.Count(distinct, "case")))
-	}
-	return warnings
 }

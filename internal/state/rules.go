@@ -41,12 +41,14 @@ func init() {
 		bind(Measure, judgeMeasure).withSchema("measurement-v1"),
 		bind(Decide, judgeDecide),
 		bind(Lab, judgeLab),
-		bind(TrialSeal, judgeTrialSeal),
+		bind(TrialSeal, judgeTrialSeal).withSchema("trial-seal-v1"),
 		bind(TrialResult, judgeTrialResult),
 		bind(Outputs, judgeOutputs),
 	)
 	since(2,
 		bind(Register, judgeRegister),
+		bind(TrialSeal, judgeTrialSeal),
+		bind(TrialMarks, judgeTrialMarks),
 		bind(SequentialPlan, judgeSequentialPlan),
 		bind(Measure, judgeMeasure),
 	)

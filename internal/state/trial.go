@@ -9,7 +9,7 @@ import (
 	"evolve/trials/blind"
 )
 
-// The two entries of a blind trial.
+// The entries that begin and end a blind trial.
 type (
 	TrialSealRecord   = Record[blind.Pledge, struct{}]
 	TrialResultRecord = Record[blind.Disclosure, blind.Verdict]
@@ -59,6 +59,11 @@ func judgeTrialSeal(s *State, req Request, pledge blind.Pledge) (none struct{}, 
 				WithHint("resolve that one; a further trial needs an id of its own")
 		}
 	}
+	if terms.Panel != nil {
+		if err := terms.Panel.Reviewers.Check(terms.BaselineProposer, terms.CandidateProposer, c.Proposer); err != nil {
+			return none, err
+		}
+	}
 	return none, c.checkOpen()
 }
 
@@ -82,7 +87,7 @@ func judgeTrialResult(s *State, req Request, d blind.Disclosure) (blind.Verdict,
 	if err != nil {
 		return blind.Verdict{}, err
 	}
-	return blind.Judge(seal.Request, &d)
+	return blind.Judge(seal.Request, &d, s.Ballots(d.Commitment)...)
 }
 
 // ErrNoTrial is the refusal to resolve a bound trial anywhere but in its ledger.
@@ -121,12 +126,14 @@ func (s *State) TrialsOf(digest contracts.Digest) (all []Trial) {
 // trialEvidence is what trials mean for a decision. A critical failure counts
 // in every run; a regression, or a trial still open, only in its own.
 func (s *State) trialEvidence(c Candidate) (outside trials.Outside) {
-	for _, t := range s.TrialsOf(c.Digest) {
-		switch own := t.Seal.Run == c.Run.Run; {
+	all := s.TrialsOf(c.Digest)
+	for _, t := range all {
+		own := t.Seal.Run == c.Run.Run
+		if own && !t.settled(all) {
+			outside.UnresolvedTrials = append(outside.UnresolvedTrials, t.TrialID)
+		}
+		switch {
 		case t.Result == nil:
-			if own {
-				outside.UnresolvedTrials = append(outside.UnresolvedTrials, t.TrialID)
-			}
 		case t.Result.Outcome.Veto:
 			outside.Vetoes = append(outside.Vetoes, trials.Veto{Reason: trials.TrialCriticalVeto, Subject: t.TrialID})
 		case t.Result.Outcome.Regression && own:

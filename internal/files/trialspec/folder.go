@@ -1,11 +1,13 @@
 package trialspec
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,9 +23,34 @@ import (
 // A folder is the path of each case's file, by case id.
 type folder map[string]string
 
-func (f folder) ids() []string { return slices.Sorted(maps.Keys(f)) }
+// ids returns the cases in the order that people count in: 1, 2, 10.
+func (f folder) ids() []string {
+	number := regexp.MustCompile(`[0-9]+`)
+	keys := make(map[string]string, len(f))
+	for id := range f {
+		keys[id] = number.ReplaceAllStringFunc(id, func(digits string) string {
+			digits = strings.TrimLeft(digits, "0")
+			return fmt.Sprintf("%03d%s", len(digits), digits) // a longer number is a larger one
+		})
+	}
+	return slices.SortedFunc(maps.Keys(f), func(a, b string) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b)) })
+}
 
-func list(dir string) (folder, error) {
+// match returns the case that a file belongs to. It drops as many extensions as
+// it takes to find one of f's, so that c1.tar.gz goes with c1.
+func (f folder) match(name string) string {
+	for stem := name; ; stem = strings.TrimSuffix(stem, extension(stem)) {
+		if id := caseID(stem); f[id] != "" {
+			return id
+		}
+		if extension(stem) == "" {
+			return caseID(name)
+		}
+	}
+}
+
+// list finds the files in dir, and matches them to the prompts if there are any yet.
+func list(dir string, prompts folder) (folder, error) {
 	if info, err := os.Stat(dir); err != nil {
 		return nil, fault.New(fault.System, "input-not-found", "%w", err)
 	} else if !info.IsDir() {
@@ -39,7 +66,7 @@ func list(dir string) (folder, error) {
 		case entry.IsDir() || litter(entry.Name()):
 			return nil
 		}
-		return files.add(caseID(name), filepath.Join(dir, name))
+		return files.add(prompts.match(name), filepath.Join(dir, name))
 	})
 	if err == nil && len(files) == 0 {
 		err = fault.Refuse("no-cases", "holds no files").At(dir, 0).WithHint("put one text file there for each case")
@@ -69,8 +96,9 @@ func litter(name string) bool {
 
 // extension is filepath.Ext, except that the .2 of 1.2 is none.
 func extension(name string) string {
-	if ext := filepath.Ext(name); len(ext) > 1 && unicode.IsLetter(rune(ext[1])) {
-		return ext
+	ext := strings.ToLower(filepath.Ext(name))
+	if len(ext) > 1 && unicode.IsLetter(rune(ext[1])) || ext == ".7z" {
+		return filepath.Ext(name)
 	}
 	return ""
 }

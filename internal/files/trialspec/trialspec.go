@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/files"
@@ -38,7 +40,7 @@ func (f Folders) Cases() ([]blind.Case, error) {
 	if f.Type != "" && !slices.Contains(blind.CaseTypes(), f.Type) {
 		return nil, fault.Refuse("invalid-case-type", "a case type is one of %s", strings.Join(blind.CaseTypes(), ", "))
 	}
-	prompts, err := list(f.Prompts)
+	prompts, err := list(f.Prompts, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -56,26 +58,6 @@ func (f Folders) Cases() ([]blind.Case, error) {
 	r.digests(f.Artifacts.Baseline, func(c *blind.Case) *contracts.Digest { return &c.BaselineArtifact })
 	r.digests(f.Artifacts.Candidate, func(c *blind.Case) *contracts.Digest { return &c.CandidateArtifact })
 	return cases, r.err
-}
-
-// BlindArtifacts returns the artifacts' paths by the names under which a
-// reviewer may see them: case-1.a.pdf goes with answer A of case-1.
-func (f Folders) BlindArtifacts(sealed *blind.Sealed) (map[string]string, error) {
-	paths := map[string]string{}
-	for arm, dir := range map[blind.Arm]string{blind.Baseline: f.Artifacts.Baseline, blind.Candidate: f.Artifacts.Candidate} {
-		files, err := list(dir)
-		if err != nil {
-			return nil, err
-		}
-		for id, path := range files {
-			place := ".b"
-			if sealed.Mappings[id].A == arm {
-				place = ".a"
-			}
-			paths[id+place+strings.ToLower(extension(path))] = path
-		}
-	}
-	return paths, nil
 }
 
 // Condition identifies what both arms were asked. It must not depend on the
@@ -120,7 +102,8 @@ func (r *reader) each(dir string, needs coverage, fill func(c *blind.Case, path 
 		return
 	}
 	var files folder
-	if files, r.err = list(dir); r.err != nil {
+	files, r.err = list(dir, r.prompts)
+	if r.err != nil {
 		return
 	}
 	for _, id := range files.ids() {
@@ -147,7 +130,7 @@ func (r *reader) texts(dir string, needs coverage, field func(*blind.Case) *stri
 }
 
 // text reads a file without the marks of the editor or system that saved it.
-// One arm's line endings or final newline would tell a reviewer whose it is.
+// One arm's line endings, trailing spaces or way of writing accents would tell a reviewer whose it is.
 func (r *reader) text(path string) (string, error) {
 	data, err := files.ReadFile(path, r.room)
 	if fault.Is(err, "input-too-large") {
@@ -164,7 +147,7 @@ func (r *reader) text(path string) (string, error) {
 	case strings.TrimSpace(text) == "":
 		return "", fault.Refuse("schema-value", "is blank").At(path, 0).WithHint("if an arm gave no answer, write (no answer), so that the reviewer can score that")
 	}
-	return strings.TrimRight(strings.TrimLeft(text, "\n"), " \t\n"), nil
+	return strings.Trim(blind.TrimLines(norm.NFC.String(text)), "\n"), nil
 }
 
 func (r *reader) digests(dir string, field func(*blind.Case) *contracts.Digest) {

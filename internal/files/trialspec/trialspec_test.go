@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,10 +81,55 @@ func TestArtifactsFollowTheirAnswers(t *testing.T) {
 	if err != nil || cases[0].BaselineArtifact != contracts.Sum([]byte("\xff\xfe1\r\n")) || cases[0].CandidateArtifact != contracts.Sum([]byte("2")) {
 		t.Fatalf("got %q, %v", cases, err)
 	}
-	got, err := f.BlindArtifacts(&blind.Sealed{Mappings: map[string]blind.Variants[blind.Arm]{"x": {A: blind.Candidate, B: blind.Baseline}}})
+	found, err := f.FindArtifacts()
+	got := found.BlindNames(&blind.Sealed{Mappings: map[string]blind.Variants[blind.Arm]{"x": {A: blind.Candidate, B: blind.Baseline}}})
 	want := map[string]string{"x.a.pdf": filepath.Join(f.Artifacts.Candidate, "x.pdf"), "x.b.pdf": filepath.Join(f.Artifacts.Baseline, "x.PDF")}
 	if err != nil || !maps.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestArtifactNames(t *testing.T) {
+	for _, c := range []struct {
+		old, made, shown string
+		tells            int
+	}{
+		{"c1.tar.gz", "C1.TAR.GZ", "c1.a.tar.gz", 0},
+		{"c1.7z", "c1.7z", "c1.a.7z", 0},
+		{"c1.old.d.ts", "c1.new.d.ts", "c1.a.ts", 0},
+		{"c1.md", "c1.pdf", "c1.a", 1},
+		{"c1", "c1.tar.zst", "c1.a", 1},
+	} {
+		f, root := folders(t, map[string]string{"p/c1.md": "p", "old/c1.md": "a", "new/c1.md": "b", "x/" + c.old: "1", "y/" + c.made: "2"})
+		f.Artifacts = blind.Arms[string]{Baseline: filepath.Join(root, "x"), Candidate: filepath.Join(root, "y")}
+		if _, err := f.Cases(); err != nil {
+			t.Fatal(err)
+		}
+		found, err := f.FindArtifacts()
+		names := slices.Sorted(maps.Keys(found.BlindNames(&blind.Sealed{})))
+		want := []string{c.shown, strings.Replace(c.shown, ".a", ".b", 1)}
+		if err != nil || !slices.Equal(names, want) || len(found.Tells()) != c.tells {
+			t.Errorf("%s and %s: %q, %v, %v", c.old, c.made, names, found.Tells(), err)
+		}
+	}
+}
+
+func TestTheWayAFileWasSavedIsEvenedOut(t *testing.T) {
+	f, _ := folders(t, map[string]string{"p/x": "p", "old/x": " \ncafe\u0301  \r\n\t\r\n  b\t\r\n", "new/x": "café\n\n  b"})
+	cases, err := f.Cases()
+	if err != nil || cases[0].BaselineAnswer != "café\n\n  b" || cases[0].CandidateAnswer != cases[0].BaselineAnswer {
+		t.Errorf("got %q, %v", cases, err)
+	}
+}
+
+func TestCasesComeInNaturalOrder(t *testing.T) {
+	want := []string{"1", "1.2", "1.10", "02", "2", "10", "99999999999999999999", "a", "a2-9", "a2-10", "a10", "b1"}
+	files := folder{}
+	for _, id := range want {
+		files[id] = id
+	}
+	if got := files.ids(); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -81,7 +81,7 @@ func attested(st *state.State, c state.Candidate) (all []Attestation) {
 	}
 	for _, t := range st.TrialsOf(c.Digest) {
 		if r := t.Result; r != nil {
-			add(r.Stamp, "the scores of trial "+t.TrialID+", which come to "+string(r.Outcome.Decision), r.Request.Evaluator.String())
+			add(r.Stamp, "the scores of trial "+t.TrialID+", which come to "+string(r.Outcome.Decision), t.Reviewers().String())
 		}
 	}
 	for digest, subject := range map[contracts.Digest]string{c.Run.Contract.Baseline: "the baseline", c.Digest: "the change"} {
