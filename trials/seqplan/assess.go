@@ -16,13 +16,13 @@ func (p *Progress) Assess(outside trials.Outside) trials.Assessment {
 		Decision: d, Found: *d.Basis, Plan: p.plan.Summary(), Owed: p.Owed(trials.Budget{}), UnresolvedTrials: outside.UnresolvedTrials,
 		Interval: s.Interval, Usage: p.usage, RunsToGo: s.RunsToGo, Carrier: s.CarriedBy, VoidRounds: s.VoidRounds,
 	}
-	describe(&a, s, p.test.Brief().Fallen)
+	describe(&a, s)
 	return a
 }
 
 // describe adds what was measured, and the conditions.
-func describe(a *trials.Assessment, s sequential.Standing, fallenIDs []string) {
-	fallen, broken := setOf(fallenIDs), setOf(s.Broken)
+func describe(a *trials.Assessment, s sequential.Standing) {
+	fallen, broken := setOf(s.Fallen), setOf(s.Broken)
 	for _, c := range s.Cases {
 		scores := trials.CaseScores{ID: c.ID, Suspected: fallen[c.ID], Broken: broken[c.ID]}
 		for _, pair := range c.Pairs {

@@ -14,7 +14,7 @@ func (t *Test) pairsToGo(limit int) int {
 	nearest := r.harm.toRise(t.terms.HarmBar().Float(), read)
 	if t.terms.Goal != GoalNoWorse {
 		good = max(good, r.strict.wins.toRise(bar, read), r.strict.mean.toRise(meanBar.Float(), read))
-		nearest = min(nearest, r.hope.toSink(hopeless.Float(), read))
+		nearest = min(nearest, r.hope.toSink(lastHope.Float(), read))
 	}
 	return int(math.Ceil(min(good, nearest, float64(limit))))
 }

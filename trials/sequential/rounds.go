@@ -18,6 +18,8 @@ type reading struct {
 	failuresOwed int // the candidate's failures that none of the baseline's has matched
 
 	bestGain stats.Ratio // of any one pair, or 0
+	usable   int         // pairs with no lost run
+	room     bool        // in one of them the baseline fell short of full marks
 }
 
 // A round is the row of the table that is being read.
@@ -75,6 +77,8 @@ func (t *Test) readPair(p Pair) {
 func (r *reading) add(p Pair, gain, margin stats.Ratio) {
 	r.harm.add(gain.Scale(-1, 1))
 	r.hope.add(win(gain))
+	r.usable++
+	r.room = r.room || p.Baseline.worth().Cmp(one) < 0
 	switch {
 	case p.Candidate.failed() && !p.Baseline.failed():
 		r.failuresOwed++

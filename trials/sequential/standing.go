@@ -10,9 +10,7 @@ import (
 // floats are the same on every processor, but for Interval and RunsToGo, which
 // are estimates for people and must not be stored.
 type Standing struct {
-	Finding    Finding
-	Evidence   float64 // for the goal, to be set against Bar
-	Bar        stats.Ratio
+	Brief
 	Harm       float64 // against the change, to be set against HarmBar
 	HarmBar    stats.Ratio
 	Conditions []Condition // of the suite as a whole
@@ -25,10 +23,7 @@ type Standing struct {
 	Failed     Counts // runs that gave no score in a way that the skill can cause
 
 	// The rest rests on measurements alone: no failure or lost run stands in as a 0.
-	Cases     []CaseStanding
-	Broken    []string
-	Suspected []string // may be broken, and hold up a good finding
-	Unscored  []string // the baseline reached the task and the candidate never did, which blocks a good finding
+	Cases []CaseStanding
 	// Vote counts the pairs that the evidence rests on, and Means averages them
 	// by case and then over the cases. It is nil without any.
 	Vote      stats.Vote
@@ -67,21 +62,18 @@ type CaseStanding struct {
 
 // Standing returns where the test stands.
 func (t *Test) Standing() Standing {
-	strict := t.strictSoFar()
 	s := Standing{
-		Finding:    t.Finding(),
-		Evidence:   strict.evidence(t.terms.Goal),
-		Bar:        t.terms.Bar(),
+		Brief:      t.Brief(),
 		Harm:       t.reading.harm.evidence(),
 		HarmBar:    t.terms.HarmBar(),
-		Conditions: t.conditions(strict),
+		Conditions: t.conditions(t.strictSoFar()),
 		Trace:      slices.Clone(t.trace),
 		Runs:       2 * t.pairs,
 		Rounds:     t.rounds(),
 		VoidRounds: len(t.void),
 	}
 	for i := range t.cases {
-		s.addCase(&t.cases[i], t.terms.attempt())
+		s.addCase(&t.cases[i])
 	}
 	t.measure(&s)
 	if s.Finding == Open {
@@ -90,7 +82,7 @@ func (t *Test) Standing() Standing {
 	return s
 }
 
-func (s *Standing) addCase(c *column, attempt int) {
+func (s *Standing) addCase(c *column) {
 	for _, p := range c.pairs {
 		s.Lost.count(p.Baseline.Lost, p.Candidate.Lost)
 		s.Failed.count(p.Baseline.failed(), p.Candidate.failed())
@@ -98,14 +90,6 @@ func (s *Standing) addCase(c *column, attempt int) {
 	s.Cases = append(s.Cases, CaseStanding{
 		ID: c.ID, Pairs: slices.Clip(c.pairs), Means: meansOf(measured(c.pairs)), Guard: c.guard(), NetFalls: c.netFalls,
 	})
-	switch {
-	case c.broken:
-		s.Broken = append(s.Broken, c.ID)
-	case c.unscored():
-		s.Unscored = append(s.Unscored, c.ID)
-	case len(c.pairs) > 0 && c.toClear(attempt) > 0:
-		s.Suspected = append(s.Suspected, c.ID)
-	}
 }
 
 func (c *Counts) count(baseline, candidate bool) {

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	hopeless = stats.NewRatio(1, 5) // the evidence of wins at which more runs are unlikely to pay
+	lastHope = stats.NewRatio(1, 5) // the evidence of wins at which more runs are unlikely to pay
 	worrying = whole(3)             // the evidence of harm that is worth following up: three straight losses
 )
 
@@ -103,10 +103,18 @@ func (t *Test) look() Finding {
 			return NoWorse
 		}
 		return Better
-	case t.terms.Goal != GoalNoWorse && t.reading.hope.cmp(hopeless) <= 0 && !t.mayBeWorse():
+	case t.terms.Goal != GoalNoWorse && t.reading.hopeless() && !t.mayBeWorse():
 		return NoGain
 	}
 	return Open
+}
+
+// fullMarksInARow of the baseline leave, with 95% confidence, under ten points to gain.
+const fullMarksInARow = 30
+
+// hopeless reports whether more runs are unlikely to show a gain.
+func (r reading) hopeless() bool {
+	return r.hope.cmp(lastHope) <= 0 || !r.room && r.usable >= fullMarksInARow
 }
 
 // mayBeWorse reports whether giving up now could pass off harm as a mere lack of gain.

@@ -78,6 +78,8 @@ func TestFindings(t *testing.T) {
 		"seven losses":                             {three, times(2, "a:1>0 b:1>0 c:1>0") + "a:1>0", Worse},
 		"as many losses as wins":                   {one, times(10, "a:0>1 a:1>0"), NoGain},
 		"ties are no gain and no proof of none":    {one, times(50, "a:1/2>1/2"), Open},
+		"29 perfect runs of the baseline":          {one, times(29, "a:1>1"), Open},
+		"30 leave no room to gain":                 {one, times(30, "a:1>1"), NoGain},
 		"small wins hide a large loss":             {one, times(10, times(7, "a:0.7>1")+times(2, "a:0.7>0")), Open},
 		"52 ties":                                  {keepOne, times(52, "a:1>1"), Open},
 		"53 ties":                                  {keepOne, times(53, "a:1>1"), NoWorse},
