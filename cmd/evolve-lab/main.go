@@ -34,6 +34,7 @@ It writes to a skill only with --apply, and runs only what you ask it to run.`,
 		// Behavioural.
 		outputsCommand,
 		scenariosCommand,
+		reviewCommand,
 	} {
 		root.AddCommand(build(env))
 	}

@@ -3,9 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/files"
 )
 
 func trialCommand(env *cli.Env) *cobra.Command {
@@ -22,18 +20,4 @@ in a browser or by any other means. resolve opens the commitment and gives the v
 	}
 	cmd.AddCommand(trialCreateCommand(env), trialPageCommand(env), trialResolveCommand(env))
 	return cmd
-}
-
-// readTrialFile reads path with read, and names the file in any refusal.
-func readTrialFile[T any](path string, limit int64, read func([]byte) (*T, error)) (*T, error) {
-	text, err := files.ReadFile(path, limit)
-	if err != nil {
-		return nil, err
-	}
-	v, err := read(text)
-	if err != nil {
-		f := fault.From(err)
-		return nil, f.At(path, f.Line)
-	}
-	return v, nil
 }

@@ -10,6 +10,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/files"
+	"evolve/internal/files/trialspec"
 	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/trials"
@@ -100,11 +101,11 @@ func (o trialResolveOptions) resolve(lend service.Lender) (reply service.Resolve
 
 // count reads every file, and refuses them all if one does not fit.
 func (o trialResolveOptions) count() (*blind.Count, error) {
-	sealed, err := readTrialFile(o.sealed, blind.MaxSpecBytes, blind.ReadSealed)
+	sealed, err := trialspec.ReadFile(o.sealed, blind.MaxSpecBytes, blind.ReadSealed)
 	if err != nil {
 		return nil, err
 	}
-	packet, err := readTrialFile(o.packet, blind.MaxPacketBytes, blind.ReadPacket)
+	packet, err := trialspec.ReadFile(o.packet, blind.MaxPacketBytes, blind.ReadPacket)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +114,7 @@ func (o trialResolveOptions) count() (*blind.Count, error) {
 		return nil, err
 	}
 	for _, path := range o.evaluations {
-		evaluation, err := readTrialFile(path, blind.MaxSpecBytes, blind.ReadEvaluation)
+		evaluation, err := trialspec.ReadFile(path, blind.MaxSpecBytes, blind.ReadEvaluation)
 		if err != nil {
 			return nil, err
 		}

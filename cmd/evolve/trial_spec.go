@@ -49,7 +49,7 @@ func (f specFlags) read(known blind.Spec) (*blind.Spec, error) {
 	case f.file != "" && f != specFlags{file: f.file}:
 		return nil, cli.Usage("--spec holds the whole trial, and cannot be combined with the flags that build one from folders")
 	case f.file != "":
-		return readTrialFile(f.file, blind.MaxSpecBytes, blind.ReadSpec)
+		return trialspec.ReadFile(f.file, blind.MaxSpecBytes, blind.ReadSpec)
 	case dirs.Prompts == "" || dirs.Answers.Baseline == "" || dirs.Answers.Candidate == "":
 		return nil, cli.Usage("give --spec, or all of --prompts, --baseline and --candidate")
 	case (dirs.Artifacts.Baseline == "") != (dirs.Artifacts.Candidate == ""):

@@ -1,5 +1,5 @@
-// Package trialspec builds the cases of a blind trial from folders of text
-// files, matched by name.
+// Package trialspec reads a blind trial from disk: its JSON files, or its cases
+// from folders of text files, matched by name.
 package trialspec
 
 import (
