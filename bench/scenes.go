@@ -60,8 +60,8 @@ func decision(s *stage, cases, planned int) {
 	story.register("")
 	s.note("plan --results", story.plan(fmt.Sprint("--cases ", planned)))
 	s.time("evolve plan --todo")
-	story.record("initial")
-	s.note("record", story.record("confirmation"))
+	story.recordRound()
+	s.note("record", story.recordSuite())
 	s.note("decide", story.decide("SHADOW_ACCEPTED"))
 	s.time("evolve report --out report.html")
 }
@@ -105,8 +105,8 @@ func manyRuns(s *stage, n int) {
 		story.observe()
 		story.evolve("compile")
 		registered, planned := story.register(""), story.plan("")
-		story.record("initial")
-		recorded, decided := story.record("confirmation"), story.decide("SHADOW_ACCEPTED")
+		story.recordRound()
+		recorded, decided := story.recordSuite(), story.decide("SHADOW_ACCEPTED")
 		if i == n-1 {
 			s.note("init", opened)
 			s.note("register", registered)
@@ -124,7 +124,7 @@ func manyCandidates(s *stage, n int) {
 	story.observe()
 	story.evolve("compile")
 	for i := range n {
-		registered, planned, recorded, decided := story.register(""), story.plan(""), story.record("initial"), undecided(story)
+		registered, planned, recorded, decided := story.register(""), story.plan(""), story.recordRound(), undecided(story)
 		if i == n-1 {
 			s.note("register", registered)
 			s.note("plan --results", planned)

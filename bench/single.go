@@ -52,7 +52,7 @@ func (b *bench) singleRows() {
 		{"`decide`, recording a new decision", 1, func(s *story) {
 			s.register("--pattern " + pattern)
 			s.plan("")
-			s.record("initial")
+			s.recordRound()
 		}, undecided},
 		{"`decide`, repeated", 0, func(*story) {}, undecided},
 		{"`status`", 0, func(*story) {}, func(s *story) sample { return s.evolve("status") }},
@@ -76,7 +76,7 @@ func (b *bench) singleRows() {
 	}
 }
 
-// undecided decides on a candidate that is still owed its confirmation, which leaves the run open.
+// undecided decides on a candidate whose test has no finding yet, which leaves the run open.
 func undecided(s *story) sample { return s.decide("NEEDS_EVIDENCE") }
 
 // eligiblePattern returns a failure pattern of the last compile that a candidate may answer.

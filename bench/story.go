@@ -11,7 +11,7 @@ import (
 
 const (
 	theSkill   = "release-notes"
-	usualCases = 43 // as many as a plan takes by default
+	usualCases = 43
 )
 
 // A story takes one skill through the commands, in one store. Its steps return what they cost.
@@ -73,8 +73,14 @@ func (s *story) plan(flags string) sample {
 	return s.onCandidate("plan --results %s --seed bench %s", s.table("chooser", synth.Baseline), flags)
 }
 
-func (s *story) record(phase string) sample {
-	return s.onCandidate("record --phase %s --by nightly@ci %s", phase, s.table(phase, synth.Baseline, synth.Candidate))
+// recordRound records one run of each case, which leaves the test open.
+func (s *story) recordRound() sample {
+	return s.onCandidate("record --by nightly@ci --where repeat=1 %s", s.table("first", synth.Baseline, synth.Candidate))
+}
+
+// recordSuite records every repeat, which brings the test to its finding.
+func (s *story) recordSuite() sample {
+	return s.onCandidate("record --by nightly@ci %s", s.table("second", synth.Baseline, synth.Candidate))
 }
 
 func (s *story) decide(want string) sample {

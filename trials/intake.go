@@ -19,6 +19,9 @@ type Intake struct {
 // Check refuses a batch unless the plan can use every pair, and every
 // row is fit and stands in it once.
 func (in Intake) Check(m Measurement) error {
+	if in.Progress == nil {
+		return fault.Refuse("plan-not-found", "results count only against a plan frozen before them")
+	}
 	usable, err := in.Progress.Usable(m)
 	if err != nil {
 		return err

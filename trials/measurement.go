@@ -70,9 +70,6 @@ type Row struct {
 	Cached        bool             `json:"cached,omitzero"`
 }
 
-// Lost reports whether the run never reached the task, or is absent.
-func (r Row) Lost() bool { return r.Value == nil && r.Error.Infrastructure() }
-
 // Lost counts the runs that never reached the task, or are absent, on each arm.
 type Lost struct {
 	Baseline  int `json:"baseline"`

@@ -35,29 +35,14 @@ type Score struct {
 	Error ErrorClass   `json:"error,omitzero"`
 }
 
-func (s Score) lostToInfrastructure() bool { return s.Value == nil && s.Error.Infrastructure() }
+// Lost reports whether the run never reached the task, or is absent.
+func (s Score) Lost() bool { return s.Value == nil && s.Error.Infrastructure() }
 
 // A Pair is one baseline and one candidate run of a case, as they count.
 type Pair struct{ Baseline, Candidate stats.Ratio }
 
 // Gain returns candidate minus baseline.
 func (p Pair) Gain() stats.Ratio { return p.Candidate.Sub(p.Baseline) }
-
-// Match pairs two runs so that having no score never helps the candidate: an
-// unscored candidate scores 0, and an unscored baseline makes a tie. ok is false
-// if the pair is missing, because neither side has a score or the
-// infrastructure failed.
-func Match(baseline, candidate Score) (pair Pair, ok bool) {
-	switch {
-	case baseline.Value == nil && candidate.Value == nil, baseline.lostToInfrastructure(), candidate.lostToInfrastructure():
-		return Pair{}, false
-	case candidate.Value == nil:
-		return Pair{Baseline: *baseline.Value}, true
-	case baseline.Value == nil:
-		return Pair{*candidate.Value, *candidate.Value}, true
-	}
-	return Pair{*baseline.Value, *candidate.Value}, true
-}
 
 // MeanPair returns each side's mean.
 func MeanPair(pairs []Pair) Pair {

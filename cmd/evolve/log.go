@@ -53,7 +53,7 @@ receipts takes one line. With --json, every entry is printed whole.`,
 func printLog(ctx context.Context, env *cli.Env, log *ledger.Reader, run string, eachReceipt bool) error {
 	out, width := bufio.NewWriter(env.Stdout), len(fmt.Sprint(log.Head().Seq))
 	line := func(e *ledger.Entry, about string) {
-		text := fmt.Sprintf("%*d  %s  %s  %-12s  %s  %s", width, e.Seq, e.Time().Format(time.RFC3339), e.Hash.Short(), e.Kind, e.Run, plain.Safe(about))
+		text := fmt.Sprintf("%*d  %s  %s  %-15s  %s  %s", width, e.Seq, e.Time().Format(time.RFC3339), e.Hash.Short(), e.Kind, e.Run, plain.Safe(about))
 		fmt.Fprintln(out, strings.TrimRight(text, " "))
 	}
 	var last ledger.Entry // of a stretch of receipts

@@ -48,7 +48,10 @@ func printStatus(env *cli.Env, reply service.StatusReply) {
 		} else if run.Compiled {
 			evidence = "with no eligible pattern"
 		}
-		env.Printf("%s  skill %s, %s; %s, %s\n", env.Paint(terminal.Bold, run.RunID), run.Skill, state, plain.Count(run.Receipts, "receipt"), evidence)
+		if run.Receipts > 0 || len(run.Candidates) == 0 {
+			state += "; " + plain.Count(run.Receipts, "receipt") + ", " + evidence
+		}
+		env.Printf("%s  skill %s, %s\n", env.Paint(terminal.Bold, run.RunID), run.Skill, state)
 		var rows [][]string
 		for _, c := range run.Candidates {
 			rows = append(rows, []string{c.CandidateID, standing(c)})

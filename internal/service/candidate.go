@@ -56,7 +56,7 @@ func (s Session) registerReply(t Target, added bool) (reply RegisterReply, err e
 }
 
 func rejectedIn(st *state.State, digest contracts.Digest, except string) (runs []string) {
-	for _, c := range st.CandidatesWith(digest) {
+	for _, c := range st.EditsWith(digest) {
 		if c.Latest.Outcome.Verdict == trials.Rejected && c.Run.Run != except {
 			runs = append(runs, c.Run.Run)
 		}

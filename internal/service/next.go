@@ -82,7 +82,8 @@ func (g guide) candidateIDs(c state.Candidate) Target {
 const otherProducer = "--results OTHER-BASELINE-RUNS --by OTHER-ACTOR@OTHER-LINEAGE"
 
 func (g guide) forRun(run state.Run) []Step {
-	switch ids := g.runIDs(run); {
+	ids := g.runIDs(run)
+	switch {
 	case run.Closed:
 		return []Step{step("report", ids, "")}
 	case run.Receipts == 0:
@@ -91,9 +92,8 @@ func (g guide) forRun(run state.Run) []Step {
 		return []Step{step("compile", ids, "")}
 	case !run.Eligible:
 		return []Step{step("ingest", ids, otherProducer)}
-	default:
-		return []Step{step("register", ids, "--skill EDITED-DIR --by ACTOR@LINEAGE")}
 	}
+	return []Step{step("register", ids, "--skill EDITED-DIR --by ACTOR@LINEAGE")}
 }
 
 // forPlan returns the steps that follow from one of the candidate's plans, or from its having none.

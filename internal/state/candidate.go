@@ -91,6 +91,11 @@ func (s *State) CandidatesWith(digest contracts.Digest) (all []Candidate) {
 	return all
 }
 
+// EditsWith is CandidatesWith without the upgrades of a model, whose verdicts are not about the skill.
+func (s *State) EditsWith(digest contracts.Digest) []Candidate {
+	return slices.DeleteFunc(s.CandidatesWith(digest), func(c Candidate) bool { return c.Upgrade != trials.Upgrade{} })
+}
+
 func (s *State) candidateOf(run Run, r Record[trials.Candidate, Registered]) Candidate {
 	c := Candidate{Candidate: r.Request, Stamp: r.Stamp, Run: run}
 	c.Latest, _ = Decide.last(s, c.key())

@@ -67,9 +67,12 @@ func (s *State) lastActive(p Plan) int64 {
 	return p.Entry.Seq
 }
 
-// Intake returns what rows offered at this time for a READY plan are held
+// Intake returns what rows offered at this time for a plan are held
 // against: the plan, and every row that has served its skill in any run.
 func (s *State) Intake(c Candidate, p Plan, now time.Time) trials.Intake {
+	if !p.Ready() {
+		return trials.Intake{}
+	}
 	f, h, rules := s.foldOf(c, p), s.historyOf(c.Skill), c.rowRules(p)
 	rules.Chose, rules.Used = h.chose, h.used
 	if c.Run.Rules > 1 {

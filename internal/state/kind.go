@@ -64,7 +64,7 @@ func (k Kind[Req, Out]) New(run string, value Req) (Request, error) {
 // Load returns the record at ref.
 func (k Kind[Req, Out]) Load(s *State, ref ledger.Ref) Record[Req, Out] {
 	r, ok := s.records[ref.Seq].(Record[Req, Out])
-	if ok {
+	if ok || s.log == nil {
 		return r
 	}
 	if e, err := s.log.Entry(ref); s.ok(err) {

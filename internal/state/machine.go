@@ -45,7 +45,8 @@ type Log interface {
 	Tally(run string, first, last ledger.Ref) (*patterns.Tally, error)
 }
 
-// A State is the history so far. It is not safe for concurrent use.
+// A State is the history so far. It is not safe for concurrent use. The zero State
+// is an empty history that can be asked, and not added to.
 //
 // If the Index or the Log fails, queries go on as if the entries were absent and
 // the failure is kept; [State.Err] must be checked before any answer is believed.
@@ -76,6 +77,9 @@ func (s *State) ok(err error) bool {
 }
 
 func (s *State) topic(name string) Topic {
+	if s.index == nil {
+		return Topic{}
+	}
 	t, err := s.index.Topic(name)
 	s.ok(err)
 	return t
@@ -137,6 +141,9 @@ func (s *State) Apply(e *ledger.Entry) error {
 	r, err := ruleOf(e)
 	if err != nil {
 		return err
+	}
+	if s.index == nil {
+		return errors.New("state: the zero State takes no entries")
 	}
 	topics, err := r.topics(s, e)
 	if err != nil {

@@ -96,7 +96,8 @@ func (s *State) OutputBaseline(skill string) (OutputRecord, bool) {
 // OutputHistory returns the skill's latest evaluations, newest first.
 func (s *State) OutputHistory(skill string, most int) (records []OutputRecord) {
 	for r := range Outputs.newestFirst(s, "history/"+skill) {
-		if records = append(records, r); len(records) >= most {
+		records = append(records, r)
+if len(records) >= most {
 			break
 		}
 	}

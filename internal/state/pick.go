@@ -16,7 +16,7 @@ func (s *State) PickRun(id string) (Run, error) {
 	}
 	runs := s.Runs()
 	if len(runs) == 0 {
-		return Run{}, ErrNoRun()
+		return Run{}, fault.Refuse("run-not-found", "this store has no run yet")
 	}
 	return s.pickRun(runs)
 }
@@ -37,9 +37,6 @@ func (s *State) pickRun(runs []Run) (Run, error) {
 		return r.Rules < newest.Rules || len(all) > 0 && !slices.ContainsFunc(all, func(c Candidate) bool { return !s.hasFinding(c) })
 	})
 }
-
-// ErrNoRun is the refusal of a store in which no run was ever opened.
-func ErrNoRun() *fault.Error { return fault.Refuse("run-not-found", "this store has no run yet") }
 
 // PickCandidate returns the candidate that the ids name. Either may be empty if
 // only one open candidate fits; if none is open, it is the latest that fits,

@@ -39,8 +39,8 @@ type receiptLayout struct {
 var layout = sync.OnceValue(func() *receiptLayout {
 	sc := schemas.Get(ReceiptKind).Scanner()
 	return &receiptLayout{
-		sc, sc.Part("signature"), sc.Part("evidence_id"), sc.Part("source_run_id"),
-		sc.Part("producer.actor_id"), sc.Part("producer.provider_lineage"), sc.Part("source_artifact_sha256"),
+		Scanner: sc, signature: sc.Part("signature"), evidence: sc.Part("evidence_id"), sourceRun: sc.Part("source_run_id"),
+		actor: sc.Part("producer.actor_id"), lineage: sc.Part("producer.provider_lineage"), artifact: sc.Part("source_artifact_sha256"),
 	}
 })
 
@@ -120,6 +120,9 @@ func (s *State) gateOf(run string) (*gate, error) {
 // this very receipt already.
 func (s *State) JudgeReceipt(run string, r *Receipt) (fresh bool, err error) {
 	g, err := s.gateOf(run)
+	if err != nil {
+		return false, cmp.Or(s.err, err)
+	}
 	var found, same [2]bool
 	for i, key := range r.keys {
 		content, ok, err := s.index.Lookup(key)
@@ -130,8 +133,8 @@ func (s *State) JudgeReceipt(run string, r *Receipt) (fresh bool, err error) {
 	switch {
 	case s.err != nil:
 		return false, s.err
-	case err != nil || same[0] && same[1]:
-		return false, err
+	case same[0] && same[1]:
+		return false, nil
 	case g.run.Closed:
 		return false, about(run, fault.Refuse("decision-final", "%s has a final decision and takes no more receipts", run))
 	case g.receipts.Count >= g.run.Contract.MaxEvidence:

@@ -230,8 +230,8 @@ func TestHavingNoScoreNeverHelps(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 1000 {
 		b, c := stats.NewRatio(random.Int64N(11), 10), stats.NewRatio(random.Int64N(11), 10)
-		lostCandidate, _ := trials.Match(trials.Score{Value: &b}, trials.Score{Error: trials.Timeout})
-		lostBaseline, _ := trials.Match(trials.Score{Error: trials.Crash}, trials.Score{Value: &c})
+		lostCandidate := newTry(trials.Score{Value: &b}, trials.Score{Error: trials.Timeout}).counts
+		lostBaseline := newTry(trials.Score{Error: trials.Crash}, trials.Score{Value: &c}).counts
 		if lostCandidate.Gain().Cmp(c.Sub(b)) > 0 || lostBaseline.Gain().Sign() != 0 {
 			t.Fatalf("baseline %s, candidate %s: gains of %s and %s", b, c, lostCandidate.Gain(), lostBaseline.Gain())
 		}

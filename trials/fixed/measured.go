@@ -50,11 +50,7 @@ func (p *Progress) Add(m trials.Measurement) {
 	}
 }
 
-func tryOf(pair trials.MeasuredPair) try {
-	t := try{baseline: pair.Baseline.Score, candidate: pair.Candidate.Score}
-	t.counts, t.present = trials.Match(t.baseline, t.candidate)
-	return t
-}
+func tryOf(pair trials.MeasuredPair) try { return newTry(pair.Baseline.Score, pair.Candidate.Score) }
 
 func (p *Progress) checked(m trials.Measurement, pair trials.MeasuredPair) bool {
 	if p.Plan.Capped {

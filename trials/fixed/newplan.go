@@ -57,8 +57,8 @@ func NewPlan(contract contracts.Contract, c trials.Candidate, req PlanRequest, p
 		p.Cases = cmp.Or(req.Cases, p.defaultCases())
 		s.fromCatalog(*req.Catalog, p.Cases)
 	case req.Baseline != nil && !p.Capped:
-		p.Source, p.Repeats = contracts.DigestOf(req.Baseline), cmp.Or(req.Repeats, MeasuredRepeats)
-		p.Cases = s.fromBaseline(*req.Baseline, req.Cases, min(MaxDefaultCases, contract.MaxTestsPerPhase))
+		p.Source, p.Repeats = contracts.DigestOf(req.Baseline), cmp.Or(req.Repeats, baselineRepeats)
+		p.Cases = s.fromBaseline(*req.Baseline, req.Cases, min(maxDefaultCases, contract.MaxTestsPerPhase))
 	default:
 		return Plan{}, fault.Refuse("schema-keys", "a fixed plan is made from a catalog; measured runs take the sequential test").In("catalog")
 	}
@@ -72,9 +72,9 @@ func NewPlan(contract contracts.Contract, c trials.Candidate, req PlanRequest, p
 
 func (p Plan) defaultCases() int {
 	if p.Capped {
-		return max(MinDefaultCases, p.fewestCases())
+		return max(minDefaultCases, p.fewestCases())
 	}
-	return MinDefaultCases
+	return minDefaultCases
 }
 
 // take completes the plan with the tests that s has chosen.

@@ -2,7 +2,7 @@
 // fresh cases in a confirmation phase, and a sign test over both. It is the whole
 // of rules 1, and what rules 2 do with a catalog. It is pure.
 //
-// Read it in order: plan.go, newplan.go, selection.go, progress.go, stated.go, measured.go,
+// Read it in order: plan.go, newplan.go, selection.go, try.go, progress.go, stated.go, measured.go,
 // decide.go. What rules 2 add to it is in excuses.go, and in [Plan.Capped].
 package fixed
 
@@ -29,9 +29,9 @@ func RunsIn(t trials.Test, phase trials.Phase) bool {
 // The sizes of a plan.
 const (
 	PreservationCases = 3
-	MinDefaultCases   = 5  // targeted, and as many confirmation
-	MaxDefaultCases   = 20 // likewise
-	MeasuredRepeats   = 3  // when planning from results; a catalog's tests run once
+	minDefaultCases   = 5  // targeted, and as many confirmation
+	maxDefaultCases   = 20 // when rules 1 plan from a baseline
+	baselineRepeats   = 3  // likewise; a catalog's tests run once
 )
 
 // A Catalog is tests whose kinds their author chose.
@@ -134,7 +134,7 @@ func (p Plan) Runs() int {
 // DetectableGain returns the gain on every case that would pass four times in
 // five, if each run passes or fails like a coin.
 func (p Plan) DetectableGain() float64 {
-	return max(stats.DetectableGain(2*p.Cases, p.Repeats, 0, p.VoteBar()), stats.DetectableGain(p.Cases, p.Repeats, 0, p.ConfirmationBar()))
+	return max(stats.DetectableGain(2*p.Cases, p.Repeats, p.VoteBar()), stats.DetectableGain(p.Cases, p.Repeats, p.ConfirmationBar()))
 }
 
 // fewestCases returns the smallest Cases with which such a plan could be won.

@@ -91,7 +91,8 @@ func TestTheDrawIsFixedByItsSeedAndFair(t *testing.T) {
 	for i := range draws {
 		b := baseline(fmt.Sprint(i), 3, 10)
 		p := plan(t, PlanRequest{Baseline: b}, Past{})
-		if slices.Reverse(b.Cases); !slices.Equal(p.Confirmation, plan(t, PlanRequest{Baseline: b}, Past{}).Confirmation) {
+		slices.Reverse(b.Cases)
+		if !slices.Equal(p.Confirmation, plan(t, PlanRequest{Baseline: b}, Past{}).Confirmation) {
 			t.Fatal("the draw depends on the order of the cases")
 		}
 		if slices.Contains(p.Confirmation, "hard-3") {

@@ -46,13 +46,6 @@ type slot struct {
 	closed bool
 }
 
-// A try is one run of a case on each arm.
-type try struct {
-	baseline, candidate trials.Score // as they were reported
-	counts              trials.Pair  // what the rule makes of them
-	present             bool         // false if it makes nothing of them
-}
-
 // NewProgress starts a plan with no results.
 func NewProgress(plan Plan, rows trials.RowRules) *Progress {
 	p := &Progress{Plan: plan, rows: rows, byID: map[string]*caseLog{}}

@@ -71,7 +71,7 @@ func (s *selector) fromBaseline(baseline trials.Baseline, cases, most int) int {
 	perfect := stats.NewRatio(1, 1)
 	room := tests(func(c drawn) bool { return c.Mean.Cmp(perfect) < 0 && s.free(c.Test) })
 	fresh := s.fresh(room)
-	cases = cmp.Or(cases, max(MinDefaultCases, min(distinct(room)/2, distinct(fresh), most)))
+	cases = cmp.Or(cases, max(minDefaultCases, min(distinct(room)/2, distinct(fresh), most)))
 	s.cover(Confirmation, fresh, cases)
 	s.cover(Targeted, room, cases)
 	s.fill(Confirmation, fresh, cases)

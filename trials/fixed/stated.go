@@ -88,23 +88,22 @@ func (p *Progress) AddStatement(r Statement) {
 	p.asserted = true
 	for _, o := range r.Observations {
 		c := p.byID[o.TestID]
-		baseline, candidate := o.Baseline.score(), o.Candidate.score()
-		pair, present := trials.Match(baseline, candidate)
-		if o.Attributable && pair.Gain().Sign() < 0 {
+		t := newTry(o.Baseline.score(), o.Candidate.score())
+		if o.Attributable && t.counts.Gain().Sign() < 0 {
 			p.veto(trials.AttributableRegression, c)
 		}
-		if c.Kind == Preservation && (!o.Preserved || present && o.Candidate != Pass) {
+		if c.Kind == Preservation && (!o.Preserved || t.present && o.Candidate != Pass) {
 			p.veto(trials.PreservationRegression, c)
 		}
 		if !c.owes(r.numberOf(o)) {
 			continue
 		}
-		if !o.Attributable && pair.Gain().Sign() > 0 {
-			pair.Candidate = pair.Baseline
+		if !o.Attributable && t.counts.Gain().Sign() > 0 {
+			t.counts.Candidate = t.counts.Baseline
 		}
-		c.stated[r.numberOf(o)] = present
+		c.stated[r.numberOf(o)] = t.present
 		p.runs += 2
-		p.take(c, r.Phase, try{baseline: baseline, candidate: candidate, counts: pair, present: present})
+		p.take(c, r.Phase, t)
 	}
 }
 

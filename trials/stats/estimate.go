@@ -90,13 +90,12 @@ func (v Vote) CasesToSettle(alpha Ratio) (cases int, ok bool) {
 }
 
 // DetectableGain estimates the smallest gain on every case that passes at alpha
-// four times in five. noise is the standard deviation of one run's score, and the
-// difference of two means is then taken as normal. A noise of 0 stands for runs
-// that pass or fail, with chances on either side of one half: the noisiest case.
-func DetectableGain(cases, repeats int, noise float64, alpha Ratio) float64 {
+// four times in five. Runs are taken to pass or fail, with chances on either side
+// of one half: the noisiest case.
+func DetectableGain(cases, repeats int, alpha Ratio) float64 {
 	const steps = 200
 	enough := func(step int) bool {
-		win, loss := caseOdds(float64(step)/steps, repeats, noise)
+		win, loss := caseOdds(float64(step)/steps, repeats)
 		var total float64
 		for untied := range cases + 1 {
 			if chance := binomial(cases, untied, win+loss); chance > 1e-6 {
@@ -109,11 +108,7 @@ func DetectableGain(cases, repeats int, noise float64, alpha Ratio) float64 {
 }
 
 // caseOdds returns the chances that a case with this true gain wins and loses.
-func caseOdds(gain float64, repeats int, noise float64) (win, loss float64) {
-	if noise > 0 {
-		win = (1 + math.Erf(gain*math.Sqrt(float64(repeats))/(2*noise))) / 2
-		return win, 1 - win
-	}
+func caseOdds(gain float64, repeats int) (win, loss float64) {
 	// Each pass of the candidate and each failure of the baseline is a point for the edit.
 	for points := range 2*repeats + 1 {
 		if chance := binomial(2*repeats, points, (1+gain)/2); points > repeats {

@@ -93,30 +93,23 @@ func TestIntervalCoversTheTruth(t *testing.T) {
 func TestDetectableGainIsDetected(t *testing.T) {
 	const cases, repeats, draws = 20, 3, 2000
 	alpha, random := NewRatio(1, 16), rand.New(rand.NewPCG(2, 2))
-	score := func(mean, noise float64) Ratio {
-		if noise == 0 {
-			return NewRatio(int64(math.Floor(mean+random.Float64())), 1)
+	score := func(mean float64) Ratio { return NewRatio(int64(math.Floor(mean+random.Float64())), 1) }
+	gain, passed := DetectableGain(cases, repeats, alpha), 0
+	for range draws {
+		var v Vote
+		for range cases {
+			var sum Ratio
+			for range repeats {
+				sum = sum.Add(score(0.5 + gain/2)).Sub(score(0.5 - gain/2))
+			}
+			v.Cast(sum)
 		}
-		return NewRatio(int64(1e6*(mean+noise*random.NormFloat64())), 1e6)
+		if v.Passes(alpha) {
+			passed++
+		}
 	}
-	for _, noise := range []float64{0, 0.2} {
-		gain, passed := DetectableGain(cases, repeats, noise, alpha), 0
-		for range draws {
-			var v Vote
-			for range cases {
-				var sum Ratio
-				for range repeats {
-					sum = sum.Add(score(0.5+gain/2, noise)).Sub(score(0.5-gain/2, noise))
-				}
-				v.Cast(sum)
-			}
-			if v.Passes(alpha) {
-				passed++
-			}
-		}
-		if share := float64(passed) / draws; math.Abs(share-wantedPower) > 0.04 {
-			t.Errorf("at noise %v, a gain of %.3f passed %.3f of draws, want about %.1f", noise, gain, share, wantedPower)
-		}
+	if share := float64(passed) / draws; math.Abs(share-wantedPower) > 0.04 {
+		t.Errorf("a gain of %.3f passed %.3f of draws, want about %.1f", gain, share, wantedPower)
 	}
 }
 

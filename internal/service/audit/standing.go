@@ -39,7 +39,7 @@ type Objection struct {
 }
 
 func standingOf(st *state.State, digest contracts.Digest) *Standing {
-	s, candidates := &Standing{Digest: digest, Answer: Unknown}, st.CandidatesWith(digest)
+	s, candidates := &Standing{Digest: digest, Answer: Unknown}, st.EditsWith(digest)
 	if len(candidates) > 0 {
 		s.Answer = Undecided
 	}
