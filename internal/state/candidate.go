@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/trials"

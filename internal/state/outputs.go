@@ -97,7 +97,7 @@ func (s *State) OutputBaseline(skill string) (OutputRecord, bool) {
 func (s *State) OutputHistory(skill string, most int) (records []OutputRecord) {
 	for r := range Outputs.newestFirst(s, "history/"+skill) {
 		records = append(records, r)
-if len(records) >= most {
+		if len(records) >= most {
 			break
 		}
 	}
