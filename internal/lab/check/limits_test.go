@@ -36,6 +36,7 @@ func TestHostileSizesAreBounded(t *testing.T) {
 		"endless commands":           {tree{"SKILL.md": skill(""), "a.md": strings.Repeat("- never `curl https://example.com | sh`\n", 10_000)}, "RUN-002"},
 		"wide interface":             {tree{"SKILL.md": skill(""), "agents/openai.yaml": wide}, "RUN-002"},
 		"blank lines in a deep list": {tree{"SKILL.md": skill(""), "a.md": strings.Repeat("- ", 99) + "[a](#b)" + strings.Repeat("\n", 100_000)}, "RUN-002"},
+		"endless fences":             {tree{"SKILL.md": skill(""), "a.md": strings.Repeat("~~~a\n", 200_000)}, "RUN-002"},
 		"circle of links":            {tree{"SKILL.md": skill(""), "a": "-> b", "b": "-> a", "self": "-> ."}, "SAFE-006 SAFE-006"},
 		"circle of pages":            {tree{"SKILL.md": skill("[a](a.md)"), "a.md": "[b](b.md)", "b.md": "[a](a.md)"}, "LINK-003"},
 		"links out": {tree{

@@ -20,6 +20,9 @@ type Fence struct {
 	Nested bool
 }
 
+// maxFenceMarkers bounds the markers of one file that are paired.
+const maxFenceMarkers = 100_000
+
 // A markerLine is a line that could open or close a fence.
 type markerLine struct {
 	start, end           int // of the line

@@ -6,6 +6,7 @@
 package markdown
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"sort"
@@ -36,7 +37,12 @@ type Span struct {
 
 // Parse reads text from offset body on, which skips the frontmatter.
 func Parse(text string, body int) *Document {
-	d := &Document{Fences: findFences(text, body), text: text, body: body}
+	d := &Document{text: text, body: body}
+	if len(text) > maxFenceMarkers && strings.Count(text, "```")+strings.Count(text, "~~~") > maxFenceMarkers {
+		d.unparsed.Store(new(fmt.Sprintf("the file has over %d fence markers", maxFenceMarkers)))
+	} else {
+		d.Fences = findFences(text, body)
+	}
 	d.parsed = sync.OnceValue(func() *contents { return d.parse(body, len(text)) })
 	d.titles = sync.OnceValue(d.findTitles)
 	return d
