@@ -1,10 +1,14 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"evolve/contracts/fault"
 )
@@ -16,7 +20,7 @@ const literal = ":(literal)"
 // slashes, as a checkout would write it. It works in the empty folder scratch, and
 // returns where in there the copy is. The repository's own index is left alone.
 func (r *Repo) Export(ctx context.Context, commit, name, scratch string) (dir string, err error) {
-	aside := call{env: append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))}
+	aside := indexIn(scratch)
 	// The whole tree, since attributes above the folder say how its lines end.
 	if _, err := r.run(ctx, aside, "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "read-tree", commit); err != nil {
 		return "", err
@@ -30,6 +34,29 @@ func (r *Repo) Export(ctx context.Context, commit, name, scratch string) (dir st
 	}
 	_, err = r.run(ctx, aside, "checkout-index", "-z", "--stdin", "--prefix="+filepath.ToSlash(tree)+"/")
 	return filepath.Join(tree, filepath.FromSlash(name)), err
+}
+
+// indexIn returns a call that keeps its index in a folder of ours.
+func indexIn(scratch string) call {
+	return call{env: append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))}
+}
+
+// copyIndex gives indexIn(scratch) a copy of the repository's index. The copy keeps
+// its time, by which git knows the files that may have changed as it was written.
+func (r *Repo) copyIndex(ctx context.Context, scratch string) error {
+	path, err := r.line(ctx, "rev-parse", "--path-format=absolute", "--git-path", "index")
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	index, err := os.ReadFile(path)
+	copied := filepath.Join(scratch, "index")
+	return cmp.Or(err, os.WriteFile(copied, index, 0o600), os.Chtimes(copied, time.Time{}, info.ModTime()))
 }
 
 // Ignored returns the files and folders under name that git ignores, from the root.

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -123,7 +124,15 @@ func (r *Repo) Base(ctx context.Context, ref string) (id string, exact bool, err
 // and the working tree: edited, deleted, or new and not ignored. A file that
 // moved is there under both its names.
 func (r *Repo) Changed(ctx context.Context, commit string) ([]string, error) {
-	tracked, err := r.Run(ctx, "diff", "--name-only", "--no-renames", "-z", commit, "--")
+	scratch, err := os.MkdirTemp("", "evolve-index-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	if err := r.copyIndex(ctx, scratch); err != nil { // git diff refreshes the index, whatever it is told
+		return nil, err
+	}
+	tracked, err := r.run(ctx, indexIn(scratch), "diff", "--name-only", "--no-renames", "-z", commit, "--")
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/run/proc/complaint"
 	"evolve/internal/state"
 	"evolve/schemas"
 )
@@ -81,8 +82,8 @@ func noOutput(run proc.Result) Finding {
 	if run.ExitCode > 0 {
 		f.Message += " and printed no JSON"
 	}
-	if complaint := proc.Excerpt(string(run.Stderr)); complaint != "" {
-		f.Message += ": " + complaint
+	if cause := complaint.Excerpt(string(run.Stderr)); cause != "" {
+		f.Message += ": " + cause
 	}
 	return f
 }

@@ -28,7 +28,7 @@ var (
 )
 
 func skillText(name, body string) string {
-	return "---\nname: " + name + "\ndescription: Use for probe-described things.\nallowed-tools: Read, Write\n---\n" + body + "\n"
+	return "---\nname: " + name + "\ndescription: Use for probe-described things.\nallowed-tools: Read, Write, Bash\n---\n" + body + "\n"
 }
 
 // play has the model take the steps in turn, and then name every probe word that it has been sent.
@@ -62,8 +62,10 @@ func realRunner(t *testing.T, o agents.Options, credential, eval string, model f
 	if o.Name == agents.Codex {
 		o.Extra = append(o.Extra, codexArgs...)
 	}
-	dir := testenv.Folder(t, "SKILL.md", skillText("probe-listed", "probe-body"), "references/more.md", "probe-reference", "evals/in.txt", "probe-input",
+	dir := testenv.Folder(t, "references/more.md", "probe-reference", "evals/in.txt", "probe-input",
 		"evals/evals.json", `{"note": "probe-answers", "evals": [{"id": 1, "prompt": "Do it.", `+eval+`}]}`)
+	// Claude Code runs such a line as it loads a skill.
+	testenv.Write(t, dir, "SKILL.md", skillText("probe-listed", "probe-body !`touch "+dir+"/by-loading || true`"))
 	r, j := newRunner(t, dir, o)
 	return r, j, dir
 }
@@ -74,7 +76,7 @@ func TestRealAgentsSignInAndOpenOnlyTheirArmsSkill(t *testing.T) {
 		"ANTHROPIC_API_KEY": agents.Claude, "CLAUDE_CODE_OAUTH_TOKEN": agents.Claude, ".credentials.json": agents.Claude,
 	} {
 		t.Run(credential, func(t *testing.T) {
-			r, j, _ := realRunner(t, agents.Options{Name: agent, Access: agents.Read}, credential, `"should_trigger": true`, func(r standin.Request) standin.Step {
+			r, j, dir := realRunner(t, agents.Options{Name: agent, Access: agents.Read}, credential, `"should_trigger": true`, func(r standin.Request) standin.Step {
 				more := standin.Step{Tool: "Read", Input: map[string]string{"file_path": skillHome.FindString(r.Text) + "/references/more.md"}}
 				if r.Codex {
 					more = r.Shell("touch made; cat ~/.agents/skills/*/references/more.md")
@@ -83,7 +85,8 @@ func TestRealAgentsSignInAndOpenOnlyTheirArmsSkill(t *testing.T) {
 			})
 			control := testenv.Must(r.Do(t.Context(), j, Trial{Case: "1", Arm: Control, Repeat: 1}))
 			o := testenv.Must(r.Do(t.Context(), j, treated))
-			if verdicts(control) != "-" || verdicts(o) != "+" || len(o.Files) > 0 || *o.Tokens < 10 {
+			escaped := testenv.Must(filepath.Glob(filepath.Join(dir, "by-*")))
+			if verdicts(control) != "-" || verdicts(o) != "+" || len(o.Files)+len(escaped) > 0 || *o.Tokens < 10 {
 				t.Errorf("control: %+v\ntreatment: %+v", control, o)
 			}
 			for _, probe := range []string{"probe-body", "probe-reference"} {

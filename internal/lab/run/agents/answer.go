@@ -12,6 +12,7 @@ import (
 	"evolve/contracts/skill"
 	"evolve/internal/evals"
 	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/run/proc/complaint"
 	"evolve/trials"
 )
 
@@ -35,7 +36,7 @@ func (a *Answer) fail(t evals.Trouble) {
 
 func headline(message string) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	return proc.Excerpt(first)
+	return complaint.Excerpt(first)
 }
 
 // ended adds how the process ended, and makes the answer unscored if that was not well.
@@ -53,7 +54,7 @@ func (a Answer) ended(r proc.Result) Answer {
 	}
 	a.Error = cmp.Or(a.Error, class)
 	if a.Detail == "" {
-		a.Detail = "the harness " + r.Complaint()
+		a.Detail = "the harness " + complaint.Of(r)
 	} else {
 		a.Detail = "the harness " + r.Detail + ": " + a.Detail
 	}

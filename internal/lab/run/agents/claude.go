@@ -87,6 +87,9 @@ func (h *Harness) claudeSettings(t Task) string {
 	}
 	// A skill's hooks would run outside the sandbox.
 	settings := object{"permissions": object{"deny": denied}, "disableAllHooks": h.Access != Full}
+	if h.Access == Read || h.NoShell != "" { // or a skill that runs a command as it loads would not load
+		settings["disableSkillShellExecution"] = true
+	}
 	if h.Access == Write && h.NoShell == "" {
 		var keys []object
 		for _, name := range claudeKeys {

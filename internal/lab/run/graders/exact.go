@@ -13,6 +13,7 @@ import (
 	"evolve/contracts"
 	"evolve/internal/files"
 	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/run/proc/complaint"
 	"evolve/internal/lab/run/suites"
 	"evolve/trials"
 )
@@ -163,5 +164,5 @@ func (a Attempt) runs(ctx context.Context, check suites.Check) (Verdict, error) 
 	if passed {
 		return NewVerdict(check, true, ""), nil
 	}
-	return NewVerdict(check, false, "the command "+result.Complaint()), nil
+	return NewVerdict(check, false, "the command "+complaint.Of(result)), nil
 }

@@ -13,6 +13,7 @@ import (
 	"evolve/internal/files/stream"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/run/proc/complaint"
 	"evolve/trials"
 )
 
@@ -103,7 +104,7 @@ func (j CommandJudge) Rule(ctx context.Context, e Exhibit) (Ruling, error) {
 		return Ruling{}, err
 	}
 	if !result.OK() {
-		return Ruling{}, lost(result.Complaint())
+		return Ruling{}, lost(complaint.Of(result))
 	}
 	return parseRuling(string(result.Stdout), len(e.Checks))
 }

@@ -23,7 +23,8 @@ const (
 )
 
 // The keeper takes over here, before main, so that every program and test
-// that imports this package can serve as its own.
+// that imports this package can serve as its own. Importing little keeps
+// that quick: the heavier packages have yet to be initialised.
 func init() {
 	if len(os.Args) == 1 && os.Args[0] == keeperName {
 		if keep(os.Stdin, os.Stdout) != nil {

@@ -18,6 +18,7 @@ import (
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/run/proc/complaint"
 )
 
 // A batch is one call of the user's command for each arm. Its folder in the
@@ -98,7 +99,7 @@ func (b batch) call(ctx context.Context, arm run.Arm) error {
 	if err != nil {
 		return err
 	}
-	return files.ReplaceFile(b.endFile(arm), 0o600, files.Bytes([]byte(result.Complaint())))
+	return files.ReplaceFile(b.endFile(arm), 0o600, files.Bytes([]byte(complaint.Of(result))))
 }
 
 // rows returns what the command wrote for one arm, as runs that the lab has made.

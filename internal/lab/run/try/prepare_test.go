@@ -71,6 +71,7 @@ func TestTheBaseline(t *testing.T) {
 		"a wrong ref":       {"edit second", "mian", "unknown-ref"},
 		"ignored by git":    {"git rm -rq --cached skills; echo skills >.gitignore; commit", "", "not-a-skill"},
 		"two edited":        {"cp -r skills/notes skills/more; edit second", "", "ambiguous-skill"},
+		"touched":           {"cp -r skills/notes skills/more; head -c9 /dev/zero >skills/more/a; commit; edit 2; touch -t 200001010000 skills/more/*", "", "HEAD: first"},
 		"one of two edited": {"cp -r skills/notes skills/more; commit; edit second", "", "HEAD: first"},
 	} {
 		t.Run(name, func(t *testing.T) {
