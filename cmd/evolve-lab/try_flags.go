@@ -40,7 +40,7 @@ func (o *tryOptions) register(cmd *cobra.Command) {
 	flags.StringVar(&o.Agent.Name, "harness", "", "the `agent`: "+agents.Names+" (default: the one on the PATH)")
 	flags.StringVar(&o.Model, "model", "", "the model's `name` (default: the harness's own choice)")
 	flags.StringVar(&o.BaselineModel, "baseline-model", "", "run the baseline on the model of this `name`; the skill is then the same unless --against is given")
-	flags.StringVar(&o.access, "access", "", "`level` of what the agent may do: read, write in its sandboxed work folder, or full (default: write; read for triggers and scenarios)")
+	flags.StringVar(&o.access, "access", "", "`level` of access: read, write in a sandboxed work folder, or full (default: write, but read for triggers)")
 	flags.StringSliceVar(&o.Agent.Env, "env", nil, "pass the environment variable of this `name` to the agent")
 	flags.StringVar(&o.Judge.Agent.Name, "judge", "", "the `agent` that grades checks in words: claude or codex (default: the harness)")
 	flags.StringVar(&o.Judge.Model, "judge-model", "", "the judge's model, by `name` (default: --model, in the same harness)")

@@ -15,6 +15,7 @@ func TestReadingAgents(t *testing.T) {
 		said    = `{"type":"item.completed","item":{"type":"agent_message","text":"rate limit 429"}}` + "\n"
 		ended   = `{"type":"turn.completed","usage":{"input_tokens":4,"output_tokens":1}}` + "\n"
 		session = `{"type":"system","subtype":"init","model":"m"}` + "\n"
+		unboxed = `{"type":"user","message":{"content":[{"is_error":true,"content":"Sandbox is required but failed to initialize"}]}}` + "\n"
 		waiting = `{"type":"system","subtype":"api_retry","error_status":529,"error":"overloaded"}` + "\n"
 	)
 	failed := func(why string) string { return thread + `{"type":"turn.failed","error":{"message":"` + why + `"}}` }
@@ -40,7 +41,7 @@ func TestReadingAgents(t *testing.T) {
 		"claude's request is bad":  {exit1, result(`"is_error":true,"terminal_reason":"api_error","api_error_status":400`), trials.Crash},
 		"claude is overloaded":     {late, session + waiting, trials.RateLimit},
 		"claude is slow":           {late, session + waiting + `{"type":"assistant"}`, trials.Timeout},
-		"claude has no sandbox":    {ok, `{"type":"user","message":{"content":[{"is_error":true,"content":"Sandbox is required but failed to initialize"}]}}` + "\n" + result(`"result":"sorry"`), trials.Setup},
+		"claude has no sandbox":    {ok, unboxed + result(`"result":"sorry"`), trials.Setup},
 		"claude stops short":       {ok, session, trials.Crash},
 	} {
 		read := readClaude

@@ -46,6 +46,11 @@ func (b batch) exists() bool {
 	return err == nil
 }
 
+func (b batch) called(arm run.Arm) bool {
+	_, err := os.Stat(b.endFile(arm))
+	return err == nil
+}
+
 // open makes the batch's folder, unless an interrupted command has.
 func (b batch) open(wanted []string) error {
 	if b.exists() {
@@ -75,7 +80,7 @@ func (b batch) wants() func(label string) bool {
 // call runs the command for one arm, unless that has been done. Its exit status
 // does not count: most harnesses exit with 1 when a case fails.
 func (b batch) call(ctx context.Context, arm run.Arm) error {
-	if _, err := os.Stat(b.endFile(arm)); err == nil {
+	if b.called(arm) {
 		return nil
 	}
 	folder := filepath.Dir(b.out(arm))

@@ -14,7 +14,6 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/lab/run"
 	"evolve/internal/service"
-	"evolve/trials"
 )
 
 // A commandRun has the user's own harness make the runs, a batch at a time. The
@@ -36,7 +35,7 @@ func (t *Test) runCommand(ctx context.Context, l *ledger, watch func(Progress)) 
 // openCommandJournal opens the journal of this command on these two versions.
 func (t *Test) openCommandJournal() (err error) {
 	if t.journal == nil {
-		key := []any{t.Store, t.setting(), t.Runner.Arms[0].Digest(), t.Runner.Arms[1].Digest(), t.Terms}
+		key := []any{t.Store, t.setting(), t.Runner.Arms[0].Digest(), t.Runner.Arms[1].Digest(), t.Terms, t.Proposer}
 		t.journal, err = run.OpenJournal(contracts.DigestOf(key))
 	}
 	return err
@@ -45,6 +44,10 @@ func (t *Test) openCommandJournal() (err error) {
 // knownCases returns the cases that the command's first results named, if it has been run.
 func (t *Test) knownCases(ctx context.Context) (cases []service.StartCase, err error) {
 	rows, err := t.batch(1).rows(ctx, t.Runner.Arms[0])
+	if err == nil && !slices.ContainsFunc(rows, func(row evals.Row) bool { return row.Scored }) {
+		return nil, fault.New(fault.System, "harness-"+string(rows[0].Error), "the --run command gave the baseline no score on any case (%s)", rows[0].Error).
+			WithHint("run it yourself to see why, with EVOLVE_SKILL_DIR and EVOLVE_OUT set")
+	}
 	clear(t.labels)
 	for _, row := range rows {
 		if _, met := t.labels[row.Case]; !met {
@@ -58,6 +61,9 @@ func (t *Test) knownCases(ctx context.Context) (cases []service.StartCase, err e
 func (c *commandRun) run(ctx context.Context) error {
 	if err := c.start(ctx); err != nil {
 		return err
+	}
+	if len(c.standing.Owed) == 0 && !c.batch(1).called(c.Runner.Arms[1]) { // the test was finished elsewhere
+		return nil
 	}
 	number := 1
 	for ; c.batch(number + 1).exists(); number++ { // a batch is on record before the next is opened
@@ -109,10 +115,10 @@ func (c *commandRun) start(ctx context.Context) error {
 		return err
 	}
 	c.runsBefore = c.standing.Runs
-	if _, err := os.Stat(first.endFile(c.Runner.Arms[1])); err != nil || c.ledger.plan.Retry {
-		return nil //nolint:nilerr // the candidate is still to run
+	if c.ledger.plan.Retry || !first.called(c.Runner.Arms[1]) {
+		return nil
 	}
-	// These batches were made for a store that has since been removed.
+	// These batches were made for a test that has since been replaced, or removed with its store.
 	if err := os.RemoveAll(filepath.Dir(first.dir)); err != nil {
 		return err
 	}
@@ -152,41 +158,10 @@ func (c *commandRun) finish(ctx context.Context, b batch, resumed bool) error {
 	return cmp.Or(faults[0], faults[1], outageIn(rows))
 }
 
-// outageIn returns the error for a batch that has lost all its runs, or all of one arm's if those are several.
-func outageIn(rows [2]evals.List) error {
-	for i, own := range rows {
-		if allLost(own) && (len(own) >= run.MaxLostInARow || allLost(rows[1-i])) {
-			return fault.New(fault.System, "harness-"+string(own[0].Error), "stopped, because every run of the %s in a batch was lost (%s)", own[0].Arm, own[0].Error).
-				WithHint("finished runs are kept, and the same command resumes")
-		}
-	}
-	return nil
-}
-
-func allLost(rows evals.List) bool {
-	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row evals.Row) bool { return !row.Lost() })
-}
-
 func (c *commandRun) pay(rows evals.List) {
 	for _, row := range rows {
 		c.spend.addRun(row.Cost, row.Scored)
 	}
-}
-
-func (c *commandRun) withAbsent(b batch, arm run.Arm, rows evals.List) evals.List {
-	reported, wants := map[string]bool{}, b.wants()
-	for _, row := range rows {
-		reported[row.Case] = true
-	}
-	ended, _ := os.Stat(b.endFile(arm)) // call has written it
-	for _, test := range c.standing.Plan.Tests {
-		if !reported[test.ID] && wants(c.Label(test.ID)) {
-			absent := evals.Row{Case: test.ID, Label: c.Label(test.ID), CaseDigest: test.Case, Repeat: 1, Error: trials.Absent}
-			b.stamp(&absent, arm, ended.ModTime())
-			rows = append(rows, absent)
-		}
-	}
-	return rows
 }
 
 // wanted returns the labels of the cases that are owed a pair, if the budget allows another batch.

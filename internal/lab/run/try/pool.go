@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
+	"slices"
 
 	"evolve/contracts/fault"
 	"evolve/internal/lab/run"
@@ -14,8 +16,8 @@ import (
 
 // A pool keeps the jobs busy with the pairs that the test is owed, and records
 // each as it finishes. The test is asked for more pairs than can run at once, and
-// recording goes on beside the runs, so no job waits for the ledger or for a
-// batch's slowest run. Only the goroutine in run touches a pool.
+// recording goes on beside the runs, so no job waits for the ledger or for the
+// end of a batch. Only the goroutine in run touches a pool.
 type pool struct {
 	*Test
 	ledger *ledger
@@ -23,7 +25,8 @@ type pool struct {
 
 	course
 	recorded  map[string]int // pairs, by case
-	begun     map[pair]bool  // and not yet recorded
+	begun     map[pair]int   // and not yet recorded, each with its number from 1
+	latest    int            // the number of the pair begun last
 	second    []run.Trial    // the other arm of the pair begun last, if it has yet to start
 	running   map[run.Trial]bool
 	recording bool
@@ -38,7 +41,7 @@ type pool struct {
 }
 
 func (p *pool) run(ctx context.Context) (err error) {
-	p.begun, p.running, p.events = map[pair]bool{}, map[run.Trial]bool{}, make(chan func() error)
+	p.begun, p.running, p.events = map[pair]int{}, map[run.Trial]bool{}, make(chan func() error)
 	p.runs, p.cancel = context.WithCancel(ctx)
 	defer func() { p.cancel() }()
 	for _, o := range p.journal.Outcomes() {
@@ -55,7 +58,8 @@ func (p *pool) run(ctx context.Context) (err error) {
 		}
 		p.watch(p.progress(len(p.running)))
 		report := <-p.events
-		if err = cmp.Or(err, report()); err != nil {
+		err = cmp.Or(err, report())
+		if err != nil {
 			p.cancel()
 		}
 	}
@@ -89,7 +93,8 @@ func (p *pool) launch() {
 			}
 			both := p.trialsOf(next)
 			first := rand.IntN(2)
-			p.begun[next], p.second = true, []run.Trial{both[first], both[1-first]}
+			p.latest++
+			p.begun[next], p.second = p.latest, []run.Trial{both[first], both[1-first]}
 		}
 		p.start(p.second[0])
 		p.second = p.second[1:]
@@ -99,17 +104,23 @@ func (p *pool) launch() {
 // next returns the first owed pair that has not been begun, if one may be.
 func (p *pool) next() (pair, bool) {
 	overBudget := p.MaxRuns > 0 && p.standing.Runs+2*len(p.begun)+2 > p.MaxRuns
-	if overBudget || p.closed || p.trouble() != nil || !p.spend.allows(p.MaxCost, len(p.running), 2) {
+	if overBudget || p.closed || p.farAhead() || p.trouble() != nil || !p.spend.allows(p.MaxCost, len(p.running), 2) {
 		return pair{}, false
 	}
 	for _, owed := range p.standing.Owed {
 		next := pair{owed.TestID, owed.Repeat}
 		both := p.trialsOf(next)
-		if !p.begun[next] && !p.running[both[0]] && !p.running[both[1]] {
+		if p.begun[next] == 0 && !p.running[both[0]] && !p.running[both[1]] {
 			return next, true
 		}
 	}
 	return pair{}, false
+}
+
+// farAhead reports whether so many pairs have passed a slow one that more could be
+// wasted: the test reads pairs in order, and the slow one may be the last that it needs.
+func (p *pool) farAhead() bool {
+	return len(p.begun) > 0 && p.latest-slices.Min(slices.Collect(maps.Values(p.begun))) >= max(len(p.cases), 2*p.Jobs)
 }
 
 func (p *pool) start(t run.Trial) {

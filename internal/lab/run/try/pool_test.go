@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,8 +21,8 @@ import (
 )
 
 // runScripted tries an edit that gains in one pair of six, with an agent that
-// takes so many seconds. It returns the calls begun, as "CASE REPEAT WORD".
-func runScripted(t testing.TB, cases, jobs int, seconds string) (r Result, calls []string) {
+// ends with a line of shell. It returns the calls begun, as "CASE REPEAT WORD".
+func runScripted(t testing.TB, cases, jobs int, last string) (r Result, calls []string) {
 	testenv.Home(t)
 	var evals []string
 	for i := range cases {
@@ -29,10 +30,10 @@ func runScripted(t testing.TB, cases, jobs int, seconds string) (r Result, calls
 	}
 	dir := testenv.Folder(t, "old/SKILL.md", "bad\n", "new/SKILL.md", "good\n", "new/evals/evals.json", "["+strings.Join(evals, ",")+"]")
 	const agent = `read -r word <"$EVOLVE_SKILL_DIR/SKILL.md"; echo "$EVOLVE_SCENARIO $EVOLVE_TRIAL $word" >>"$1/calls"
-		[ $(((EVOLVE_SCENARIO + EVOLVE_TRIAL) % 6)) -ne 0 ] || echo $word; exec sleep $2`
+		[ $(((EVOLVE_SCENARIO + EVOLVE_TRIAL) % 6)) -ne 0 ] || echo $word; eval "$2"`
 	o := Options{
 		Skill: filepath.Join(dir, "new"), Against: filepath.Join(dir, "old"), Jobs: jobs, Timeout: time.Minute,
-		Agent: agents.Options{Name: agents.Command, Extra: []string{"sh", "-c", agent, "sh", dir, seconds}},
+		Agent: agents.Options{Name: agents.Command, Extra: []string{"sh", "-c", agent, "sh", dir, last}},
 	}
 	o.Runner = contracts.Actor{ID: "kim", Lineage: "laptop"}
 	test := testenv.Must(Prepare(t.Context(), o))
@@ -48,14 +49,22 @@ func runScripted(t testing.TB, cases, jobs int, seconds string) (r Result, calls
 
 func TestAtMostOneBatchIsWastedAfterTheFinding(t *testing.T) {
 	const jobs = 8
-	r, calls := runScripted(t, 3, jobs, "0")
+	r, calls := runScripted(t, 3, jobs, "true")
 	if wasted := len(calls) - r.Runs; wasted < 0 || wasted > 2*jobs { // a batch has a pair for each job
 		t.Errorf("%d calls for %d runs", len(calls), r.Runs)
 	}
 }
 
+func TestJobsDoNotRunFarPastASlowPair(t *testing.T) {
+	const jobs, cases = 4, 6
+	_, calls := runScripted(t, cases, jobs, `[ "$EVOLVE_SCENARIO $EVOLVE_TRIAL $word" != "0 1 bad" ] || { sleep 2; echo slow >>"$1/calls"; }`)
+	if passed := slices.Index(calls, "slow"); passed > 2*(cases+2*jobs) {
+		t.Errorf("%d runs were begun before the slow one ended", passed)
+	}
+}
+
 func TestTheArmsOfAPairRunTogetherInRandomOrder(t *testing.T) {
-	r, calls := runScripted(t, 3, 1, "0")
+	r, calls := runScripted(t, 3, 1, "true")
 	first := map[string]int{}
 	for i := 0; i < r.Runs; i += 2 {
 		a, b := strings.Fields(calls[i]), strings.Fields(calls[i+1])
@@ -77,7 +86,7 @@ func BenchmarkEightJobs(b *testing.B) {
 			var ideal time.Duration
 			wasted := 0
 			for b.Loop() {
-				r, calls := runScripted(b, cases, 8, "0.2")
+				r, calls := runScripted(b, cases, 8, "exec sleep 0.2")
 				ideal += time.Duration((r.Runs+7)/8) * 200 * time.Millisecond
 				wasted = max(wasted, len(calls)-r.Runs)
 			}

@@ -1,0 +1,43 @@
+package try
+
+import (
+	"os"
+	"slices"
+
+	"evolve/contracts/fault"
+	"evolve/internal/evals"
+	"evolve/internal/lab/run"
+	"evolve/trials"
+)
+
+// withAbsent adds to an arm's rows a lost run for each wanted case that they lack.
+func (c *commandRun) withAbsent(b batch, arm run.Arm, rows evals.List) evals.List {
+	reported, wants := map[string]bool{}, b.wants()
+	for _, row := range rows {
+		reported[row.Case] = true
+	}
+	ended, _ := os.Stat(b.endFile(arm)) // call has written it
+	for _, test := range c.standing.Plan.Tests {
+		if !reported[test.ID] && wants(c.Label(test.ID)) {
+			absent := evals.Row{Case: test.ID, Label: c.Label(test.ID), CaseDigest: test.Case, Repeat: 1, Error: trials.Absent}
+			b.stamp(&absent, arm, ended.ModTime())
+			rows = append(rows, absent)
+		}
+	}
+	return rows
+}
+
+// outageIn returns the error for a batch that has lost all its runs, or all of one arm's if those are several.
+func outageIn(rows [2]evals.List) error {
+	for i, own := range rows {
+		if allLost(own) && (len(own) >= run.MaxLostInARow || allLost(rows[1-i])) {
+			return fault.New(fault.System, "harness-"+string(own[0].Error), "stopped, because every run of the %s in a batch was lost (%s)", own[0].Arm, own[0].Error).
+				WithHint("finished runs are kept, and the same command resumes")
+		}
+	}
+	return nil
+}
+
+func allLost(rows evals.List) bool {
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row evals.Row) bool { return !row.Lost() })
+}
