@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -69,8 +70,8 @@ func TestLinksAndSyntax(t *testing.T) {
 		{"money", "Spend under $5,000 on $ARGUMENTS.", "", "ARG-001"},
 		{"escaped or meant", `Pay \$5. Open $0 from $ARGUMENTS.`, "", ""},
 		{"dollars in a reference", "", "awk '{print $1}'", ""},
-		{"over the line budget", strings.Repeat("x\n", 300), "", "TOKEN-001"},
-		{"over the token budget in few characters", strings.Repeat("龘", 2000), "", "TOKEN-002"},
+		{"over the line budget", strings.Repeat("x\n", 500), "", "TOKEN-001"},
+		{"over the token budget in few characters", strings.Repeat("龘", 2500), "", "TOKEN-002"},
 		{"within it in many", strings.Repeat(" information", 2000), "", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -89,6 +90,21 @@ func TestLinksAndSyntax(t *testing.T) {
 				}))
 			}
 		})
+	}
+}
+
+func TestLengthIsANoteWithinWhatTheSpecificationAdvises(t *testing.T) {
+	for body, want := range map[string]string{
+		strings.Repeat("x\n", 400):                       "TOKEN-001 INFO",
+		strings.Repeat("x\n", 501):                       "TOKEN-001 WARNING",
+		strings.Repeat("one two three four five\n", 501): "TOKEN-001 WARNING",
+		strings.Repeat(" word", 3000):                    "TOKEN-002 INFO",
+		strings.Repeat(" word", 5001):                    "TOKEN-002 WARNING",
+	} {
+		found := tidy(t, tree{"SKILL.md": skill(body)}).Findings
+		if len(found) != 1 || fmt.Sprint(found[0].RuleID, " ", found[0].Severity) != want {
+			t.Errorf("%d bytes: %+v, want %s", len(body), found, want)
+		}
 	}
 }
 

@@ -29,9 +29,7 @@ func (a *auditor) judge(r *Result, content func(file string) *skilldir.Content) 
 	slices.SortStableFunc(r.Findings, rules.Compare)
 	r.setAside(func(f rules.Finding) bool { return liesIn(a.inner, f.File) })
 	a.silence(r, content)
-	if slices.ContainsFunc(r.Findings, isRule(rules.ManyTokens)) { // one fault, measured twice
-		r.Findings = slices.DeleteFunc(r.Findings, isRule(rules.ManyLines))
-	}
+	r.Findings = withLengthOnce(r.Findings)
 	if a.Baseline != nil {
 		a.Baseline.setAside(r, a.abs)
 	}
@@ -117,4 +115,17 @@ func (a *auditor) conclude(r *Result, p *plan, applied bool) *Result {
 		r.Status = Previewed
 	}
 	return r
+}
+
+// withLengthOnce keeps one of the two measures of a long SKILL.md: its tokens,
+// unless only its lines are a warning.
+func withLengthOnce(findings []rules.Finding) []rules.Finding {
+	lines, tokens := slices.IndexFunc(findings, isRule(rules.ManyLines)), slices.IndexFunc(findings, isRule(rules.ManyTokens))
+	switch {
+	case lines < 0 || tokens < 0:
+		return findings
+	case findings[lines].Severity == rules.Warning && findings[tokens].Severity == rules.Info:
+		return slices.Delete(findings, tokens, tokens+1)
+	}
+	return slices.Delete(findings, lines, lines+1)
 }

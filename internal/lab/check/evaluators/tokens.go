@@ -16,6 +16,12 @@ const (
 	MaxTokens = 2500
 )
 
+// What the specification advises. Between the budget and this, length is only a note.
+const (
+	advisedLines  = 500
+	advisedTokens = 5000
+)
+
 // A Tier says when a part of a skill enters a model's context.
 type Tier int
 
@@ -45,12 +51,14 @@ type FileProfile struct {
 func tokenBudget(s *Subject) (e Evidence) {
 	d := s.definition()
 	if d.Lines() > MaxLines {
-		e.add(rules.ManyLines.At(d.path, MaxLines+1, "SKILL.md has %d lines; the budget is %d", d.Lines(), MaxLines))
+		long := rules.ManyLines.At(d.path, MaxLines+1, "SKILL.md has %d lines; the budget is %d", d.Lines(), MaxLines)
+		e.add(noteIf(d.Lines() <= advisedLines, long))
 	}
 	if len(d.Text) > 1<<20 {
 		e.add(rules.ManyTokens.At(d.path, 1, "SKILL.md is over 1 MiB; the budget is %d tokens", MaxTokens))
 	} else if n, over := tokens.Over(d.Text, MaxTokens); over {
-		e.add(rules.ManyTokens.At(d.path, 1, "SKILL.md has about %d tokens; the budget is %d", n, MaxTokens))
+		long := rules.ManyTokens.At(d.path, 1, "SKILL.md has about %d tokens; the budget is %d", n, MaxTokens)
+		e.add(noteIf(n <= advisedTokens, long))
 	}
 	if !s.Profile {
 		return e
@@ -63,6 +71,13 @@ func tokenBudget(s *Subject) (e Evidence) {
 		}
 	}
 	return e
+}
+
+func noteIf(minor bool, f rules.Finding) rules.Finding {
+	if minor {
+		f.Severity = rules.Info
+	}
+	return f
 }
 
 func profile(name string, tier Tier, text string) FileProfile {

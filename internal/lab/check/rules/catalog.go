@@ -361,13 +361,13 @@ var catalog = []Rule{
 	{
 		ID: ManyLines, Severity: Warning, Style: true, Evaluator: Tokens, Source: house,
 		Title:  "SKILL.md is over 300 lines",
-		Why:    "All of it enters the context whenever the skill is used. The specification advises 500 lines at most. Not listed beside TOKEN-002.",
+		Why:    "All of it enters the context whenever the skill is used. Up to the specification's 500 lines it is only a note. Of this and TOKEN-002, one is listed.",
 		Remedy: "Move what only some tasks need into `references`.",
 	},
 	{
 		ID: ManyTokens, Severity: Warning, Style: true, Evaluator: Tokens, Source: house,
 		Title:  "SKILL.md is over 2,500 tokens",
-		Why:    "All of it enters the context whenever the skill is used, and after compaction Claude Code restores only the first 5,000. Counts use o200k_base, an estimate for other models.",
+		Why:    "All of it enters the context whenever the skill is used, and after compaction Claude Code restores only the first 5,000. Up to that it is only a note. Counts use o200k_base, an estimate for other models.",
 		Remedy: "Move what only some tasks need into `references`.",
 	},
 	{
