@@ -17,7 +17,7 @@ type compareOptions struct {
 	sources pairFlags
 	output  outputFlags
 	failOn  failOn
-	alpha   string
+	alpha   alphaFlag
 	passAt  evals.PassMark
 }
 
@@ -46,7 +46,7 @@ nothing, and is not a decision.`,
 	o.output.register(cmd)
 	o.failOn.register(cmd)
 	passAtFlag(cmd, &o.passAt)
-	cmd.Flags().StringVar(&o.alpha, "max-false-accept", contracts.DefaultAlpha().String(), "how often chance alone may give BETTER, as a `ratio` or decimal up to 1/4")
+	o.alpha.register(cmd, "give BETTER")
 	return cmd
 }
 
@@ -54,9 +54,9 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 	if err := o.output.settle(env); err != nil {
 		return err
 	}
-	alpha, err := stats.ParseRatio(o.alpha)
-	if err != nil || contracts.CheckAlpha(alpha) != nil {
-		return cli.Usage("--max-false-accept takes a number above 0 and at most 1/4, such as 1/16 or 0.05")
+	alpha, err := o.alpha.parse()
+	if err != nil {
+		return err
 	}
 	baseline, candidate, err := o.sources.load(ctx, env, args)
 	if err != nil {
@@ -73,12 +73,24 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 		next = append(next, confirm+"    # to confirm it on new runs")
 	}
 	value := func() any { return report.NewComparisonJSON(c, from, to, o.sources.warnings) }
-	var warnings []string // a terminal has shown them already, but a saved report has not
-	if o.output.out != "" || o.output.format == asMarkdown || o.output.format == asHTML {
-		warnings = o.sources.warnings
-	}
-	if err := o.output.show(env, report.Comparison(c, from, to, warnings...), value, next...); err != nil {
+	if err := o.output.show(env, report.Comparison(c, from, to, o.output.unseen(o.sources.warnings)...), value, next...); err != nil {
 		return err
 	}
 	return o.failOn.check(c.Verdict == compare.Better && !c.Harmful(), c.Harmful())
+}
+
+// An alphaFlag is --max-false-accept, for a look that no contract governs.
+type alphaFlag string
+
+func (a *alphaFlag) register(cmd *cobra.Command, mistake string) {
+	usage := "how often chance alone may " + mistake + ", as a `ratio` or decimal up to 1/4"
+	cmd.Flags().StringVar((*string)(a), "max-false-accept", contracts.DefaultAlpha().String(), usage)
+}
+
+func (a alphaFlag) parse() (stats.Ratio, error) {
+	alpha, err := stats.ParseRatio(string(a))
+	if err != nil || contracts.CheckAlpha(alpha) != nil {
+		return alpha, cli.Usage("--max-false-accept takes a number above 0 and at most 1/4, such as 1/16 or 0.05")
+	}
+	return alpha, nil
 }

@@ -37,7 +37,7 @@ does not verify.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Look at results", resultsCommand, compareCommand)
+	group("Look at results", resultsCommand, compareCommand, historyCommand)
 
 	group("Test a change", startCommand, initCommand, ingestCommand, compileCommand, registerCommand, planCommand, recordCommand, trialCommand, decideCommand)
 

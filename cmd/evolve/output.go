@@ -75,6 +75,15 @@ func (f *outputFlags) settle(env *cli.Env) error {
 	return nil
 }
 
+// unseen returns the warnings that a report must carry. A terminal has shown them
+// already, but a saved report has not.
+func (f *outputFlags) unseen(warnings []string) []string {
+	if f.out != "" || f.format == asMarkdown || f.format == asHTML {
+		return warnings
+	}
+	return nil
+}
+
 // show delivers a report. value builds its JSON form, and next is what to run
 // after it.
 func (f *outputFlags) show(env *cli.Env, doc report.Document, value func() any, next ...string) error {

@@ -14,22 +14,25 @@ import (
 // Comparison explains a quick look at two arms, which go by the names given.
 // The warnings are from reading the results.
 func Comparison(c compare.Comparison, baseline, candidate string, warnings ...string) Document {
-	var read list
-	for _, warning := range warnings {
-		read = append(read, item{unclear, line{{clip(plain.Safe(warning), 4*maxName), nameSpan}}})
-	}
 	top := comparisonBanner(c)
 	top.subject = say("%v against %v", name(candidate), name(baseline))
 	return Document{
 		title: say("evolve compare"),
 		body: []block{
-			top, slices.Concat(breakage(c), whatWouldSettle(c), caveats(c), read),
+			top, slices.Concat(breakage(c), whatWouldSettle(c), caveats(c), readingWarnings(warnings)),
 			figures{c.Vote, c.Mean.Gain().Float(), c.Interval},
 			slices.Concat(facts{gainFact(c.Mean, c.Interval, c.Measured), runsFact(c)}, usageFacts(c.Usage), caseFacts(c)),
 			comparisonChart(c),
 		},
 		footer: []block{aside(say("A quick look, not a decision: no plan was frozen before these results. %v", noAuthority()))},
 	}
+}
+
+func readingWarnings(warnings []string) (read list) {
+	for _, warning := range warnings {
+		read = append(read, item{unclear, line{{clip(plain.Safe(warning), 4*maxName), nameSpan}}})
+	}
+	return read
 }
 
 func comparisonBanner(c compare.Comparison) banner {

@@ -95,6 +95,8 @@ func (p *htmlPage) draw(b block) {
 		p.table(b)
 	case chart:
 		p.chart(b)
+	case trend:
+		p.trend(b)
 	case figures:
 		p.figures(b)
 	case section:

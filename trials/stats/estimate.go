@@ -22,19 +22,22 @@ func MeanInterval(differences []Ratio) (Interval, bool) {
 	for _, d := range differences {
 		squares += (d.Float() - mean) * (d.Float() - mean)
 	}
-	half := student975(n-1) * math.Sqrt(squares/float64(n-1)/float64(n))
+	half := Student975(n-1) * math.Sqrt(squares/float64(n-1)/float64(n))
 	return Interval{max(-1, mean-half), min(1, mean+half)}, true
 }
 
-// student975 returns the 97.5th percentile of Student's t distribution: from a
+// Student975 returns the 97.5th percentile of Student's t distribution: from a
 // table for few degrees of freedom, else by the Cornish-Fisher expansion.
-func student975(freedom int) float64 {
+func Student975(freedom int) float64 {
 	if freedom <= 4 {
 		return [...]float64{12.7062, 4.3027, 3.1824, 2.7764}[freedom-1]
 	}
 	v := float64(freedom)
 	return 1.959964 + (2.372272+(2.822499+(2.555850+1.589534/v)/v)/v)/v
 }
+
+// Quantile returns the standard normal value that a share p of all lie below.
+func Quantile(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*p-1) }
 
 // wantedPower is how often a plan should find the gain that it claims to detect.
 const wantedPower = 0.8

@@ -64,6 +64,10 @@ func (r Ratio) Sign() int { return r.big().Sign() }
 
 // Float returns r for display.
 func (r Ratio) Float() float64 {
+	const exactBits = 53 // floats hold such integers exactly, and divide them far faster
+	if num, den := r.big().Num(), r.big().Denom(); num.BitLen() <= exactBits && den.BitLen() <= exactBits {
+		return float64(num.Int64()) / float64(den.Int64())
+	}
 	f, _ := r.big().Float64()
 	return f
 }

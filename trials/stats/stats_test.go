@@ -67,7 +67,7 @@ func TestFewestCases(t *testing.T) {
 
 func TestStudentMatchesTheTables(t *testing.T) {
 	for freedom, want := range map[int]float64{5: 2.5706, 9: 2.2622, 30: 2.0423, 120: 1.9799} {
-		if got := student975(freedom); math.Abs(got-want) > 0.001 {
+		if got := Student975(freedom); math.Abs(got-want) > 0.001 {
 			t.Errorf("t(%d) = %.4f, want %.4f", freedom, got, want)
 		}
 	}

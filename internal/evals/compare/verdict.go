@@ -6,6 +6,7 @@ import (
 
 	"evolve/internal/evals"
 	"evolve/internal/evals/compare/ranks"
+	"evolve/trials/stats"
 )
 
 // A tally gathers the cases under one reading.
@@ -61,7 +62,7 @@ func (c *Comparison) judge(t *tests) {
 	}
 
 	alpha, widening := c.Alpha.Float(), t.drift.widening()
-	bar := math.Erfc(widening*quantile(1-alpha)/math.Sqrt2) / 2
+	bar := math.Erfc(widening*stats.Quantile(1-alpha)/math.Sqrt2) / 2
 	ahead, behind := ranks.AtMost(wary.Above, bar), ranks.AtMost(even.Below, bar)
 	better := ahead && t.wary.leans() > 0
 	c.Verdict = Unclear
@@ -80,9 +81,6 @@ func (c *Comparison) judge(t *tests) {
 	}
 }
 
-// quantile returns the standard normal value that a share p of all lie below.
-func quantile(p float64) float64 { return math.Sqrt2 * math.Erfinv(2*p-1) }
-
 // forecast estimates what would settle a lead of z standard deviations four times
 // in five, if it is real. A real lead grows with the square root of the runs.
 func (c *Comparison) forecast(z float64) {
@@ -90,7 +88,7 @@ func (c *Comparison) forecast(z float64) {
 	if z <= 0 {
 		return
 	}
-	needed := (quantile(1-c.Alpha.Float()) + quantile(0.8)) / z
+	needed := (stats.Quantile(1-c.Alpha.Float()) + stats.Quantile(0.8)) / z
 	more, cases := needed*needed-1, float64(c.Cases())
 	if repeats := math.Ceil(more * float64(c.Pairs) / cases); repeats <= mostRepeats {
 		c.MoreRepeats = max(1, int(repeats))

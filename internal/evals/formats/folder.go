@@ -14,7 +14,8 @@ import (
 	"evolve/internal/files/stream"
 )
 
-func mayHoldResults(name string) bool {
+// MayHoldResults reports whether a file in a folder is named like results.
+func MayHoldResults(name string) bool {
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson", ".eval", ".xml", ".csv", ".tsv", ".zst"}, filepath.Ext(name))
 }
 
@@ -41,7 +42,7 @@ func severalThings(dir, things string, choices []string) error {
 // folder reads all the results under dir. Tools that spread one run over many
 // files claim theirs first, so that what an agent left among them is not read.
 func (l *loader) folder(dir string) error {
-	found, err := stream.Walk(l.ctx, dir, mayHoldResults)
+	found, err := stream.Walk(l.ctx, dir, MayHoldResults)
 	if err != nil {
 		return err
 	}

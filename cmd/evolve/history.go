@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"evolve/internal/cli"
+	"evolve/internal/evals"
+	"evolve/internal/evals/history"
+	"evolve/internal/report"
+)
+
+type historyOptions struct {
+	sources sourceFlags
+	output  outputFlags
+	choice  evals.VersionChoice
+	alpha   alphaFlag
+	opt     history.Options
+}
+
+func historyCommand(env *cli.Env) *cobra.Command {
+	var o historyOptions
+	cmd := &cobra.Command{
+		Use:   "history PATH...",
+		Short: "Show what has worked over a skill's versions, and what to fix next",
+		Long: `Show what has worked over a skill's versions, and what to fix next.
+
+Give a skill-creator workspace, several results oldest first, or one table with the
+versions in a column. It shows each version's score with its noise, the rises and
+falls that are more than noise, and the checks that always fail, are flaky, or pass
+without the skill too. Where the cases or the model changed, only what is shared is
+compared. It needs no store and records nothing.`,
+		Example: `  evolve history my-skill-workspace
+  evolve history v1.json v2.json v3.json --out history.html
+  evolve history runs.csv --versions commit --last 5`,
+		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, env, args) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.choice.Column, "versions", "", "`column` that names each row's version (default: version, iteration, arm or repeat)")
+	flags.IntVar(&o.opt.Last, "last", 0, "count the checks over only the latest `N` versions (default: all)")
+	flags.StringVar(&o.choice.Arm, "arm", "", "`name` of the arm to follow (default: the only one, else the one with the skill)")
+	flags.StringVar(&o.choice.Arm, "candidate-arm", "", "the same as --arm `name`")
+	flags.StringVar(&o.choice.Without, "baseline-arm", "", "`name` of the arm that ran without the skill (default: from well-known names)")
+	cmd.MarkFlagsMutuallyExclusive("arm", "candidate-arm")
+	o.sources.register(cmd)
+	o.output.register(cmd)
+	passAtFlag(cmd, &o.opt.PassAt)
+	o.alpha.register(cmd, "show a step")
+	return cmd
+}
+
+func (o *historyOptions) run(cmd *cobra.Command, env *cli.Env, paths []string) (err error) {
+	if err := o.output.settle(env); err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		return cli.Usage("give a workspace or results, oldest first").WithHint("for example `evolve history my-skill-workspace`")
+	}
+	if cmd.Flags().Changed("last") && o.opt.Last < 1 {
+		return cli.Usage("--last takes a number of versions, 1 or more")
+	}
+	if o.opt.Alpha, err = o.alpha.parse(); err != nil {
+		return err
+	}
+	versions, err := o.gather(cmd.Context(), env, paths)
+	if err != nil {
+		return err
+	}
+	h, err := history.Of(versions, o.opt)
+	if err != nil {
+		return err
+	}
+	doc := report.History(h, subjectOf(paths, versions), o.output.unseen(o.sources.warnings)...)
+	return o.output.show(env, doc, func() any { return report.NewHistoryJSON(h, o.sources.warnings) })
+}
+
+// gather reads the versions, and prints any warnings.
+func (o *historyOptions) gather(ctx context.Context, env *cli.Env, paths []string) (_ []evals.Version, err error) {
+	if o.choice.Choice, err = o.sources.choice(o.choice.Arm, nil); err != nil {
+		return nil, err
+	}
+	columns := evals.VersionColumns()
+	if o.choice.Column = evals.ColumnName(o.choice.Column); o.choice.Column != "" {
+		columns = []string{o.choice.Column}
+	}
+	o.sources.opt.Columns = slices.Concat(o.sources.opt.Columns, columns)
+	read := func(path string) (*evals.Set, error) { return o.sources.read(ctx, env, []string{path}) }
+	versions, warnings, err := history.Gather(history.Sources{Paths: paths, Choice: o.choice, Read: read})
+	if err != nil {
+		return nil, err
+	}
+	o.sources.warnings = warnings
+	o.sources.note(env)
+	return versions, nil
+}
+
+// subjectOf says whose history it is, without the folders above it.
+func subjectOf(paths []string, versions []evals.Version) string {
+	whole, err := filepath.Abs(paths[0])
+	if err != nil || len(paths) > 1 {
+		return versions[0].Name + " to " + versions[len(versions)-1].Name
+	}
+	return filepath.Base(whole)
+}

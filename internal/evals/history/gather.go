@@ -1,0 +1,139 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"evolve/contracts/fault"
+	"evolve/internal/evals"
+	"evolve/internal/evals/formats"
+)
+
+// Sources say where a skill's versions are.
+type Sources struct {
+	Paths  []string // oldest first
+	Choice evals.VersionChoice
+	Read   func(path string) (*evals.Set, error)
+}
+
+// Gather reads the versions: one for each path, or for each iteration of a
+// workspace, or for each value in a table's column. It also returns warnings.
+func Gather(s Sources) ([]evals.Version, []string, error) {
+	g := gatherer{Sources: s}
+	var paths []string
+	found := map[string]bool{} // not named by the user
+	for _, path := range g.inOrder() {
+		inside := versionsIn(path)
+		if len(inside) == 0 {
+			paths = append(paths, path)
+		}
+		for _, path := range inside {
+			paths, found[path] = append(paths, path), true
+		}
+	}
+	var skipped error
+	for i, name := range namesOf(paths) {
+		err := g.add(paths[i], name, len(paths) == 1)
+		switch {
+		case found[paths[i]] && (fault.Is(err, "no-results") || fault.Is(err, "unknown-arm")): // it may be under way
+			skipped = cmp.Or(skipped, err)
+			g.warn("left out %s, which %s", name, fault.From(err).Message)
+		case err != nil:
+			return nil, nil, err
+		}
+	}
+	if len(g.versions) == 0 {
+		return nil, nil, skipped
+	}
+	g.dropNoSkill()
+	return g.versions, g.warnings, nil
+}
+
+type gatherer struct {
+	Sources
+	versions []evals.Version
+	warnings []string
+}
+
+func (g *gatherer) warn(format string, args ...any) {
+	g.warnings = append(g.warnings, fmt.Sprintf(format, args...))
+}
+
+// inOrder returns the paths as given, unless a shell's pattern put v10 before v2.
+func (g *gatherer) inOrder() []string {
+	sorted := slices.SortedStableFunc(slices.Values(g.Paths), compareNumbered)
+	if !slices.IsSorted(g.Paths) || !numbered(g.Paths) || slices.Equal(sorted, g.Paths) {
+		return g.Paths
+	}
+	g.warn("read the paths in the order of their numbers, from %s to %s", sorted[0], sorted[len(sorted)-1])
+	return sorted
+}
+
+func (g *gatherer) add(path, name string, alone bool) error {
+	set, err := g.Read(path)
+	if err != nil {
+		return err
+	}
+	choice := g.Choice
+	if choice.Column == "" && alone {
+		choice.Column = set.VersionColumn(choice.Choice)
+	}
+	versions, err := set.Versions(choice)
+	if err != nil {
+		return err
+	}
+	g.warnings = append(g.warnings, set.Warnings...)
+	if choice.Column != g.Choice.Column && len(versions) == 1 && choice.Column == "repeat" {
+		versions[0].Name = ""
+	} else if choice.Column != g.Choice.Column && !slices.Contains(evals.VersionColumns(), choice.Column) {
+		g.warn("%s: took each %s for a version; --versions COLUMN names another column", path, choice.Column)
+	}
+	var names []string
+	for i := range versions {
+		versions[i].Name = cmp.Or(versions[i].Name, name)
+		names = append(names, versions[i].Name)
+	}
+	if numbered(names) {
+		slices.SortStableFunc(versions, func(a, b evals.Version) int { return compareNumbered(a.Name, b.Name) })
+	}
+	g.versions = append(g.versions, versions...)
+	return nil
+}
+
+// dropNoSkill leaves out the versions that have only no-skill runs, unless all do.
+func (g *gatherer) dropNoSkill() {
+	if !slices.ContainsFunc(g.versions, func(v evals.Version) bool { return !v.RanWithoutSkill() }) {
+		return
+	}
+	g.versions = slices.DeleteFunc(g.versions, func(v evals.Version) bool {
+		if v.RanWithoutSkill() {
+			g.warn("left out %s, which has only runs without the skill", v.Name)
+		}
+		return v.RanWithoutSkill()
+	})
+}
+
+// versionsIn returns the versions that a folder holds, in order: its folders that are
+// named like iteration-3 or v3, or else its files, if only numbers tell them apart.
+func versionsIn(dir string) []string {
+	entries, _ := os.ReadDir(dir) // reading it as results says what is wrong
+	var folders, files []string
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		info, err := os.Stat(path) // through any link
+		switch {
+		case err != nil:
+		case info.IsDir() && versionName().MatchString(entry.Name()):
+			folders = append(folders, path)
+		case !info.IsDir() && formats.MayHoldResults(entry.Name()):
+			files = append(files, path)
+		}
+	}
+	if len(folders) == 0 && len(files) > 1 && numbered(files) {
+		folders = files
+	}
+	return slices.SortedStableFunc(slices.Values(folders), compareNumbered)
+}

@@ -1,0 +1,137 @@
+package evals
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"evolve/contracts/fault"
+)
+
+// A Version is the runs of one version of a skill.
+type Version struct {
+	Name    string // the user's own text
+	Runs    Arm
+	Without Rows // the same cases with no skill; nil if there are no such runs
+}
+
+// RanWithoutSkill reports whether the version's own runs are named as having no skill.
+func (v Version) RanWithoutSkill() bool { return v.Runs.noSkill }
+
+// A VersionChoice picks the versions in a Set, and each one's arms.
+type VersionChoice struct {
+	Choice         // its Arm is the skill's
+	Column  string // that names each row's version; "" if the Set is one version
+	Without string // the arm with no skill; "" to go by the known names
+}
+
+// VersionColumns are those that name a row's version, unless the user names another.
+func VersionColumns() []string { return []string{"version", "iteration"} }
+
+// VersionColumn returns the column that tells the versions in a lone source apart, or
+// "". Failing VersionColumns, that is arms whose names imply no role, or a table's repeats.
+func (s *Set) VersionColumn(c Choice) string {
+	for _, column := range VersionColumns() {
+		if slices.Contains(s.columns(), column) {
+			return column
+		}
+	}
+	part, err := s.slice(c)
+	if err != nil {
+		return "" // Versions says what is wrong
+	}
+	hasRole := func(a arm) bool { return RoleOf(a.name) != "" }
+	switch {
+	case len(part.arms) > 1 && c.Arm == "" && !slices.ContainsFunc(part.arms, hasRole):
+		return "arm"
+	case slices.Contains(s.sheets[0].Columns, "repeat"):
+		return "repeat"
+	}
+	return ""
+}
+
+// Versions returns the versions that the Set holds, in the order of their first
+// lines. One that lacks the chosen arm is left out, with a warning.
+func (s *Set) Versions(c VersionChoice) (versions []Version, err error) {
+	if c.Column != "" && !slices.Contains(s.columns(), c.Column) {
+		return nil, fault.Refuse("unknown-column", "has no column %q to tell versions by", c.Column).At(s.Name, 0).
+			WithHint("it has %s", Choices(s.columns()))
+	}
+	c.Choice = s.resolve(c.Choice)
+	keep, err := s.keeper(c.Where)
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range s.split(c.Column, keep) {
+		version, lacks := part.version(c)
+		if lacks != nil {
+			err = cmp.Or(err, lacks)
+			s.warn("left out %s, which %s", part.name, fault.From(lacks).Message)
+			continue
+		}
+		versions = append(versions, version)
+	}
+	if len(versions) > 0 {
+		return versions, nil
+	}
+	return nil, err
+}
+
+// A versionSlice is the rows of every arm that have one value in a column.
+type versionSlice struct {
+	slice
+	name   string
+	first  [2]int             // the sheet and line of its first row
+	places map[string][]place // by arm
+}
+
+func (s *Set) split(column string, keep func(*Row) bool) (parts []*versionSlice) {
+	named := map[string]*versionSlice{}
+	var at place
+	var r Row // one for all, since keep takes its address
+	for at, r = range s.placed(0, len(s.sheets)) {
+		if !keep(&r) {
+			continue
+		}
+		name, where := "", [2]int{int(at.sheet), r.Line}
+		if column != "" {
+			name = cmp.Or(strings.TrimSpace(s.spellings(&r, column)[0]), Unnamed)
+		}
+		part := named[name]
+		if part == nil {
+			part = &versionSlice{slice: slice{set: s}, name: name, first: where, places: map[string][]place{}}
+			named[name], parts = part, append(parts, part)
+		}
+		if slices.Compare(where[:], part.first[:]) < 0 {
+			part.first = where
+		}
+		if part.places[r.Arm] == nil {
+			part.arms = append(part.arms, arm{name: r.Arm, stated: r.stated.Arm, about: r.stated.About})
+		}
+		part.places[r.Arm] = append(part.places[r.Arm], at)
+	}
+	slices.SortStableFunc(parts, func(a, b *versionSlice) int { return slices.Compare(a.first[:], b.first[:]) })
+	return parts
+}
+
+func (p *versionSlice) version(c VersionChoice) (Version, error) {
+	rowsOf := func(a arm) Rows { return &selection{unpacker{set: p.set}, p.places[a.name]} }
+	var without Rows
+	if c.Without != "" && len(p.arms) > 1 {
+		named, err := p.find(c.Without, Baseline, "--baseline-arm NAME")
+		if err != nil {
+			return Version{}, err
+		}
+		without, p.arms = rowsOf(named), slices.DeleteFunc(p.arms, func(a arm) bool { return a == named })
+	}
+	chosen, err := p.find(c.Arm, Candidate, "--arm NAME")
+	if err != nil {
+		return Version{}, err
+	}
+	bare := slices.IndexFunc(p.arms, func(a arm) bool { return NoSkill(a.name) && a != chosen })
+	if without == nil && bare >= 0 {
+		without = rowsOf(p.arms[bare])
+	}
+	runs := Arm{Rows: rowsOf(chosen), Name: chosen.shown(), noSkill: NoSkill(chosen.name)}
+	return Version{Name: p.name, Runs: runs, Without: without}, nil
+}
