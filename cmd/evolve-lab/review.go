@@ -29,7 +29,7 @@ func reviewCommand(env *cli.Env) *cobra.Command {
 
 The judge gets each case twice, with the answers in either order, and the evaluation
 abstains where the two rulings disagree. It reads the packet alone, so it cannot know
-which answer is whose. Each case is saved as it is judged: if the judge fails, run the
+which answer is whose. Its work is saved as it goes: if the judge fails, run the
 same command again, and it goes on from there.`,
 		Example: `  evolve-lab review packet.json --judge codex
   evolve-lab review packet.json --judge-run 'python3 judge.py' --by judge@other-vendor --out evaluation.json`,

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
+	"time"
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
@@ -73,10 +75,21 @@ func (o reviewOptions) askJudge(ctx context.Context, env *cli.Env, r referee.Ref
 	}
 	progress := env.Progress("judging", int64(len(p.Cases)-len(e.Cases)))
 	defer progress.Stop()
+	var saved time.Time
+	save := func() error {
+		saved = time.Now()
+		return files.ReplaceFile(o.out, 0o644, files.Indented(e))
+	}
 	err = r.Review(ctx, p, e, func() error {
 		progress.Add(1)
-		return files.ReplaceFile(o.out, 0o644, files.Indented(e))
+		if time.Since(saved) < time.Second { // a quick judge would have the whole file written for every case
+			return nil
+		}
+		return save()
 	})
+	if len(e.Cases) > 0 {
+		err = cmp.Or(save(), err)
+	}
 	if _, failed := errors.AsType[*graders.Failure](err); failed {
 		return fault.New(fault.System, "judge-failed", "%w", err).
 			WithHint("%d of %d cases are judged and kept; the same command goes on from there", len(e.Cases), len(p.Cases))
