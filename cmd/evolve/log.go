@@ -91,6 +91,9 @@ func gist(e *ledger.Entry) string {
 		Terms     struct {
 			Trial string `json:"trial_id"`
 		} `json:"terms"`
+		Evaluator struct {
+			ID string `json:"actor_id"`
+		} `json:"evaluator"`
 		Phase    string `json:"phase"`
 		Status   string `json:"status"`
 		Verdict  string `json:"verdict"`
@@ -103,6 +106,6 @@ func gist(e *ledger.Entry) string {
 	}
 	_ = json.Unmarshal(e.Payload, &p) // judging the payload is validate's job
 	r, o := p.Request, p.Outcome
-	subject := cmp.Or(p.Evidence, r.Trial, r.Terms.Trial, r.Candidate, r.Skill, r.LabSkill)
+	subject := cmp.Or(p.Evidence, r.Trial, r.Terms.Trial, r.Candidate, r.Skill, r.LabSkill, r.Evaluator.ID)
 	return subject + " " + cmp.Or(o.Decision, o.Status, r.Verdict, r.Phase)
 }

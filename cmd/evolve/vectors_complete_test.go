@@ -18,7 +18,7 @@ import (
 
 // unreleased lists the kinds and reason codes of rules that are not frozen yet.
 // It must be empty in a release.
-var unreleased = []string{"trial-marks", "panel-incomplete", "sequential-plan", "case-broken", "found-worse", "no-gain", "independent-review-needed", "eligible-pattern-needed"}
+var unreleased = []string{"trial-ballot", "panel-incomplete", "sequential-plan", "case-broken", "found-worse", "no-gain", "independent-review-needed", "eligible-pattern-needed"}
 
 // A vocabulary is kinds of entry and reason codes. A blind trial's codes stand
 // apart, since a decision has some of the same spelling.

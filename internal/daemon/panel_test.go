@@ -44,16 +44,16 @@ func TestPanelThroughTheSocket(t *testing.T) {
 
 	send("trial-seal", sealed.Pledge()).has()
 	first, last := count.Ballots()[0], count.Ballots()[1]
-	send("trial-marks", first).has(`"waiting_for":[{"actor_id":"judge-2"`)
+	send("trial-ballot", first).has(`"waiting_for":[{"actor_id":"judge-2"`)
 	first.OutcomeClaimed = true
-	send("trial-marks", first).want(http.StatusConflict, "duplicate-marks")
+	send("trial-ballot", first).want(http.StatusConflict, "duplicate-marks")
 	send("trial-result", disclosure).want(http.StatusConflict, "panel-waiting")
 	stored, err := os.ReadFile(filepath.Join(s.root, "ledger.jsonl"))
 	must(t, err)
 	if seen := string(stored) + s.get(inRun+"/report").has().text + s.get(inRun+"/log").has().text; strings.Contains(seen, sealed.Salt) {
 		t.Error("the opening that was refused can be read")
 	}
-	send("trial-marks", last).has(`"waiting_for":[]`)
+	send("trial-ballot", last).has(`"waiting_for":[]`)
 	send("trial-result", disclosure).has(`"decision":"SHADOW_ACCEPTED"`, `"unanimous_cases":4`)
 	s.get(inRun + "/validate").has(`"VALID"`)
 }

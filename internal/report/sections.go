@@ -37,6 +37,7 @@ func (r Run) otherCandidates(explained []state.CandidateView) section {
 
 func (r Run) trials(candidates []state.CandidateView) section {
 	t := table{head: []string{"trial", "candidate", "verdict", "vote", "score of 10"}}
+	notes := []block{aside(say("A trial can veto a candidate. It does not replace the test."))}
 	for _, c := range candidates {
 		for _, trial := range c.Trials {
 			id := name(trial.TrialID)
@@ -48,15 +49,14 @@ func (r Run) trials(candidates []state.CandidateView) section {
 				continue
 			}
 			v := trial.Result.Outcome
-			vote := say("%v; %v", Tally(v.Vote), Chance(v.P))
 			if v.Panel != nil {
-				vote = say("%v; panel: %v", vote, v.Panel.Agreement.String())
+				notes = append(notes, aside(say("The panel of %v: %v.", id, v.Panel.Agreement.String())))
 			}
-			t.add(id, name(c.ID), say("%v: %v", v.Decision, names(v.Reasons)), vote,
+			t.add(id, name(c.ID), say("%v: %v", v.Decision, names(v.Reasons)), say("%v; %v", Tally(v.Vote), Chance(v.P)),
 				say("%v", fmt.Sprintf("%.1f → %.1f", v.Means.Baseline.Float(), v.Means.Candidate.Float())))
 		}
 	}
-	return tabled("Blind trials", t, aside(say("A trial can veto a candidate. It does not replace the test.")))
+	return tabled("Blind trials", t, notes...)
 }
 
 func (r Run) attempts() section {

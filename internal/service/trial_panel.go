@@ -34,7 +34,7 @@ func (s Session) resolvePanel(count *blind.Count, absent blind.Reviewers) (reply
 	}
 	anyAdded := false
 	for _, ballot := range given {
-		_, added, err := store.SubmitValue(s.Store, state.TrialMarks, run, ballot)
+		_, added, err := store.SubmitValue(s.Store, state.TrialBallot, run, ballot)
 		if err != nil {
 			return reply, err
 		}

@@ -8,8 +8,8 @@ import (
 	"evolve/trials/blind"
 )
 
-// A TrialMarksRecord is one panellist's marks.
-type TrialMarksRecord = Record[blind.Ballot, Awaited]
+// A TrialBallotRecord is one panellist's marks.
+type TrialBallotRecord = Record[blind.Ballot, Awaited]
 
 // Awaited names the panellists who have yet to mark. It is all that the ledger
 // says of a trial until its seal opens.
@@ -17,14 +17,14 @@ type Awaited struct {
 	Waiting blind.Reviewers `json:"waiting_for"`
 }
 
-// TrialMarks records a panellist's marks while the trial is still blind, so that
+// TrialBallot records a panellist's marks while the trial is still blind, so that
 // they cannot be changed or left out once the arms are known.
-var TrialMarks = Kind[blind.Ballot, Awaited]{
-	Name: "trial-marks", Schema: "trial-marks",
-	keys: func(r TrialMarksRecord) []string { return []string{string(r.Request.Commitment)} },
+var TrialBallot = Kind[blind.Ballot, Awaited]{
+	Name: "trial-ballot", Schema: "trial-ballot",
+	keys: func(r TrialBallotRecord) []string { return []string{string(r.Request.Commitment)} },
 }
 
-func judgeTrialMarks(s *State, req Request, b blind.Ballot) (Awaited, error) {
+func judgeTrialBallot(s *State, req Request, b blind.Ballot) (Awaited, error) {
 	seal, ok := TrialSeal.last(s, string(b.Commitment))
 	if !ok || seal.Run != req.Run {
 		return Awaited{}, ErrNoTrial(b.Commitment)
@@ -36,7 +36,7 @@ func judgeTrialMarks(s *State, req Request, b blind.Ballot) (Awaited, error) {
 	if err := terms.CheckBallot(b, terms.Panel.Cases); err != nil {
 		return Awaited{}, err
 	}
-	for _, old := range TrialMarks.find(s, string(b.Commitment)) {
+	for _, old := range TrialBallot.find(s, string(b.Commitment)) {
 		if old.asks(b) {
 			return old.again()
 		} else if blind.SameReviewer(old.Request.Evaluator, b.Evaluator) {
@@ -52,7 +52,7 @@ func judgeTrialMarks(s *State, req Request, b blind.Ballot) (Awaited, error) {
 
 // Ballots returns the marks that a packet's panel has recorded, oldest first.
 func (s *State) Ballots(packet contracts.Digest) (ballots []blind.Ballot) {
-	for _, r := range TrialMarks.find(s, string(packet)) {
+	for _, r := range TrialBallot.find(s, string(packet)) {
 		ballots = append(ballots, r.Request)
 	}
 	return ballots

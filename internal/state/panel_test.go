@@ -67,7 +67,7 @@ func TestLedgerHoldsNothingOfTheMappingUntilTheLastHasMarked(t *testing.T) {
 					t.Fatalf("an early opening: %v", err)
 				}
 			}
-			payload, err := submit(b, state.TrialMarks, ballot)
+			payload, err := submit(b, state.TrialBallot, ballot)
 			b.check(err)
 			readable = slices.Concat(readable, payload)
 		}
@@ -95,7 +95,7 @@ func TestPanelRefusals(t *testing.T) {
 		}
 	}
 	taken := refused("")
-	refused("trial-not-found")(submit(b, state.TrialMarks, trial.ballots[0]))
+	refused("trial-not-found")(submit(b, state.TrialBallot, trial.ballots[0]))
 	friends := trial.pledge
 	friends.Terms.CandidateProposer = contracts.Actor{ID: "someone", Lineage: "else"}
 	friends.Terms.Panel = &blind.Panel{Reviewers: blind.Reviewers{blindtest.Judge(), {ID: "maker", Lineage: "home"}}, Cases: 8}
@@ -104,9 +104,9 @@ func TestPanelRefusals(t *testing.T) {
 
 	short, stranger := trial.ballots[0], trial.ballots[0]
 	short.Marks, stranger.Evaluator = short.Marks[1:], blindtest.Judge()
-	refused("incomplete-evaluation")(submit(b, state.TrialMarks, short))
-	refused("not-on-panel")(submit(b, state.TrialMarks, stranger))
-	taken(submit(b, state.TrialMarks, trial.ballots[0]))
+	refused("incomplete-evaluation")(submit(b, state.TrialBallot, short))
+	refused("not-on-panel")(submit(b, state.TrialBallot, stranger))
+	taken(submit(b, state.TrialBallot, trial.ballots[0]))
 
 	alone, closing := trial.disclosure, trial.disclosure
 	alone.Ballot = trial.ballots[0]
@@ -115,5 +115,5 @@ func TestPanelRefusals(t *testing.T) {
 	refused("not-absent")(submit(b, state.TrialResult, closing))
 	closing.Absent = closing.Absent[1:]
 	taken(submit(b, state.TrialResult, closing))
-	refused("trial-resolved")(submit(b, state.TrialMarks, trial.ballots[1]))
+	refused("trial-resolved")(submit(b, state.TrialBallot, trial.ballots[1]))
 }

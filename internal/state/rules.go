@@ -48,7 +48,7 @@ func init() {
 	since(2,
 		bind(Register, judgeRegister),
 		bind(TrialSeal, judgeTrialSeal),
-		bind(TrialMarks, judgeTrialMarks),
+		bind(TrialBallot, judgeTrialBallot),
 		bind(SequentialPlan, judgeSequentialPlan),
 		bind(Measure, judgeMeasure),
 	)

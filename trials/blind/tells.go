@@ -49,8 +49,9 @@ func (s *Spec) Tells() (tells []Tell) {
 			}
 		}
 		prompt, baseline, candidate = fold(prompt, c.Prompt), fold(baseline, c.BaselineAnswer), fold(candidate, c.CandidateAnswer)
+		anyNamed := bytes.Contains(baseline, []byte("skill")) || bytes.Contains(candidate, []byte("skill")) // spares most of the searches
 		for _, word := range words {
-			if slices.Contains(named, word) || !hasWord(prompt, word) {
+			if isNamed := slices.Contains(named, word); isNamed && anyNamed || !isNamed && !hasWord(prompt, word) {
 				add(Tell{Word: word}, hasWord(baseline, word), hasWord(candidate, word))
 			}
 		}
