@@ -123,6 +123,7 @@ func printLeftOut(env *cli.Env, left evidence.LeftOut) {
 	}{
 		{left.Unplanned, "of unplanned cases"}, {left.OtherPhase, "of the other phase"}, {left.OtherModel, "on another model or runtime"},
 		{left.Recorded, "recorded before"}, {left.Replays, "that only repeat another"}, {left.Unfilled, "not filled in"},
+		{left.Later, "beyond what one batch holds, which the same command takes next"},
 		{left.Surplus, "beyond the planned repeats"}, {left.Unpaired, "with no run on the other arm"},
 	} {
 		if r.rows > 0 {

@@ -100,7 +100,13 @@ func StatusOrEmpty(runID string, spell func(string) string, reply StatusReply, e
 }
 
 func candidateStatus(st *state.State, c state.Candidate) CandidateStatus {
-	plan, a := st.LeadingPlan(c), st.Assess(c)
+	plan := st.LeadingPlan(c)
+	a := trials.Assessment{Decision: c.Latest.Outcome}
+	if !c.Final() {
+		a = st.Assess(c)
+	} else if a.Basis != nil { // a final decision says it all, so its results need not be read
+		a.Found = *a.Basis
+	}
 	status := CandidateStatus{
 		CandidateID: c.ID, Digest: c.Digest, PlanID: plan.ID, PlanStatus: plan.Status(), Attempt: a.Attempt,
 		Finding: a.Finding, Goal: a.Goal, Runs: a.Runs, PairsOwed: len(a.Owed), Assessment: a,

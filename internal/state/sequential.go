@@ -84,8 +84,10 @@ func (s *State) pastOf(c Candidate) past {
 		if a.Sequential && f.progress.Finding() != trials.Worse {
 			continue
 		}
-		for _, id := range f.progress.Assess(trials.Outside{}).Broken {
-			p.broken.Add(f.tests[id])
+		for _, veto := range f.progress.Decide(trials.Outside{}).Vetoes {
+			if t, isCase := f.tests[veto.Subject]; isCase {
+				p.broken.Add(t)
+			}
 		}
 	}
 	return p

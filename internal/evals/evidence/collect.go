@@ -31,6 +31,7 @@ type LeftOut struct {
 	Surplus    int `json:"surplus"`          // their case has all the pairs that it is owed
 	Unpaired   int `json:"unpaired"`         // the other arm has no run to match, and was due none
 	Unfilled   int `json:"unfilled"`         // both arms are blank, as in a to-do table
+	Later      int `json:"later"`            // they are more than one batch holds
 	Checks     int `json:"checks"`           // not rows, but checks that only some runs have
 }
 
@@ -44,10 +45,11 @@ type Collection struct {
 type collector struct {
 	trials.Intake
 	Collection
-	offer     Offer
-	owed      map[string]int // pairs, by test
-	byContent map[contracts.Digest]trials.Test
-	origins   []evals.RunPair // of Pairs
+	offer      Offer
+	owed       map[string]int // pairs, by test
+	byContent  map[contracts.Digest]trials.Test
+	mostRounds int
+	origins    []evals.RunPair // of Pairs
 }
 
 // Collect takes from an offer whatever a plan can use. It refuses the offer if a
@@ -61,6 +63,7 @@ func Collect(in trials.Intake, o Offer) (Collection, error) {
 	if err != nil {
 		return Collection{}, err
 	}
+	c.mostRounds = max(1, mostPairs/max(1, min(matching.Len(), len(in.Tests))))
 	for matched := range matching.Cases() {
 		if err := c.addCase(matched); err != nil {
 			return Collection{}, err

@@ -59,6 +59,10 @@ func (c *collector) addCase(m evals.Matched) error {
 	return nil
 }
 
+// mostPairs keeps one batch well within what an entry of the ledger can hold. A
+// larger offer gives its first rounds, and the rest when it is made again.
+const mostPairs = 20_000
+
 // addGroup pairs runs in repeat order. Where one arm has more, the other is absent
 // from as many as were due.
 func (c *collector) addGroup(t trials.Test, g evals.Group, due int) {
@@ -72,6 +76,9 @@ func (c *collector) addGroup(t trials.Test, g evals.Group, due int) {
 			origin.Candidate, pair.Candidate = g.Candidate[i], stored(g.Candidate[i])
 		}
 		switch {
+		case i >= c.mostRounds:
+			c.LeftOut.Later += reported(slices.Concat(g.Baseline[min(i, len(g.Baseline)):], g.Candidate[min(i, len(g.Candidate)):])...)
+			return
 		case unfilled(origin.Baseline) && unfilled(origin.Candidate):
 			c.LeftOut.Unfilled += 2
 			continue
