@@ -86,8 +86,23 @@ type Condition struct {
 // AllScored is the condition that no case is among those given: the ones that the
 // baseline has a score on, and the candidate none.
 func AllScored(unscored []string) Condition {
-	return Condition{Key: "cases-scored", Words: "the candidate has a score on every case that the baseline has one on", Holds: len(unscored) == 0, Cases: unscored}
+	return Condition{
+		Key: allScored, Words: "the candidate has a score on every case that the baseline has one on",
+		Holds: len(unscored) == 0, Cases: unscored,
+	}
 }
+
+// Unscored returns the cases that the baseline has a score on, and the candidate none.
+func (a Assessment) Unscored() []string {
+	for _, c := range a.Conditions {
+		if c.Key == allScored {
+			return c.Cases
+		}
+	}
+	return nil
+}
+
+const allScored = "cases-scored"
 
 // A Look is the evidence after some number of pairs.
 type Look struct {

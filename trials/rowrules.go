@@ -67,7 +67,7 @@ func (g RowRules) checkDate(testID string, arm Arm, r Row) *fault.Error {
 			WithHint("if this clock is wrong, set it right and run the cases again")
 	case early:
 		return fault.Refuse("rows-predate-plan", "this %s row of case %s is dated %s, before the plan of %s", arm, testID, spell(r.Time), spell(g.PlannedAt)).
-			WithHint("only runs made after the plan count: run the case again")
+			WithHint("only runs made after the plan count: run the case again. If this one was, first set the clock right where it ran")
 	case !g.Now.IsZero() && r.Time.After(latest):
 		return fault.Refuse("rows-in-future", "this %s row of case %s is dated %s, and the time is only %s", arm, testID, spell(r.Time), spell(g.Now)).
 			WithHint("set the clock right, here or where the runs were made; a time without a zone is read in this machine's")

@@ -65,6 +65,8 @@ func meaning(a trials.Assessment) line {
 		return say("The author must edit again or, if the edit was only meant to do no harm, test it with the goal %v.", trials.GoalNoWorse)
 	case a.Because(trials.Inconclusive):
 		return say("This plan is spent. The author must plan again, with fresh cases.")
+	case a.Finding == trials.Open && len(a.Unscored()) > 0:
+		return say("The candidate has no score on %v: %v must mend the cause, and run it again.", names(a.Unscored()), runner(a.Plan))
 	case a.Finding == trials.Open && len(a.Owed) == 0:
 		return say("The test has spent its budget: %v may raise that and make more runs, or leave it open.", runner(a.Plan))
 	case a.Finding == trials.Open:

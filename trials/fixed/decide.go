@@ -32,7 +32,7 @@ func (p *Progress) Assess(outside trials.Outside) trials.Assessment {
 	}
 	a.Found = p.found(a)
 	if p.Plan.Capped {
-		a.Basis = new(a.Found)
+		a.Basis, a.MeanGain = new(a.Found), trials.MeanPair(trials.CaseMeans(a.Cases)).Gain() // of measurements alone
 	}
 	return a
 }
