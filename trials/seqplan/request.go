@@ -2,7 +2,7 @@
 // test, as the ledger keeps it. Package sequential does the arithmetic; this one
 // freezes its terms in a plan, and turns its finding into a decision. It is pure.
 //
-// Read it in order: request.go, plan.go, progress.go, assess.go.
+// Read it in order: request.go, plan.go, progress.go, decide.go, assess.go.
 package seqplan
 
 import (
