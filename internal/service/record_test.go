@@ -51,7 +51,9 @@ func TestARerunThatReportsOnlyItsGoodRunsHasLostTheRest(t *testing.T) {
 func TestTheBudgetAndNoGainCanBeGonePast(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	ties := w.start(edit("one", maker))
+	strict := edit("one", maker)
+	strict.Goal, strict.Margin = trials.GoalNoWorse, new(stats.NewRatio(1, 1000))
+	ties := w.start(strict)
 	if a := ties.finish(same); a.Finding != trials.Open || a.Runs != ties.Runs {
 		t.Errorf("ties are %s after %d runs of %d", a.Finding, a.Runs, ties.Runs)
 	}
@@ -59,11 +61,7 @@ func TestTheBudgetAndNoGainCanBeGonePast(t *testing.T) {
 		t.Errorf("two more runs allowed, and %d asked for", len(more.Runs))
 	}
 	hopeless := w.start(edit("two", maker))
-	for range 5 {
-		w.must(second(hopeless.record(hopeless.offer(gain, "a", "b", "c"))))
-		w.must(second(hopeless.record(hopeless.offer(loss, "a", "b", "c"))))
-		w.must(second(hopeless.record(hopeless.offer(same, "a", "b", "c"))))
-	}
+	hopeless.finish(same)
 	hopeless.expect("NO_GAIN NEEDS_EVIDENCE no-gain")
 	if len(hopeless.todo(trials.Budget{}).Runs) > 0 || len(hopeless.todo(trials.Budget{Resume: true}).Runs) == 0 {
 		t.Error("NO_GAIN must ask for runs only when it is resumed")
