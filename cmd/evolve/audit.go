@@ -26,7 +26,8 @@ print each decision with its evidence. It needs no store and writes nothing. - r
 standard input.
 
 --skill answers for one exact folder. It exits 1 unless that content was SHADOW_ACCEPTED
-and has not been rejected or vetoed since. A bundle that does not verify exits 4.`,
+and has not been rejected or vetoed since. It also says which version is current.
+A bundle that does not verify exits 4.`,
 		Example: `  evolve audit ledger.bundle --key evolve.pub
   evolve audit ledger.bundle --key evolve.pub --checkpoint evolve.checkpoint --skill skills/deploy`,
 		Args: oneBundle,
@@ -35,11 +36,9 @@ and has not been rejected or vetoed since. A bundle that does not verify exits 4
 				return err
 			}
 			if c.Flags().Changed("skill") { // an empty value must not pass a merge check
-				asked, err := skill.Read(skillDir)
-				if err != nil {
+				if req.Skill, err = skill.Read(skillDir); err != nil {
 					return err
 				}
-				req.Skill = asked.Digest
 			}
 			report, err := auditFile(c.Context(), env, args[0], req)
 			if err == nil {

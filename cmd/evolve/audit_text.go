@@ -8,6 +8,7 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/report"
 	"evolve/internal/service/audit"
+	"evolve/internal/state/lineage"
 	"evolve/internal/text/plain"
 	"evolve/internal/text/terminal"
 	"evolve/trials"
@@ -62,7 +63,7 @@ func vetoNames(vetoes ...trials.Veto) string {
 	return strings.Join(names, ", ")
 }
 
-func printStanding(env *cli.Env, s *audit.Standing) {
+func printStanding(env *cli.Env, s *lineage.Folder) {
 	colour := terminal.Red
 	if s.Accepted {
 		colour = terminal.Green
@@ -70,11 +71,14 @@ func printStanding(env *cli.Env, s *audit.Standing) {
 	env.Printf("\n%s: this exact folder, with the digest %s, ", env.Paint(colour, s.Answer), s.Digest.Short())
 	where := fmt.Sprintf("%s in %s, entry %d", s.CandidateID, s.RunID, s.Entry)
 	switch s.Answer {
-	case audit.Unknown:
-		env.Printf("was not accepted.\nNo candidate in this bundle has that digest; a change to any file gives another.\n")
-	case audit.Undecided:
+	case lineage.Unknown:
+		env.Printf("was not accepted.\n")
+		if s.BaselineOf == "" {
+			env.Printf("It is unknown: no candidate has that digest, and a change to any file gives another.\n")
+		}
+	case lineage.Undecided:
 		env.Printf("was not accepted.\nIt is registered, and no decision on it stands yet.\n")
-	case audit.Overturned, string(trials.ShadowAccepted):
+	case lineage.Overturned, string(trials.ShadowAccepted):
 		env.Printf("was SHADOW_ACCEPTED, on attempt %d (%s).\n", s.Attempt, where)
 	default:
 		env.Printf("was not accepted (%s).\n", where)
@@ -90,6 +94,7 @@ func printStanding(env *cli.Env, s *audit.Standing) {
 			env.Printf("%s the results in %s reject the same content, though no decision is on record: %s.\n", but, o.RunID, strings.Join(o.Reasons, ", "))
 		}
 	}
+	printPlace(env, s)
 	if s.Accepted {
 		env.Printf("That is evidence, not permission to ship: release_authority=false.\n")
 	}

@@ -19,12 +19,13 @@ type historyOptions struct {
 	choice  evals.VersionChoice
 	alpha   alphaFlag
 	opt     history.Options
+	skill   string
 }
 
 func historyCommand(env *cli.Env) *cobra.Command {
 	var o historyOptions
 	cmd := &cobra.Command{
-		Use:   "history PATH...",
+		Use:   "history (PATH... | --skill NAME)",
 		Short: "Show what has worked over a skill's versions, and what to fix next",
 		Long: `Show what has worked over a skill's versions, and what to fix next.
 
@@ -32,13 +33,18 @@ Give a skill-creator workspace, several results oldest first, or one table with 
 versions in a column. It shows each version's score with its noise, the rises and
 falls that are more than noise, and the checks that always fail, are flaky, or pass
 without the skill too. Where the cases or the model changed, only what is shared is
-compared. It needs no store and records nothing.`,
+compared. It needs no store and records nothing.
+
+--skill reads the ledger instead: each version's commit, goal, finding and decision,
+who ran it, which is current, and how far no-worse edits have drifted.`,
 		Example: `  evolve history my-skill-workspace
   evolve history v1.json v2.json v3.json --out history.html
-  evolve history runs.csv --versions commit --last 5`,
+  evolve history runs.csv --versions commit --last 5
+  evolve history --skill release-notes`,
 		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, env, args) },
 	}
 	flags := cmd.Flags()
+	flags.StringVar(&o.skill, "skill", "", "`name` or folder of a skill, to read its versions from the ledger")
 	flags.StringVar(&o.choice.Column, "versions", "", "`column` that names each row's version (default: version, iteration, arm or repeat)")
 	flags.IntVar(&o.opt.Last, "last", 0, "count the checks over only the latest `N` versions (default: all)")
 	flags.StringVar(&o.choice.Arm, "arm", "", "`name` of the arm to follow (default: the only one, else the one with the skill)")
@@ -49,6 +55,9 @@ compared. It needs no store and records nothing.`,
 	o.output.register(cmd)
 	passAtFlag(cmd, &o.opt.PassAt)
 	o.alpha.register(cmd, "show a step")
+	for _, ofResults := range []string{"versions", "last", "arm", "candidate-arm", "baseline-arm", "where", "pass-at", "max-false-accept"} {
+		cmd.MarkFlagsMutuallyExclusive("skill", ofResults)
+	}
 	return cmd
 }
 
@@ -56,8 +65,12 @@ func (o *historyOptions) run(cmd *cobra.Command, env *cli.Env, paths []string) (
 	if err := o.output.settle(env); err != nil {
 		return err
 	}
-	if len(paths) == 0 {
-		return cli.Usage("give a workspace or results, oldest first").WithHint("for example `evolve history my-skill-workspace`")
+	if (len(paths) == 0) == (o.skill == "") {
+		return cli.Usage("give a workspace or results, oldest first; or else --skill NAME, to read the ledger").
+			WithHint("for example `evolve history my-skill-workspace`")
+	}
+	if o.skill != "" {
+		return o.fromLedger(cmd.Context(), env)
 	}
 	if cmd.Flags().Changed("last") && o.opt.Last < 1 {
 		return cli.Usage("--last takes a number of versions, 1 or more")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/report"
 	"evolve/internal/service"
@@ -16,25 +17,32 @@ import (
 )
 
 func statusCommand(env *cli.Env) *cobra.Command {
-	var runID string
+	var runID, skillDir string
 	cmd := &cobra.Command{
 		Use:     "status",
 		Short:   "Show where each run stands, and what to do next",
-		Example: "  evolve status\n  evolve status --run-id run-release-notes-1 --json",
+		Example: "  evolve status\n  evolve status --run-id run-release-notes-1 --json\n  evolve status --skill skills/release-notes",
 		Args:    cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			reply, err := ask(c.Context(), env, store.Read, func(s service.Session) (service.StatusReply, error) { return s.Status(runID) })
-			if reply, err = service.StatusOrEmpty(runID, env.Command, reply, err); err != nil {
+		RunE: func(c *cobra.Command, _ []string) (err error) {
+			var id skill.Identity
+			if c.Flags().Changed("skill") {
+				if id, err = skill.Read(skillDir); err != nil {
+					return err
+				}
+			}
+			reply, err := ask(c.Context(), env, store.Read, func(s service.Session) (service.Overview, error) { return s.Overview(runID, id) })
+			if reply.StatusReply, err = service.StatusOrEmpty(runID, env.Command, reply.StatusReply, err); err != nil {
 				return err
 			}
 			return show(env, reply, reply.Footer, func() { printStatus(env, reply) })
 		},
 	}
 	cmd.Flags().StringVar(&runID, "run-id", "", "`id` of the run (default: all)")
+	cmd.Flags().StringVar(&skillDir, "skill", "", "`folder` of a skill: is this exact content the current version?")
 	return cmd
 }
 
-func printStatus(env *cli.Env, reply service.StatusReply) {
+func printStatus(env *cli.Env, reply service.Overview) {
 	if len(reply.Runs) == 0 {
 		env.Printf("There is no run yet.\n")
 	}
@@ -61,8 +69,16 @@ func printStatus(env *cli.Env, reply service.StatusReply) {
 			env.Printf("  %s\n", report.Meaning(run.Candidates[n-1].Assessment))
 		}
 	}
+	for _, s := range reply.Skills {
+		if s.Current != nil && reply.Folder == nil {
+			env.Printf("The current version of %s is %s.\n", s.Skill, report.AcceptedVersion(s.Current))
+		}
+	}
 	if reply.Entries > 0 {
 		env.Printf("The ledger has %s; its head is %s.\n", plain.Count(reply.Entries, "entry"), reply.Head.Short())
+	}
+	if reply.Folder != nil {
+		printStanding(env, reply.Folder)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/cli/version"
 	"evolve/internal/report"
 	"evolve/internal/service"
@@ -34,8 +35,9 @@ func health(c *call) (err error) {
 
 func status(c *call) error {
 	run := c.target().Run
-	reply, err := ask(c, func(s service.Session) (service.StatusReply, error) { return s.Status(run) })
-	return c.json(service.StatusOrEmpty(run, c.opts.Spell, reply, err))
+	reply, err := ask(c, func(s service.Session) (service.Overview, error) { return s.Overview(run, skill.Identity{}) })
+	reply.StatusReply, err = service.StatusOrEmpty(run, c.opts.Spell, reply.StatusReply, err)
+	return c.json(reply, err)
 }
 
 func todo(c *call) (err error) {
@@ -107,11 +109,25 @@ func explain(c *call) error {
 	if err != nil {
 		return err
 	}
+	return c.report(func() any { return run.JSON() }, func() report.Document { return run.Document(target.Candidate) })
+}
+
+func history(c *call) error {
+	id := skill.Identity{Name: c.r.PathValue("skill")}
+	reply, err := ask(c, func(s service.Session) (service.HistoryReply, error) { return s.History(id) })
+	if err != nil {
+		return err
+	}
+	return c.report(func() any { return reply }, func() report.Document { return report.Line(reply.Line) })
+}
+
+// report sends a report in the format that the query asks for.
+func (c *call) report(value func() any, document func() report.Document) error {
 	format := cmp.Or(c.r.URL.Query().Get("format"), "json")
 	if format == "json" {
-		return c.json(run.JSON(), nil)
+		return c.json(value(), nil)
 	}
-	doc := run.Document(target.Candidate)
+	doc := document()
 	medium, ok := map[string]struct {
 		mime string
 		draw func() string

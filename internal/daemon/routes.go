@@ -24,6 +24,7 @@ func routes() []route {
 	return []route{
 		{get, "/v1/health", health, nil},
 		{get, "/v1/status", status, nil},
+		{get, "/v1/skills/{skill}/history", history, []string{"format"}},
 		{get, "/v1/log", log, nil},
 		{get, "/v1/validate", validate, []string{"chain_only"}},
 		{post, "/v1/checkpoint", checkpoint, nil},

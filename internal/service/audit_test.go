@@ -8,10 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"evolve/contracts/skill"
 	"evolve/internal/service"
 	"evolve/internal/service/audit"
 	"evolve/internal/service/signing"
 	"evolve/internal/state"
+	"evolve/internal/state/lineage"
 	"evolve/internal/state/replay"
 	"evolve/internal/store"
 	"evolve/ledger"
@@ -116,7 +118,7 @@ func TestTheStandingOfOneExactVersion(t *testing.T) {
 	w := newWorld(t)
 	stands := func(answer string, attempt, decisions int) {
 		t.Helper()
-		r, err := w.audit(w.export(), audit.Request{Skill: digest("edit")})
+		r, err := w.audit(w.export(), audit.Request{Skill: skill.Identity{Digest: digest("edit")}})
 		w.must(err)
 		if s := r.Skill; s.Answer != answer || s.Accepted != (answer == string(trials.ShadowAccepted)) || s.Attempt != attempt || len(r.Decisions) != decisions {
 			t.Fatalf("%+v with %d decisions; want %s on attempt %d, with %d", s, len(r.Decisions), answer, attempt, decisions)
@@ -129,9 +131,9 @@ func TestTheStandingOfOneExactVersion(t *testing.T) {
 		return target
 	}
 	w.open(first.Run)
-	stands(audit.Unknown, 0, 0)
+	stands(lineage.Unknown, 0, 0)
 	w.must(w.register(first, "edit"))
-	stands(audit.Undecided, 0, 0)
+	stands(lineage.Undecided, 0, 0)
 	w.attempt(first, 1, 0)
 	stands("REJECTED", 1, 1)
 	w.attempt(again("run-two"), 2, phaseCases)
@@ -143,9 +145,9 @@ func TestTheStandingOfOneExactVersion(t *testing.T) {
 	w.decide(third)
 	stands("SHADOW_ACCEPTED", 2, 3)
 	w.must(w.record(third, trials.ConfirmationPhase, reviewer, 0))
-	stands(audit.Overturned, 2, 3) // before anyone has run decide
+	stands(lineage.Overturned, 2, 3) // before anyone has run decide
 	w.decide(third)
-	stands(audit.Overturned, 2, 4)
+	stands(lineage.Overturned, 2, 4)
 
 	w.attempt(again("run-four"), 4, phaseCases)
 	stands("SHADOW_ACCEPTED", 2, 5)
@@ -156,7 +158,7 @@ func TestTheStandingOfOneExactVersion(t *testing.T) {
 		})
 		return err
 	}))
-	stands(audit.Overturned, 2, 5)
+	stands(lineage.Overturned, 2, 5)
 }
 
 // The changed byte is in each line in turn, and in each part of a line that

@@ -9,7 +9,9 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/state"
+	"evolve/internal/state/lineage"
 	"evolve/internal/state/replay"
 	"evolve/ledger"
 	"evolve/ledger/bundle"
@@ -31,7 +33,7 @@ type Request struct {
 	Name      string // of the file, for messages
 	Pins      Pins
 	ChainOnly bool
-	Skill     contracts.Digest // if set, the one version of a skill to answer for
+	Skill     skill.Identity // if set, the one version of a skill to answer for
 	Progress  Watch
 }
 
@@ -53,8 +55,8 @@ type Proof struct {
 type Report struct {
 	Status string `json:"status"`
 	Proof
-	Skill     *Standing  `json:"skill,omitzero"`
-	Decisions []Decision `json:"decisions"` // oldest first; only the skill's, if one was asked about
+	Skill     *lineage.Folder `json:"skill,omitzero"`
+	Decisions []Decision      `json:"decisions"` // oldest first; only the skill's, if one was asked about
 }
 
 // Audit reads a bundle once, and needs nothing else. An error with the status
@@ -67,7 +69,7 @@ func Audit(ctx context.Context, file io.Reader, req Request) (*Report, error) {
 		}
 		record := state.Decide.Load(st, e.Ref)
 		c, err := st.Candidate(e.Run, record.Request.CandidateID)
-		if err == nil && (req.Skill == "" || c.Digest == req.Skill) {
+		if err == nil && (req.Skill.Digest == "" || c.Digest == req.Skill.Digest) {
 			report.Decisions = append(report.Decisions, decisionOf(st, c, record))
 		}
 		return err
@@ -80,8 +82,8 @@ func Audit(ctx context.Context, file io.Reader, req Request) (*Report, error) {
 			report.Decisions[i].addLateVetoes(history.State)
 		}
 	}
-	if req.Skill != "" {
-		report.Skill = standingOf(history.State, req.Skill)
+	if req.Skill.Digest != "" {
+		report.Skill = lineage.Place(history.State, req.Skill)
 	}
 	return report, nil
 }

@@ -1,4 +1,4 @@
-package audit
+package lineage
 
 import (
 	"slices"
@@ -38,7 +38,8 @@ type Objection struct {
 	Vetoes  []trials.Veto `json:"vetoes,omitempty"`
 }
 
-func standingOf(st *state.State, digest contracts.Digest) *Standing {
+// StandingOf answers for one digest.
+func StandingOf(st *state.State, digest contracts.Digest) *Standing {
 	s, candidates := &Standing{Digest: digest, Answer: Unknown}, st.EditsWith(digest)
 	if len(candidates) > 0 {
 		s.Answer = Undecided
