@@ -101,25 +101,28 @@ func tenths(difference float64) string { return points(math.Round(1000*differenc
 func stepItems(h history.History) (items list) {
 	side := func(ends [2]string) line {
 		if ends[0] == ends[1] {
-			return name(ends[0])
+			return say("version %v", name(ends[0]))
 		}
-		return say("%v to %v", name(ends[0]), name(ends[1]))
+		return say("versions %v to %v", name(ends[0]), name(ends[1]))
 	}
 	for _, step := range h.Steps {
 		pace := ""
 		if step.End > step.Start+1 {
 			pace = ", spread over " + count(step.End-step.Start, "version")
 		}
-		items = append(items, item{toneOf(step.Verdict == compare.Better), say("%v from %v to %v: %v points%v. With %v set against %v, %v rose and %v fell.",
+		items = append(items, item{toneOf(step.Verdict == compare.Better), say("%v from %v to %v: %v points%v. %v rose and %v fell, comparing %v with %v.",
 			step.Verdict, name(step.From), name(step.To), tenths(step.Gain), pace,
-			side(step.After), side(step.Before), count(step.Wins, "case"), number(step.Losses))})
+			count(step.Wins, "case"), number(step.Losses), side(step.After), side(step.Before))})
 	}
 	return items
 }
 
-// breakItems says where the yardstick changed, and what was compared across that.
+// breakItems says where runs are missing or the yardstick changed, and what was compared across that.
 func breakItems(h history.History) (items list) {
 	for _, v := range h.Versions {
+		if missing := v.Lost + v.Unscored; v.Mean != nil && missing > 0 {
+			items = append(items, item{unclear, say("In %v, %v of %v have no score; its mean is of the rest.", name(v.Name), number(missing), count(missing+v.Runs, "run"))})
+		}
 		var changes []line
 		for i, n := range []int{v.Suite.Added, v.Suite.Removed, v.Suite.Rewritten, v.Suite.Rechecked} {
 			if n > 0 {

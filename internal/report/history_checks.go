@@ -38,17 +38,24 @@ func checkSections(h history.History) (sections []block) {
 	if len(failing)+len(flaky) == 0 {
 		about = say("%v Nothing is failing: to show a further gain, the suite needs harder cases.", about)
 	}
-	sections = []block{section{"What to fix", []block{aside(about)}}}
 	add := func(title string, checks []history.Check, advice string) {
-		if len(checks) > 0 {
-			sections = append(sections, section{title + ": " + count(len(checks), noun), []block{aside(say("%v", advice)), checkTable(checks)}})
+		if len(checks) == 0 {
+			return
 		}
+		blocks := []block{aside(say("%v", advice)), checkTable(checks)}
+		if len(sections) == 0 {
+			blocks = slices.Insert(blocks, 0, block(aside(about)))
+		}
+		sections = append(sections, section{title + ": " + count(len(checks), noun), blocks})
 	}
 	worth := " Worth is about how many points the score would gain if it always passed."
-	add("Always failing", failing, "These fail every run, or every run since the version shown. Mend the skill, or the test if it asks for the wrong thing."+worth)
-	add("Flaky", flaky, "These pass on some runs and fail on others. The skill's instruction, or the test, may be unclear."+worth)
+	add("To fix, always failing", failing, "These fail every run, or every run since the version shown. Mend the skill, or the test if it asks for the wrong thing."+worth)
+	add("To fix, flaky", flaky, "These pass on some runs and fail on others. The skill's instruction, or the test, may be unclear."+worth)
 	add("Fixed", fixed, "These failed every run, and have passed every run since the version shown.")
 	add("Passing without the skill too", idle, "These cannot show that the skill helps. They can still show that it does harm.")
+	if len(sections) == 0 {
+		return []block{section{"Nothing to fix", []block{aside(about)}}}
+	}
 	return sections
 }
 
@@ -61,6 +68,7 @@ func checkTable(checks []history.Check) table {
 		return say("%v of %v", number(f.Failed), number(f.Runs))
 	}
 	return tableOf(checks, []column[check]{
+		{"case", func(c check) line { return name(c.Case) }},
 		{"worth", func(c check) line {
 			if c.Worth == 0 {
 				return nil
@@ -68,9 +76,8 @@ func checkTable(checks []history.Check) table {
 			return say("%v", fmt.Sprintf("%.2f", 100*c.Worth))
 		}},
 		{"runs failed", func(c check) line { return failed(c.Failures) }},
-		{"without the skill", func(c check) line { return failed(c.Without) }},
+		{"with no skill", func(c check) line { return failed(c.Without) }},
 		{"since", func(c check) line { return nameIfAny(c.FailingSince + c.PassingSince) }},
-		{"case", func(c check) line { return name(c.Case) }},
 		{"check", func(c check) line { return nameIfAny(c.Words) }},
 	}...)
 }

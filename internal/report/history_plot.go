@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"evolve/internal/evals/compare"
 	"evolve/internal/evals/history"
@@ -59,7 +60,7 @@ func (t trend) axes() trendAxes {
 
 func (p *htmlPage) trend(t trend) {
 	a := t.axes()
-	p.put(`<figure><figcaption>%s</figcaption><svg height="%.0f" role="img" aria-label="The score of each version">`, t.key(), trendBottom+22)
+	p.put(`<div class="figures"><figure><figcaption>%s</figcaption><svg height="%.0f" role="img" aria-label="The score of each version">`, t.key(), trendBottom+22)
 	for score := a.low; score < a.high+a.tick/2; score += a.tick {
 		p.put(`<line class="grid" x1="%.0f%%" x2="100%%" y1="%.1f" y2="%.1[2]f"/>`, trendLeft, a.y(score))
 		p.put(`<text x="%.0f%%" dx="-6" y="%.1f" text-anchor="end">%.0f</text>`, trendLeft, a.y(score)+4, 100*score)
@@ -71,7 +72,7 @@ func (p *htmlPage) trend(t trend) {
 	}
 	p.versionMarks(t.Versions, a)
 	p.versionLabels(t.Versions, a)
-	p.put(`</svg></figure>`)
+	p.put(`</svg></figure></div>`)
 }
 
 func (t trend) key() string {
@@ -116,13 +117,17 @@ func (p *htmlPage) versionMarks(versions []history.Version, a trendAxes) {
 // versionLabels names as many versions as a phone has room for.
 func (p *htmlPage) versionLabels(versions []history.Version, a trendAxes) {
 	const room, longest = 44, 14 // characters
-	widest := 0
+	// Where all the names begin alike, as in iteration-3, their numbers serve.
+	stem, widest := strings.TrimRight(versions[0].Name, "0123456789"), 0
+	if slices.ContainsFunc(versions, func(v history.Version) bool { return v.Name == stem || !strings.HasPrefix(v.Name, stem) }) {
+		stem = ""
+	}
 	for _, v := range versions {
-		widest = max(widest, min(len(v.Name), longest))
+		widest = max(widest, min(len(v.Name)-len(stem), longest))
 	}
 	fits := room / (widest + 2)
 	stride := (len(versions) + fits - 1) / fits
 	for i := len(versions) - 1; i >= 0; i -= stride {
-		p.put(`<text x="%.2f%%" y="%.0f" text-anchor="middle">%s</text>`, a.x(float64(i)), trendBottom+18, clip(plain.Safe(versions[i].Name), longest))
+		p.put(`<text x="%.2f%%" y="%.0f" text-anchor="middle">%s</text>`, a.x(float64(i)), trendBottom+18, clip(plain.Safe(versions[i].Name[len(stem):]), longest))
 	}
 }

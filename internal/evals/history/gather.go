@@ -89,7 +89,7 @@ func (g *gatherer) add(path, name string, alone bool) error {
 	if choice.Column != g.Choice.Column && len(versions) == 1 && choice.Column == "repeat" {
 		versions[0].Name = ""
 	} else if choice.Column != g.Choice.Column && !slices.Contains(evals.VersionColumns(), choice.Column) {
-		g.warn("%s: took each %s for a version; --versions COLUMN names another column", path, choice.Column)
+		g.warn("%s: took each %s for a version; --versions COLUMN names another column", name, choice.Column)
 	}
 	var names []string
 	for i := range versions {
