@@ -1,10 +1,10 @@
 package schemas
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -13,9 +13,9 @@ import (
 // to [Schema.Read], which gives the verdict and the message. A fuzz test holds
 // the two together.
 //
-// It serves schemas made only of closed objects whose fields are all required,
-// enums, constants and simple patterns. It does accept every valid record in
-// canonical form.
+// It serves schemas made only of closed objects, enums, constants, simple patterns
+// and lists of those. A field may be optional unless it is an object, or sorts last.
+// It does accept every valid record in canonical form.
 type Scanner struct {
 	root   *field
 	leaves []*field // in canonical order
@@ -29,6 +29,11 @@ type field struct {
 	leaf     int
 	options  []string // the spellings of an enum or constant
 	pattern  pattern  // otherwise
+	most     int      // items, if it is a list
+	required uint64   // of an object, a bit for each such child
+	// member is the key and colon of an optional field. Its span in a canonical record
+	// runs from there through the comma after it, and is empty if it is absent.
+	member string
 }
 
 // Scanner derives the schema's Scanner. It panics on any keyword that a Scanner
@@ -56,16 +61,30 @@ func (sc *Scanner) derive(f *field, rule, defs map[string]any) {
 		only("$ref")
 		sc.derive(f, defs[strings.TrimPrefix(rule["$ref"].(string), "#/$defs/")].(map[string]any), defs)
 		return
-	case rule["type"] == "object" && rule["additionalProperties"] == false && len(required) == len(properties):
+	case rule["type"] == "object" && rule["additionalProperties"] == false:
 		only("type", "additionalProperties", "required", "properties")
 		before := "{"
-		for _, name := range slices.Sorted(maps.Keys(properties)) {
+		for n, name := range slices.Sorted(maps.Keys(properties)) {
 			child := &field{key: `"` + name + `"`, path: strings.TrimPrefix(f.path+"."+name, ".")}
-			write(before + child.key + ":")
+			if slices.Contains(required, any(name)) {
+				write(before + child.key + ":")
+				f.required, before = f.required|1<<n, ","
+			} else {
+				write(before)
+				child.member, before = child.key+":", ""
+			}
 			sc.derive(child, properties[name].(map[string]any), defs)
-			f.children, before = append(f.children, child), ","
+			if child.member != "" && (child.children != nil || n == len(properties)-1) {
+				panic(fmt.Sprintf("schemas: a scanner cannot do without %q", child.path))
+			}
+			f.children = append(f.children, child)
 		}
 		write("}")
+		return
+	case rule["type"] == "array":
+		only("type", "items", "maxItems")
+		f.most = must(strconv.Atoi(string(Canonical(rule["maxItems"]))))
+		sc.derive(f, rule["items"].(map[string]any), defs)
 		return
 	case rule["type"] == "string":
 		only("type", "pattern")
@@ -99,7 +118,9 @@ type Part struct{ first, last, before, after int }
 func (sc *Scanner) Part(path string) Part {
 	under := func(f *field) bool { return f.path == path || strings.HasPrefix(f.path, path+".") }
 	first := slices.IndexFunc(sc.leaves, under)
-	if sc.leaves[first].path == path {
+	if leaf := sc.leaves[first]; leaf.path == path && leaf.member != "" {
+		return Part{first: first, last: first, before: -1 - len(leaf.member), after: -2}
+	} else if leaf.path == path {
 		return Part{first: first, last: first, before: -1, after: -1} // inside the quotes
 	}
 	last := first
@@ -111,113 +132,11 @@ func (sc *Scanner) Part(path string) Part {
 	return Part{first: first, last: last, before: len(inside), after: strings.Count(sc.leaves[last].path[len(path):], ".")}
 }
 
-// Of returns the field's text: a string without its quotes, or a whole object.
+// Of returns the field's text: a string without its quotes, a list without its
+// brackets, or a whole object. It is nil if the field is absent.
 func (p Part) Of(canonical []byte, at *Spans) []byte {
+	if at[p.last].Start == at[p.last].End {
+		return nil
+	}
 	return canonical[int(at[p.first].Start)-p.before : int(at[p.last].End)+p.after]
-}
-
-// Admit appends to dst the canonical form of text, if that is plainly a valid
-// record with no secret in it, and sets at to the places in what it appended.
-func (sc *Scanner) Admit(dst, text []byte, at *Spans) ([]byte, bool) {
-	end := sc.object(sc.root, text, skipSpace(text, 0), at)
-	if end < 0 || skipSpace(text, end) != len(text) {
-		return dst, false
-	}
-	out := dst
-	for i := range sc.leaves {
-		value := at[i].Of(text)
-		if Secret(value) {
-			return dst, false
-		}
-		out = append(append(out, sc.glue[i]...), value...)
-		at[i] = Span{int32(len(out) - len(dst) - len(value)), int32(len(out) - len(dst))}
-	}
-	return append(out, sc.glue[len(sc.leaves)]...), true
-}
-
-// Verify reports whether stored is a valid record in canonical form, and sets at.
-func (sc *Scanner) Verify(stored []byte, at *Spans) bool {
-	i := 0
-	for n, f := range sc.leaves {
-		if !startsWith(stored, i, sc.glue[n]) {
-			return false
-		}
-		if i = f.value(stored, i+len(sc.glue[n]), at); i < 0 {
-			return false
-		}
-	}
-	return string(stored[i:]) == sc.glue[len(sc.leaves)]
-}
-
-// object scans an object that starts at i, in any spacing and key order. Like
-// value, it returns the end, or -1.
-func (sc *Scanner) object(f *field, text []byte, i int, at *Spans) int {
-	var seen uint64
-	for before := "{"; seen != 1<<len(f.children)-1; before = "," {
-		if !startsWith(text, i, before) {
-			return -1
-		}
-		i = skipSpace(text, i+1)
-		n := f.child(text[i:])
-		if n < 0 || seen&(1<<n) != 0 {
-			return -1
-		}
-		seen |= 1 << n
-		child := f.children[n]
-		if i = skipSpace(text, i+len(child.key)); !startsWith(text, i, ":") {
-			return -1
-		}
-		i = skipSpace(text, i+1)
-		if child.children != nil {
-			i = sc.object(child, text, i, at)
-		} else {
-			i = child.value(text, i, at)
-		}
-		if i < 0 {
-			return -1
-		}
-		i = skipSpace(text, i)
-	}
-	if !startsWith(text, i, "}") {
-		return -1
-	}
-	return i + 1
-}
-
-// child returns which of f's keys text starts with, or -1.
-func (f *field) child(text []byte) int {
-	for n, child := range f.children {
-		if size := len(child.key); size <= len(text) && text[size-1] == '"' && string(text[:size]) == child.key {
-			return n
-		}
-	}
-	return -1
-}
-
-func (f *field) value(text []byte, i int, at *Spans) int {
-	end := -1
-	for _, option := range f.options {
-		if startsWith(text, i, option) {
-			end = i + len(option)
-			break
-		}
-	}
-	if f.pattern != nil && startsWith(text, i, `"`) {
-		if size := bytes.IndexByte(text[i+1:], '"'); size >= 0 && f.pattern.matches(text[i+1:i+1+size]) {
-			end = i + size + 2
-		}
-	}
-	at[f.leaf] = Span{int32(i), int32(end)}
-	return end
-}
-
-func startsWith(text []byte, i int, prefix string) bool {
-	return len(text)-i >= len(prefix) && string(text[i:i+len(prefix)]) == prefix
-}
-
-func skipSpace(text []byte, i int) int {
-	for i < len(text) && text[i] <= ' ' && (text[i] == ' ' || text[i] == '\n' || text[i] == '\r' || text[i] == '\t') {
-		i++
-	}
-	return i
 }

@@ -126,11 +126,15 @@ func TestSecret(t *testing.T) {
 	}
 }
 
+var receiptOfCase = strings.Replace(receipt, `"signature": {`, `"score": "0.5", "failed_checks": ["a","b"], "signature": {"check": "c", "case": "1", `, 1)
+
 // The scanner may pass over a good record, but must never accept one that the
 // library refuses, or spell it differently; and it takes every canonical one.
 func FuzzScannerAgreesWithLibrary(f *testing.F) {
-	f.Add([]byte(receipt))
-	f.Add(Canonical(jsontext.Value(receipt)))
+	for _, good := range []string{receipt, receiptOfCase} {
+		f.Add([]byte(good))
+		f.Add(Canonical(jsontext.Value(good)))
+	}
 	for old, changed := range map[string]string{
 		`"dev"`: `"d"`, `"m1"`: `"` + strings.Repeat("m", 65) + `"`, `": 1`: `": 10`, `"r1"`: `"sk-proj-1"`, `"role"`: `"runtime"`, "\n}": ",}", `"me"`: `"m\u0065"`,
 	} {
@@ -157,9 +161,9 @@ func agree(t *testing.T, schema *Schema, scanner *Scanner, text []byte) {
 
 func TestScannerAgreesOnEverySmallChange(t *testing.T) {
 	schema := Get("receipt")
-	scanner, good := schema.Scanner(), Canonical(jsontext.Value(receipt))
+	scanner, good := schema.Scanner(), Canonical(jsontext.Value(receiptOfCase))
 	for i := range good {
-		for _, c := range []string{"", " ", `"`, `\`, "A", "_", ",", "}", "1", string(good[i:i+1]) + string(good[i:i+1])} {
+		for _, c := range []string{"", " ", `"`, `\`, "A", "_", ",", "}", "]", "[", "1", string(good[i:i+1]) + string(good[i:i+1])} {
 			agree(t, schema, scanner, []byte(string(good[:i])+c+string(good[i+1:])))
 		}
 	}
@@ -175,6 +179,25 @@ func TestScannerPicksOutParts(t *testing.T) {
 	for path, want := range map[string]string{"evidence_id": "evidence-one", "producer.actor_id": "me", "producer": `{"actor_id":"me","provider_lineage":"laptop"}`} {
 		if got := scanner.Part(path).Of(canonical, &at); string(got) != want {
 			t.Errorf("%s is %s, want %s", path, got, want)
+		}
+	}
+}
+
+func TestScannerPicksOutOptionalParts(t *testing.T) {
+	scanner := Get("receipt").Scanner()
+	for text, want := range map[string]string{receiptOfCase: `1||0.5|"a","b"|{"case"`, receipt: `||||{"envir`} {
+		var at Spans
+		canonical, admitted := scanner.Admit(nil, []byte(text), &at)
+		var again Spans
+		if !admitted || !scanner.Verify(canonical, &again) || at != again {
+			t.Fatalf("%s: admitted is %v, with the spans %v and then %v", text, admitted, at, again)
+		}
+		var parts []string
+		for _, path := range []string{"signature.case", "signature.case_sha256", "score", "failed_checks", "signature"} {
+			parts = append(parts, string(scanner.Part(path).Of(canonical, &at)))
+		}
+		if got := strings.Join(parts, "|"); !strings.HasPrefix(got, want) {
+			t.Errorf("got %s, want %s...", got, want)
 		}
 	}
 }
