@@ -93,8 +93,7 @@ func manyReceipts(s *stage, n int) {
 	s.time("evolve log --receipts --json")
 	s.time("evolve export --receipts")
 	history(s, story.runID())
-	s.note("init --from-run", s.run("evolve init --skill baseline --by me@laptop --run-id run-next --from-run %s", story.runID()))
-	s.verify(evolve, "store", 2*n)
+	s.verify(evolve, "store", n)
 }
 
 func manyRuns(s *stage, n int) {

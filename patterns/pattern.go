@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"fmt"
 
 	"evolve/contracts"
@@ -19,8 +20,8 @@ const (
 // One anecdote, or one model posing as a consensus, is not a pattern.
 const independent = 2
 
-// A Pattern is the receipts that share a signature. Its ID and digest cover
-// their evidence ids, so citing it binds a candidate to exactly that evidence.
+// A Pattern is the receipts that share a signature. One that names a case keeps
+// its ID as evidence grows. The ID of any other covers its evidence ids.
 type Pattern struct {
 	ID        string           `json:"pattern_id"`
 	Digest    contracts.Digest `json:"pattern_sha256"`
@@ -30,7 +31,15 @@ type Pattern struct {
 	Runs      int              `json:"independent_run_count"`
 	Actors    int              `json:"independent_actor_count"`
 	Lineages  int              `json:"independent_lineage_count"`
+
+	// CaseRuns is how often its case was seen, whatever the outcome, on its model and runtime.
+	CaseRuns int `json:"case_run_count,omitzero"`
+	// CaseGain is how far that case's mean score, from 0 to 1, would rise if the pattern were fixed.
+	CaseGain float64 `json:"case_gain,omitzero"`
 }
+
+// Passes reports whether p only says that a case passes.
+func (p Pattern) Passes() bool { return p.Signature.Case != "" && p.Signature.Outcome == Success }
 
 // Lacks lists what p still needs to be eligible.
 func (p Pattern) Lacks() []string {
@@ -63,20 +72,24 @@ func (n NearMiss) String() string {
 // spelling one thing in two ways. The result is keyed by pattern id.
 func NearMisses(all []Pattern) map[string]NearMiss {
 	misses := map[string]NearMiss{}
+	fields := func(s *Signature) []Field {
+		always := s.Fields()
+		return append(always[:], Field{"case_sha256", (*string)(&s.Content)})
+	}
 	note := func(p, other *Pattern, field int) {
 		if _, done := misses[p.ID]; !done && p.Status != Eligible {
-			here, there := p.Signature.Fields()[field], other.Signature.Fields()[field]
-			misses[p.ID] = NearMiss{PatternID: other.ID, Field: here.Name, Here: *here.Value, There: *there.Value}
+			here, there := fields(&p.Signature)[field], fields(&other.Signature)[field]
+			misses[p.ID] = NearMiss{PatternID: other.ID, Field: here.Name, Here: cmp.Or(*here.Value, "none"), There: cmp.Or(*there.Value, "none")}
 		}
 	}
-	for i, field := range new(Signature).Fields() {
+	for i, field := range fields(new(Signature)) {
 		if field.Name == "outcome" {
 			continue
 		}
 		first := map[Signature]*Pattern{}
 		for j := range all {
 			p, rest := &all[j], all[j].Signature
-			*rest.Fields()[i].Value = ""
+			*fields(&rest)[i].Value = ""
 			if other := first[rest]; other != nil {
 				note(p, other, i)
 				note(other, p, i)

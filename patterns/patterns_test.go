@@ -2,9 +2,6 @@ package patterns
 
 import (
 	"fmt"
-	"math/rand/v2"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,23 +9,37 @@ import (
 	"evolve/schemas"
 )
 
-var skips = Signature{"docs", "maker", "m1", "r1", "files", "dev", "skips", "checks", Failure}
+var skips = Signature{
+	TaskFamily: "docs", Role: "maker", ModelFamily: "m1", Runtime: "r1", ToolSurface: "files", Environment: "dev",
+	Symptom: "skips", ExpectedBehavior: "checks", Outcome: Failure,
+}
+
+func receipt(s Signature, id int, run, actor, lineage string) Receipt {
+	return Receipt{
+		EvidenceID: fmt.Sprintf("evidence-%03d", id), SourceRunID: run, Producer: contracts.Actor{ID: actor, Lineage: lineage},
+		Artifact: contracts.Digest(fmt.Sprintf("%064x", id)), Signature: s,
+	}
+}
 
 func sighting(s Signature, id int, run, actor, lineage string) Sighting {
-	return Sighting{schemas.Canonical(s), fmt.Appendf(nil, "evidence-%03d", id), []byte(run), []byte(actor), []byte(lineage)}
+	return receipt(s, id, run, actor, lineage).Sighting(int64(id))
+}
+
+func tallyOf(sightings ...Sighting) *Tally {
+	tally := new(Tally)
+	for _, s := range sightings {
+		tally.Add(s)
+	}
+	return tally
 }
 
 func compile(t *testing.T, sightings ...Sighting) []Pattern {
 	t.Helper()
-	var tally Tally
-	for _, s := range sightings {
-		tally.Add(s)
-	}
-	all, err := tally.Compile()
+	all, err := new(Pool).Compile(tallyOf(sightings...))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return all
+	return all.Patterns
 }
 
 func TestIdentityIsTheDocumentedHash(t *testing.T) {
@@ -54,29 +65,6 @@ func TestEligibilityNeedsThreeKindsOfIndependence(t *testing.T) {
 		if got := strings.Join(p.Lacks(), ", "); got != lacks || (p.Status == Eligible) != (lacks == "") {
 			t.Errorf("with %v: %s, lacking %q; want it to lack %q", second, p.Status, got, lacks)
 		}
-	}
-}
-
-func TestOrderAndEarlierCompilesMakeNoDifference(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	var all []Sighting
-	for i := range 300 {
-		s := skips
-		s.Symptom = fmt.Sprint("s", random.IntN(40))
-		all = append(all, sighting(s, i, fmt.Sprint("run-", random.IntN(3)), fmt.Sprint("a", random.IntN(2)), fmt.Sprint("l", random.IntN(2))))
-	}
-	want := compile(t, all...)
-	random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	var tally Tally
-	var got []Pattern
-	for some := range slices.Chunk(all, 70) {
-		for _, s := range some {
-			tally.Add(s)
-		}
-		got, _ = tally.Compile()
-	}
-	if !reflect.DeepEqual(got, want) {
-		t.Error("the patterns differ")
 	}
 }
 

@@ -1,15 +1,55 @@
 package patterns
 
 import (
+	"bytes"
+	"encoding/binary"
+	"iter"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/zstd"
+
+	"evolve/schemas"
 )
 
-// sightings holds the ids of a group's receipts as text: "evidence-id source-run
-// actor lineage " for each, since no id holds a space. A pattern's id covers every
-// evidence id, so a replay must keep them all. Compressed, they take under half.
+// A Sighting is the parts of a valid receipt that patterns depend on. They are
+// slices of the stored record, so that millions can be tallied without garbage.
+type Sighting struct {
+	Seq                                   int64  // of its entry
+	Origin                                uint64 // as [OriginOf] gives it
+	Signature                             []byte // canonical JSON
+	EvidenceID, SourceRun, Actor, Lineage []byte
+	Score                                 []byte
+	FailedChecks                          []byte // with commas between, and with or without quotes
+}
+
+// OriginOf identifies what a receipt is an observation of: its artifact. A test keeps
+// only the first half of a row's digest, which is also in the evidence id of that row.
+func OriginOf(evidenceID, artifact []byte) uint64 {
+	if half := artifact[:32]; bytes.Equal(evidenceID[len("evidence-"):], half) {
+		artifact = half
+	}
+	return xxhash.Sum64(artifact)
+}
+
+// Sighting returns r as the entry with this number shows it.
+func (r Receipt) Sighting(seq int64) Sighting {
+	return Sighting{
+		Seq: seq, Origin: OriginOf([]byte(r.EvidenceID), []byte(r.Artifact)), Signature: schemas.Canonical(r.Signature),
+		EvidenceID: []byte(r.EvidenceID), SourceRun: []byte(r.SourceRunID), Actor: []byte(r.Producer.ID), Lineage: []byte(r.Producer.Lineage),
+		Score: []byte(r.Score), FailedChecks: []byte(strings.Join(r.FailedChecks, ",")),
+	}
+}
+
+func (s *Sighting) texts() [6]*[]byte {
+	return [...]*[]byte{&s.EvidenceID, &s.SourceRun, &s.Actor, &s.Lineage, &s.Score, &s.FailedChecks}
+}
+
+// sightings holds those of one signature: for each, its origin, its number, and its
+// texts with a space after each, since none holds a space. A pattern's id may cover
+// every evidence id, so a replay must keep them all. Compressed, they take about half.
 type sightings struct {
 	packed [][]byte
 	loose  []byte // the latest
@@ -31,8 +71,9 @@ var (
 )
 
 func (s *sightings) add(one Sighting) {
-	for _, id := range [...][]byte{one.EvidenceID, one.SourceRun, one.Actor, one.Lineage} {
-		s.loose = append(append(s.loose, id...), ' ')
+	s.loose = binary.AppendUvarint(binary.BigEndian.AppendUint64(s.loose, one.Origin), uint64(one.Seq))
+	for _, text := range one.texts() {
+		s.loose = append(append(s.loose, *text...), ' ')
 	}
 	if len(s.loose) >= packAt {
 		block := packer().EncodeAll(s.loose, make([]byte, 0, packAt/2))
@@ -40,14 +81,39 @@ func (s *sightings) add(one Sighting) {
 	}
 }
 
-// text returns all that was added, in order.
-func (s *sightings) text() []byte {
-	var text []byte
-	for _, block := range s.packed {
-		text, _ = unpacker().DecodeAll(block, slices.Grow(text, 2*packAt)) // add made it
+// A place is where some sighting begins. Packing does not move it.
+type place struct{ block, offset int }
+
+func (s *sightings) end() place { return place{len(s.packed), len(s.loose)} }
+
+// from yields the sightings from a place on, without their signature. Each is good until the next.
+func (s *sightings) from(at place) iter.Seq[*Sighting] {
+	return func(yield func(*Sighting) bool) {
+		var one Sighting
+		var unpacked []byte
+		for ; at.block <= len(s.packed); at = (place{block: at.block + 1}) {
+			text := s.loose
+			if at.block < len(s.packed) {
+				unpacked, _ = unpacker().DecodeAll(s.packed[at.block], unpacked[:0]) // add made it
+				text = unpacked
+			}
+			for text = text[at.offset:]; len(text) > 0; {
+				text = one.read(text)
+				if !yield(&one) {
+					return
+				}
+			}
+		}
 	}
-	return append(text, s.loose...)
 }
 
-// fork returns a copy that can be added to without changing s.
-func (s *sightings) fork() sightings { return sightings{slices.Clip(s.packed), slices.Clone(s.loose)} }
+// read sets s from the start of text, and returns the rest.
+func (s *Sighting) read(text []byte) []byte {
+	seq, size := binary.Uvarint(text[8:])
+	s.Origin, s.Seq, text = binary.BigEndian.Uint64(text), int64(seq), text[8+size:]
+	for _, field := range s.texts() {
+		end := bytes.IndexByte(text, ' ')
+		*field, text = text[:end], text[end+1:]
+	}
+	return text
+}

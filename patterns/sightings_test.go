@@ -2,25 +2,27 @@ package patterns
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
-func TestSightingsComeBackWholeAndAForkIsItsOwn(t *testing.T) {
+func TestSightingsComeBackFromAnyPlace(t *testing.T) {
 	var all sightings
-	var want []byte
-	add := func(s *sightings, n int) (text string) {
-		id := fmt.Sprint("evidence-", n*n)
-		s.add(Sighting{EvidenceID: []byte(id), SourceRun: []byte("run"), Actor: []byte("me"), Lineage: []byte("laptop")})
-		return id + " run me laptop "
-	}
-	for n := range 2000 {
-		want = append(want, add(&all, n)...)
-	}
-	fork, wantInFork := all.fork(), string(want)
+	var want []string
+	var places []place
 	for n := range 1000 {
-		wantInFork += add(&fork, n)
+		one := sighting(skips, n*n, "run", "me", "laptop")
+		one.Signature, places = nil, append(places, all.end())
+		all.add(one)
+		want = append(want, fmt.Sprint(one))
 	}
-	if len(all.packed) < 2 || string(all.text()) != string(want) || string(fork.text()) != wantInFork {
-		t.Errorf("%d blocks give %d bytes of %d, and the fork's %d of %d", len(all.packed), len(all.text()), len(want), len(fork.text()), len(wantInFork))
+	for n := 0; n < len(want); n += 37 {
+		var got []string
+		for one := range all.from(places[n]) {
+			got = append(got, fmt.Sprint(*one))
+		}
+		if len(all.packed) < 2 || !slices.Equal(got, want[n:]) {
+			t.Fatalf("from number %d, %d blocks give %d sightings", n, len(all.packed), len(got))
+		}
 	}
 }

@@ -76,7 +76,7 @@ func (c Candidate) CheckSupport(compiled map[string]patterns.Pattern) error {
 		p, ok := compiled[id]
 		switch {
 		case !ok:
-			return unsupported("pattern_ids", "%s was not compiled in this run", id)
+			return unsupported("pattern_ids", "%s is no pattern of this run", id)
 		case p.Status != patterns.Eligible:
 			return unsupported("pattern_ids", "%s is not eligible: it lacks %s", id, p.Lacks()[0])
 		case p.Signature.ExpectedBehavior != c.ExpectedBehavior:

@@ -59,6 +59,8 @@ type Row struct {
 	Slot string `json:"slot,omitzero"`
 	Score
 	Spend
+	Passed        *bool            `json:"passed,omitzero"` // the tool's verdict, where a full score is not the mark
+	Symptom       string           `json:"symptom,omitzero"`
 	Checks        map[string]bool  `json:"checks,omitempty"` // whether each passed, by identifier or digest
 	Case          contracts.Digest `json:"case_sha256,omitzero"`
 	Model         string           `json:"model,omitzero"`

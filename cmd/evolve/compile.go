@@ -1,67 +1,80 @@
 package main
 
 import (
+	"context"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"evolve/internal/cli"
+	"evolve/internal/evals"
+	"evolve/internal/evals/words"
 	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/internal/text/plain"
 )
 
+type compileOptions struct {
+	runID string
+	all   bool
+	words wordFlags
+}
+
 func compileCommand(env *cli.Env) *cobra.Command {
-	var runID string
-	var all bool
+	var o compileOptions
 	cmd := &cobra.Command{
 		Use:     "compile",
 		Aliases: []string{"compile-patterns"},
-		Short:   "Group the receipts into patterns",
-		Long: `Group the receipts into patterns: those with identical signatures.
+		Short:   "Say what to fix: the checks that keep failing, ranked",
+		Long: `Say what to fix: the checks that keep failing, ranked by what fixing each would gain.
 
-A pattern is ELIGIBLE to support a candidate once it has been seen in two source
-runs, by two actors, of two lineages. Compile again whenever more receipts arrive.`,
-		Example: "  evolve compile\n  evolve compile --json | jq '.patterns[].pattern_id'",
+A pattern is one check of one case failing in one way. It is drawn from every receipt
+for this version of the skill, in any run, and from its runs as the baseline of tests.
+It is ELIGIBLE to support a candidate once it has been seen in two source runs, by two
+actors, of two lineages. Compile again whenever more evidence arrives.
+
+The ledger holds checks only as digests. Their words come from --results or --evals, or
+from an evals.json or a skill-creator workspace in the current folder or just below it.`,
+		Example: "  evolve compile\n  evolve compile --results notes-workspace\n  evolve compile --json | jq '.patterns[].pattern_id'",
 		Args:    cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			opts, err := storeOptions(env, store.Write)
-			if err != nil {
-				return err
-			}
-			bar := env.Progress("reading the ledger", 0)
-			reply, err := service.Compile(c.Context(), service.Lend(c.Context(), opts, env.Command), opts.Root, runID)
-			bar.Stop()
-			if err != nil {
-				return err
-			}
-			return show(env, reply, reply.Footer, func() { printPatterns(env, reply, all) })
-		},
+		RunE:    func(c *cobra.Command, _ []string) error { return o.run(c.Context(), env) },
 	}
-	runFlag(cmd, &runID)
-	cmd.Flags().BoolVar(&all, "all", false, "list every pattern, not just the first "+strconv.Itoa(patternsShown))
+	runFlag(cmd, &o.runID)
+	cmd.Flags().BoolVar(&o.all, "all", false, "list every pattern, not just the first "+strconv.Itoa(patternsShown)+" of failure")
+	o.words.register(cmd)
 	return cmd
 }
 
-const patternsShown = 20
-
-func printPatterns(env *cli.Env, reply service.CompileReply, all bool) {
-	env.Printf("Compiled %s of %s into %s, %d eligible.\n", plain.Count(reply.Receipts, "receipt"), reply.RunID, plain.Count(reply.Count, "pattern"), reply.Eligible)
-	for i, p := range reply.Patterns {
-		if i == patternsShown && !all {
-			env.Printf("\n...and %d more; --all lists them.\n", reply.Count-i)
-			break
-		}
-		s := p.Signature
-		env.Printf("\n%s  %s  %s: %s, expected %s\n", p.ID, p.Status, s.Outcome, s.Symptom, s.ExpectedBehavior)
-		env.Printf("  %s from %s, %s and %s\n", plain.Count(p.Evidence, "receipt"), plain.Count(p.Runs, "run"), plain.Count(p.Actors, "actor"), plain.Count(p.Lineages, "lineage"))
-		env.Printf("  task %s, role %s, model %s, runtime %s, tools %s, environment %s\n", s.TaskFamily, s.Role, s.ModelFamily, s.Runtime, s.ToolSurface, s.Environment)
-		if len(p.Lacks) > 0 {
-			env.Printf("  lacks %s\n", strings.Join(p.Lacks, ", "))
-		}
-		if p.NearMiss != nil {
-			env.Printf("  %s\n", p.NearMiss)
-		}
+func (o *compileOptions) run(ctx context.Context, env *cli.Env) error {
+	opts, err := storeOptions(env, store.Write)
+	if err != nil {
+		return err
 	}
+	book, err := o.words.read(ctx, env)
+	if err != nil {
+		return err
+	}
+	bar := env.Progress("reading the ledger", 0)
+	reply, err := service.Compile(ctx, service.Lend(ctx, opts, env.Command), opts.Root, o.runID)
+	bar.Stop()
+	if err != nil {
+		return err
+	}
+	if !addWords(reply.Patterns, book) {
+		book.AddNearby(".")
+		addWords(reply.Patterns, book)
+	}
+	return show(env, reply, reply.Footer, func() { printPatterns(env, reply, o.all) })
+}
+
+// addWords gives patterns the user's own words, and reports whether none is left with only a digest.
+func addWords(all []service.PatternInfo, book words.Book) (complete bool) {
+	for i := range all {
+		all[i].CaseName, all[i].CheckName = book.Case(all[i].Signature.Case), book.Check(all[i].Signature.Check)
+	}
+	return !slices.ContainsFunc(all, lacksWords)
+}
+
+func lacksWords(p service.PatternInfo) bool {
+	return p.CaseName == "" && evals.IsDigest(p.Signature.Case) || p.CheckName == "" && evals.IsDigest(p.Signature.Check)
 }

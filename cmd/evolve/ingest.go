@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/evals"
 	"evolve/internal/evals/evidence"
@@ -15,11 +14,10 @@ import (
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/internal/store/ingest"
-	"evolve/internal/text/plain"
 )
 
 type ingestOptions struct {
-	runID            string
+	runID, name      string
 	receipts, tables []string
 	transcripts      []string
 	by               actorFlag
@@ -36,10 +34,11 @@ func ingestCommand(env *cli.Env) *cobra.Command {
 		Short: "Add receipts: what the unchanged skill was seen to do",
 		Long: `Add receipts: redacted observations of what the unchanged skill did.
 
-With --results, each row of an eval tool's results becomes a receipt. With
---transcripts, each Claude Code or Codex conversation that used the run's skill
-becomes one. Otherwise the files hold receipts as JSON: one a file, one a line, or
-in an array.
+With --results, each row of an eval tool's results becomes a receipt, which names
+its case and the checks that it failed. Results that say that they are of another
+skill or version are refused. With --transcripts, each Claude Code or Codex
+conversation that used the run's skill becomes one. Otherwise the files hold
+receipts as JSON: one a file, one a line, or in an array.
 
 Sending a receipt again is safe and adds nothing. A batch keeps its good receipts,
 names each refused one, and exits 2 if any was refused.`,
@@ -58,6 +57,7 @@ names each refused one, and exits 2 if any was refused.`,
 	o.by.register(cmd, "who produced the results")
 	f.StringArrayVar(&o.set, "set", nil, "override one part of every signature, as `FIELD=VALUE` (repeatable)")
 	f.BoolVar(&o.dryRun, "dry-run", false, "print exactly the receipts that would be stored, and store nothing")
+	otherNameFlag(cmd, &o.name)
 	o.arm.register(cmd)
 	passAtFlag(cmd, &o.mark)
 	cmd.MarkFlagsMutuallyExclusive("receipt", "results")
@@ -116,52 +116,12 @@ func fromFiles(ctx context.Context, env *cli.Env, paths []string) service.Feed {
 	}
 }
 
-func (o *ingestOptions) fromResults(ctx context.Context, env *cli.Env, paths []string) (service.Feed, error) {
-	producer, err := o.producer()
-	if err != nil {
-		return nil, err
-	}
-	rows, err := o.arm.load(ctx, env, paths)
-	if err != nil {
-		return nil, err
-	}
-	return producer.Rows(ctx, rows, o.mark), checkObserved(env, rows)
-}
-
 func (o *ingestOptions) producer() (p service.Producer, err error) {
 	if p.By, err = o.by.parse(); err != nil {
 		return p, err
 	}
 	p.Overrides, err = evidence.ParseOverrides(o.set)
 	return p, err
-}
-
-// checkObserved accounts for cached and lost runs, which are no observations of the skill.
-func checkObserved(env *cli.Env, rows evals.Rows) error {
-	var cached, lost int
-	for row := range rows.All() {
-		if row.Cached {
-			cached++
-		} else if row.Lost() {
-			lost++
-		}
-	}
-	switch {
-	case lost == rows.Len():
-		return evals.CheckAlive(rows, evals.Baseline)
-	case cached+lost == rows.Len():
-		return fault.Refuse("rows-cached", "every row that has a score was served from a cache, so none is a new observation").
-			WithHint("run the eval again with its cache off")
-	case env.JSON:
-		return nil
-	}
-	if cached > 0 {
-		env.Notef("left out %s served from a cache", plain.Count(cached, "row"))
-	}
-	if lost > 0 {
-		env.Notef("left out %s that never reached the task", plain.Count(lost, "run"))
-	}
-	return nil
 }
 
 // ingest runs a feed against the store, or against a rehearsal of it.

@@ -33,7 +33,8 @@ func initCommand(env *cli.Env) *cobra.Command {
 		Long: `Open a run: one round of asking whether a change to one skill helps.
 
 The contract freezes the digest of the unchanged skill and the limit on false
-acceptance. The skill's content is not stored.`,
+acceptance. The skill's content is not stored. A run draws on the receipts of every
+other run about the same version of the skill, and copies none.`,
 		Example: `  evolve init --skill skills/release-notes --by me@laptop
   evolve init --skill skills/release-notes --by me@laptop --from-run run-release-notes-1
   evolve init --contract contract.json`,
@@ -45,7 +46,7 @@ acceptance. The skill's content is not stored.`,
 	f.StringVar(&o.skill, "skill", "", "`folder` of the unchanged skill")
 	o.by.register(cmd, "who opens the run")
 	f.StringVar(&o.runID, "run-id", "", "`id` of the new run (default run-SKILL-N)")
-	f.StringVar(&o.fromRun, "from-run", "", "`id` of an earlier run whose receipts to carry forward")
+	f.StringVar(&o.fromRun, "from-run", "", "`id` of an earlier run whose receipts count too, even if they are of another version")
 	f.StringVar(&o.name, "name", "", "`name` of the skill (default: the one in SKILL.md)")
 	f.StringVar(&o.project, "project", "", "`name` of the project (default: the skill's)")
 	f.StringVar(&o.alpha, "max-false-accept", "", "`chance` of accepting a useless change, at most 1/4 (default 1/16)")
@@ -64,13 +65,9 @@ func (o *initOptions) run(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return file.locate(err)
 	}
-	reply, err := ask(ctx, env, store.Create, func(s service.Session) (reply service.InitReply, err error) {
-		if o.fromRun != "" {
-			if err := s.CheckCarry(o.fromRun, contract.Skill); err != nil {
-				return reply, err
-			}
-		}
-		if file.path != "" {
+	contract.FromRun = cmp.Or(o.fromRun, contract.FromRun)
+	reply, err := ask(ctx, env, store.Create, func(s service.Session) (service.InitReply, error) {
+		if file.path != "" && o.fromRun == "" {
 			return s.Init(file.text)
 		}
 		return s.Open(contract)
@@ -78,20 +75,14 @@ func (o *initOptions) run(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return file.locate(err)
 	}
-	reply.FromRun = cmp.Or(o.fromRun, reply.FromRun)
-	if reply.FromRun != "" {
-		if err := carry(ctx, env, &reply); err != nil {
-			return err
-		}
-	}
 	return show(env, reply, reply.Footer, func() {
 		env.Printf("Opened %s for the skill %s, in shadow only.\n", reply.RunID, reply.Skill)
 		env.Printf("  contract  %s\n", reply.Contract)
 		if reply.Baseline != "" {
 			env.Printf("  baseline  %s\n", reply.Baseline)
 		}
-		if reply.FromRun != "" {
-			env.Printf("  carried   %s from %s\n", plain.Count(reply.Carried, "receipt"), reply.FromRun)
+		if reply.Carried > 0 {
+			env.Printf("  draws on  %s of earlier runs\n", plain.Count(reply.Carried, "receipt"))
 		}
 	})
 }
@@ -128,7 +119,7 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 	if baseline.Declared && own != c.Skill {
 		c.DeclaredName = own
 	}
-	c.RunID, c.FromRun, c.Project = o.runID, o.fromRun, cmp.Or(o.project, c.Project)
+	c.RunID, c.Project = o.runID, cmp.Or(o.project, c.Project)
 	if c.MaxFalseAccept, err = parseAlpha(o.alpha); err != nil {
 		return c, err
 	}
@@ -166,16 +157,4 @@ func digestOfFile(path string) (contracts.Digest, error) {
 	}
 	defer f.Close()
 	return contracts.SumReader(f)
-}
-
-func carry(ctx context.Context, env *cli.Env, reply *service.InitReply) error {
-	opts, err := storeOptions(env, store.Write)
-	if err != nil {
-		return err
-	}
-	bar := env.Progress("carrying receipts", 0)
-	defer bar.Stop()
-	queue := store.NewQueue(ctx, opts)
-	defer queue.Close()
-	return service.Carry(ctx, service.LendFrom(queue.Do, env.Command), opts.Root, reply)
 }

@@ -31,9 +31,10 @@ func registerCommand(env *cli.Env) *cobra.Command {
 		Short:   "Name the edited skill as a candidate",
 		Long: `Name the edited skill as a candidate. Only its digest is kept.
 
-A candidate answers the run's eligible patterns, and claims no model or runtime that
-they were not seen on. It can be tested before there is one, but not accepted. Any
-further edit makes it another candidate.`,
+A candidate cites the eligible patterns that it means to fix, and its report says of
+each whether it did. It claims no model or runtime that they were not seen on. It can
+be tested before there is one, but not accepted. Any further edit makes it another
+candidate.`,
 		Example: "  evolve register --skill edited/release-notes --by me@laptop\n  evolve register --candidate candidate.json",
 		Args:    cobra.NoArgs,
 		RunE:    func(c *cobra.Command, _ []string) error { return o.run(c.Context(), env) },
@@ -45,7 +46,7 @@ further edit makes it another candidate.`,
 	f.StringVar(&o.name, "name", "", "`name` by which the run knows the skill (default: the one in SKILL.md)")
 	o.by.register(cmd, "who proposes the change")
 	f.StringVar(&o.candidate.ID, "candidate-id", "", "`id` of the new candidate (default: from its digest)")
-	f.StringSliceVar(&o.candidate.PatternIDs, "pattern", nil, "`id` of a pattern that it answers (repeatable; default: the eligible failures)")
+	f.StringSliceVar(&o.candidate.PatternIDs, "pattern", nil, "`id` of a pattern that it means to fix (repeatable; default: the leading eligible failures)")
 	f.StringVar(&o.candidate.Applicability, "applicability", "task-specific", "`claim`: task-specific, runtime-specific, model-family or universal")
 	cmd.MarkFlagsOneRequired("candidate", "skill")
 	for _, flag := range []string{"skill", "name", "by", "candidate-id", "pattern", "applicability"} {

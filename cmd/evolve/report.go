@@ -14,7 +14,7 @@ import (
 type reportOptions struct {
 	target service.Target
 	output outputFlags
-	tables []string
+	words  wordFlags
 }
 
 func reportCommand(env *cli.Env) *cobra.Command {
@@ -36,7 +36,7 @@ Markdown fits a pull-request comment. It adds nothing to the ledger.`,
 	}
 	runFlag(cmd, &o.target.Run)
 	cmd.Flags().StringVar(&o.target.Candidate, "candidate-id", "", "`id` of the candidate to explain (default: the latest three)")
-	cmd.Flags().StringArrayVar(&o.tables, "results", nil, "`path` of results in which to find the names of cases that are stored as digests")
+	o.words.register(cmd)
 	o.output.register(cmd)
 	return cmd
 }
@@ -55,12 +55,8 @@ func (o *reportOptions) run(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return err
 	}
-	if len(o.tables) > 0 {
-		set, err := new(sourceFlags).read(ctx, env, o.tables)
-		if err != nil {
-			return err
-		}
-		run.Labels = labelsOf(set.All())
+	if run.Labels, err = o.words.read(ctx, env); err != nil {
+		return err
 	}
 	return o.output.show(env, run.Document(o.target.Candidate), func() any { return run.JSON() }, next...)
 }

@@ -141,6 +141,9 @@ func TestEveryFormatReachesADecision(t *testing.T) {
 			evolve := func(want string, args ...string) {
 				t.Helper()
 				var out strings.Builder
+				if args[0] == "ingest" {
+					args = append(args, "--name", marker) // a benchmark names its skill so
+				}
 				args = append(args, "--json", "--state-root", filepath.Join(work, "store"))
 				if cli.Run(t.Context(), program, &cli.Env{Stdout: &out, Stderr: &out}, args) != 0 || !strings.Contains(out.String(), want) {
 					t.Fatalf("evolve %s: no %s in\n%s", args[0], want, &out)

@@ -21,6 +21,7 @@ type startOptions struct {
 	name, alpha         string
 	by, proposer        actorFlag
 	casesFrom, cases    []string
+	patterns            []string
 	terms               termFlags
 	sources             sourceFlags
 }
@@ -58,6 +59,7 @@ again continues the same test. On other terms it is another attempt, with a high
 	f.StringVar((*string)(&o.proposer), "proposer", "", "who made the edit, as `ACTOR@LINEAGE` (default: whoever first registered it, else --by)")
 	f.StringArrayVar(&o.casesFrom, "cases-from", nil, "`path` of any earlier results, to take the cases from (repeatable)")
 	f.StringArrayVar(&o.cases, "case", nil, "`name` of a case (repeatable)")
+	f.StringSliceVar(&o.patterns, "pattern", nil, "`id` of a pattern that the edit means to fix (repeatable; default: the leading eligible failures of its cases)")
 	o.terms.register(cmd)
 	f.StringVar(&o.name, "name", "", "`name` of the skill (default: the one in SKILL.md)")
 	f.StringVar(&o.alpha, "max-false-accept", "", "`chance` of accepting a useless change, at most 1/4 (default 1/16)")
@@ -155,6 +157,6 @@ func (o *startOptions) addTerms(req *service.StartRequest, names labels) (err er
 	if req.Alpha, err = parseAlpha(o.alpha); err != nil {
 		return err
 	}
-	req.Seed = o.terms.seed
+	req.Seed, req.PatternIDs = o.terms.seed, o.patterns
 	return req.Check()
 }

@@ -64,10 +64,6 @@ func openRun(c *call) error {
 		}
 		return ask(c, func(s service.Session) (service.InitReply, error) { return s.Init(text) })
 	})
-	if err == nil && reply.FromRun != "" {
-		lend := service.LendFrom(c.queue.Do, c.opts.Spell)
-		err = c.scan(func() error { return service.Carry(c.working, lend, c.opts.Store.Root, &reply) })
-	}
 	return c.json(reply, err)
 }
 

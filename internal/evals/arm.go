@@ -7,6 +7,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/trials"
 )
 
@@ -17,7 +18,8 @@ type Arm struct {
 	// slice. It is the user's text.
 	Name string
 
-	noSkill bool // its name says so, and the other arm's does not
+	skills  []string // that its source says that it tested
+	noSkill bool     // its name says so, and the other arm's does not
 }
 
 // StoredName returns the arm's name as the ledger may keep it.
@@ -31,6 +33,23 @@ func (a Arm) CheckBaseline(baseline contracts.Digest) error {
 	}
 	return fault.Refuse("arm-mismatch", "the arm %s ran without the skill, so it says nothing of the version that is the baseline here", a.Name).
 		WithHint("run the baseline's version, as an arm named old_skill; to test against no skill, begin with `evolve start --baseline none`")
+}
+
+// Allow takes the user's word that the skill which the source calls name is the right one.
+func (a *Arm) Allow(name string) {
+	a.skills = slices.DeleteFunc(slices.Clone(a.skills), func(other string) bool { return skill.Slug(other) == skill.Slug(name) })
+}
+
+// CheckSkill refuses an arm whose source says that it tested another skill than a contract's.
+func (a Arm) CheckSkill(c contracts.Contract) error {
+	const unnamed = "<skill-name>" // what skill-creator writes if it is not told
+	for _, name := range a.skills {
+		if slug := skill.Slug(name); name != unnamed && !slices.Contains([]string{"", c.Skill, c.DeclaredName}, slug) {
+			return fault.Refuse("skill-mismatch", "these are results of the skill %s, and %s is about %s", slug, c.RunID, c.Skill).
+				At(a.At(0).File, 0).WithHint("give results of %s; if it is the same skill under another name, add --name %s", c.Skill, slug)
+		}
+	}
+	return nil
 }
 
 // CheckAlive refuses an arm whose every run has an error. That is how a broken

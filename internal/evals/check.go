@@ -1,9 +1,13 @@
 package evals
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"evolve/internal/evals/scalar"
 )
@@ -21,9 +25,26 @@ type Check struct {
 }
 
 // ID returns the name under which the check is stored. It is always a digest: even
-// a check of one word may be the answer that a case expects.
+// a check of one word may be the answer that a case expects. Its start is from the
+// words alone, so that any file that has them can show them.
 func (c Check) ID() string {
-	return digested("check", scalar.Tidy(c.Name)+"\n"+string(c.Definition[:]))
+	definition := sha256.Sum256(c.Definition[:])
+	return WordsOfCheck(digested("check", c.words())) + hex.EncodeToString(definition[:4])
+}
+
+// WordsOfCheck returns the part of a check's id that stands for its words.
+func WordsOfCheck(id string) string { return id[:min(len(id), len("check-")+16)] }
+
+// words returns the name without what a model may change when it copies that into
+// its grading: letter case, spaces, quotes and the full stop.
+func (c Check) words() string {
+	words := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune("\"'`“”‘’", r) {
+			return -1
+		}
+		return r
+	}, scalar.Keyword(c.Name))
+	return strings.TrimSuffix(words, ".")
 }
 
 func (c Check) graded() bool { return c.Verdict != NoVerdict || c.Score.Known() }

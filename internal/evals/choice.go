@@ -153,7 +153,7 @@ func (p *slice) rows(a arm) (Arm, error) {
 	if len(models) > 1 {
 		p.set.warn("the %s arm mixes models (%s); --where model=NAME keeps one", a.shown(), Choices(models))
 	}
-	return Arm{Rows: rows, Name: a.shown(), noSkill: NoSkill(a.name)}, nil
+	return Arm{Rows: rows, Name: a.shown(), skills: p.set.Skills, noSkill: NoSkill(a.name)}, nil
 }
 
 // Kept yields the rows that the filters keep, of every arm.
@@ -166,6 +166,20 @@ func (s *Set) Kept(where []Filter) (iter.Seq[Row], error) {
 			}
 		}
 	}, err
+}
+
+// WithSkill returns the name of the only arm that had the skill, if the others had
+// none. It is empty otherwise.
+func (s *Set) WithSkill(c Choice) string {
+	part, err := s.slice(c)
+	if err != nil {
+		return ""
+	}
+	with := slices.DeleteFunc(slices.Clone(part.arms), func(a arm) bool { return NoSkill(a.name) })
+	if len(with) != 1 || len(part.arms) == 1 {
+		return ""
+	}
+	return with[0].shown()
 }
 
 // One returns one arm: the one chosen, else the only one, else the baseline.

@@ -104,7 +104,7 @@ func RuntimeFamily(runtime string) string { return family("runtime", runtime, ni
 
 func family(kind, name string, prefixes []string) string {
 	slug := Slug(kind, name)
-	if isDigest(slug) {
+	if IsDigest(slug) {
 		return slug
 	}
 	words := partsOf(slug)
@@ -132,7 +132,7 @@ func family(kind, name string, prefixes []string) string {
 
 // WithoutProvider returns the gpt-5 of openai/gpt-5. What could be a path is left whole.
 func WithoutProvider(model string) string {
-	if isDigest(Slug("model", model)) {
+	if IsDigest(Slug("model", model)) {
 		return model
 	}
 	return model[strings.LastIndex(model, "/")+1:]

@@ -20,7 +20,7 @@ func CaseID(name string) string { return Identifier("case", name) }
 // and a digest. It is idempotent.
 func Identifier(kind, name string) string {
 	name = scalar.Tidy(name)
-	if isDigest(name) || plainWords(name) && !hostOrFile(name) {
+	if IsDigest(name) || plainWords(name) && !hostOrFile(name) {
 		return name
 	}
 	return digested(kind, name)
@@ -31,7 +31,7 @@ func Identifier(kind, name string) string {
 // of their own: "openai:gpt-4o" is stored as "openai-gpt-4o".
 func Slug(kind, name string) string {
 	name = scalar.Keyword(name)
-	if name == "" || isDigest(name) {
+	if name == "" || IsDigest(name) {
 		return name
 	}
 	slug := name
@@ -50,8 +50,8 @@ func digested(kind, name string) string {
 	return kind + "-" + string(contracts.Sum([]byte("evolve/" + kind + "/v1\n" + name))[:digestDigits])
 }
 
-// isDigest reports whether digested could have returned name.
-func isDigest(name string) bool {
+// IsDigest reports whether a stored name is a digest, in place of the words.
+func IsDigest(name string) bool {
 	kind, digits, _ := strings.Cut(name, "-")
 	return len(digits) == digestDigits && strings.Trim(digits, "0123456789abcdef") == "" &&
 		strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz_") == "" && schemas.Plain(name)

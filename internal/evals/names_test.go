@@ -59,7 +59,7 @@ func TestPrivateNamesAreDigested(t *testing.T) {
 			CaseID(private), Identifier("check", private), Slug("model", private), Slug("runtime", private),
 			Slug("symptom", private), Slug("arm", private), Family(private), RuntimeFamily(private),
 		} {
-			if !isDigest(stored) {
+			if !IsDigest(stored) {
 				t.Errorf("%q is stored as %q", private, stored)
 			}
 		}

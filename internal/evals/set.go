@@ -11,6 +11,7 @@ type Set struct {
 	Name     string // of the source, for messages
 	Format   string
 	Warnings []string
+	Skills   []string // that the source says that it tested
 
 	sheets []*Sheet
 	given  Given

@@ -5,9 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 
-	"evolve/internal/evals/scalar"
 	"evolve/trials/stats"
 )
 
@@ -18,8 +16,7 @@ type CheckKey struct {
 	nth        int // among those of one run that are otherwise alike
 }
 
-// Keyed yields the place and key of each check of a run that was graded. A model
-// that copies a check's words into its grading may change their case, quotes or full stop.
+// Keyed yields the place and key of each check of a run that was graded.
 func Keyed(checks []Check) iter.Seq2[int, CheckKey] {
 	return func(yield func(int, CheckKey) bool) {
 		taken := make(map[CheckKey]bool, len(checks))
@@ -27,13 +24,7 @@ func Keyed(checks []Check) iter.Seq2[int, CheckKey] {
 			if !c.graded() {
 				continue
 			}
-			words := strings.Map(func(r rune) rune {
-				if unicode.IsSpace(r) || strings.ContainsRune("\"'`“”‘’", r) {
-					return -1
-				}
-				return r
-			}, scalar.Keyword(c.Name))
-			key := CheckKey{words: strings.TrimSuffix(words, "."), definition: c.Definition}
+			key := CheckKey{words: c.words(), definition: c.Definition}
 			for taken[key] {
 				key.nth++
 			}

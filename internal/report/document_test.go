@@ -104,6 +104,7 @@ func TestEverySavedReportStartsWithTheMark(t *testing.T) {
 func hugeRun(t testing.TB) Run {
 	long := func(kind string, i int) string { return fmt.Sprintf("%s-%s%d", kind, strings.Repeat("x", 90), i) }
 	r := Run{}
+	r.PatternCount = 20_000
 	r.Receipts, r.Run.Run, r.Head.Hash[0] = 1_000_000, long("run", 0), 0xab
 	for i := range 20_000 {
 		r.Patterns = append(r.Patterns, patterns.Pattern{ID: fmt.Sprint("pattern-", i), Signature: patterns.Signature{Symptom: long("symptom", i)}})

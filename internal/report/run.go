@@ -13,7 +13,7 @@ import (
 type Run struct {
 	state.RunView // its Candidates have the most recently active first
 	Head          ledger.Head
-	// Labels, if set, has the user's own names for cases that are stored as digests.
+	// Labels, if set, has the user's own names for cases and checks that are stored as digests.
 	Labels       map[string]string
 	firstReceipt ledger.Ref
 	lastReceipt  ledger.Ref
@@ -52,11 +52,11 @@ func (r Run) Document(only string) Document {
 		d.body = append(d.body, banner{
 			tone: neutral, verdict: "NO CANDIDATE", subject: name(r.Contract.Skill),
 			summary: say(
-				"The run has %v and %v. No change is registered yet.", count(int(r.Receipts), "receipt"), count(len(r.Patterns), "pattern")),
+				"The run has %v and %v. No change is registered yet.", count(int(r.Drawn), "receipt"), count(r.PatternCount, "pattern")),
 		})
 	}
 	for _, s := range []section{
-		r.otherCandidates(explained), r.trials(explained), r.patterns(), r.attempts(), r.attested(explained), r.hashes(explained), r.timeline(),
+		r.fixes(explained), r.otherCandidates(explained), r.trials(explained), r.patterns(), r.attempts(), r.attested(explained), r.hashes(explained), r.timeline(),
 	} {
 		if len(s.blocks) > 0 {
 			d.body = append(d.body, s)

@@ -54,6 +54,7 @@ type candidateJSON struct {
 	Standing   DecisionJSON     `json:"standing"` // what the evidence comes to now
 	LateVetoes []trials.Veto    `json:"late_vetoes"`
 	Trials     []trialJSON      `json:"trials"`
+	Fixes      []trials.Fix     `json:"fixes"`
 }
 
 type trialJSON struct {
@@ -120,7 +121,7 @@ func (r Run) JSON() RunJSON {
 		j.Timeline = append(j.Timeline, entryJSON{Seq: e.Seq, Time: e.Time.UTC(), Kind: e.Kind, Hash: e.Hash})
 	}
 	j.PatternsOmitted = more
-	j.Counts.Evidence, j.Counts.Patterns, j.Counts.Candidates = r.Receipts, len(r.Patterns), len(r.Candidates)
+	j.Counts.Evidence, j.Counts.Patterns, j.Counts.Candidates = r.Drawn, r.PatternCount, len(r.Candidates)
 	j.Counts.Results, j.Counts.Decisions = len(j.Attested.Results), len(j.Decisions)
 	return j
 }
@@ -128,7 +129,7 @@ func (r Run) JSON() RunJSON {
 func (j *RunJSON) addCandidate(c state.CandidateView, late []trials.Veto) {
 	entry := candidateJSON{
 		ID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs, Plan: cmp.Or(c.Assessment.Plan.Digest, c.LatestPlan().Digest), Recorded: c.Recorded,
-		Standing: NewDecisionJSON(c.Assessment), LateVetoes: late,
+		Standing: NewDecisionJSON(c.Assessment), LateVetoes: late, Fixes: c.Fixes,
 	}
 	for _, t := range c.Trials {
 		trial := trialJSON{ID: t.TrialID, RunID: t.Seal.Run, Packet: t.Seal.Request.Commitment}

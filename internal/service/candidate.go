@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"slices"
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
@@ -64,9 +63,6 @@ func rejectedIn(st *state.State, digest contracts.Digest, except string) (runs [
 	return runs
 }
 
-// mostCited is the most patterns that a candidate may cite.
-const mostCited = 64
-
 // RunAbout returns the run that id names, or the one that fits an edited skill, and
 // refuses a run about another. A folder's name refuses nothing: copies are often
 // called old and new.
@@ -83,10 +79,9 @@ func (s Session) RunAbout(id string, edited skill.Identity) (run state.Run, err 
 	return run, err
 }
 
-// Propose registers a candidate that has only a digest and a proposer.
-// It cites the given patterns, or else
-// the run's eligible failures, and claims what they show. With none to cite it
-// claims nothing, and its decision asks for a pattern.
+// Propose registers a candidate that has only a digest and a proposer. It cites the
+// given patterns, or else the leading eligible failures, and claims what they show.
+// With none to cite it claims nothing, and its decision asks for a pattern.
 func (s Session) Propose(runID string, c trials.Candidate) (RegisterReply, error) {
 	var run state.Run
 	var cited []patterns.Pattern
@@ -106,43 +101,9 @@ func (s Session) Propose(runID string, c trials.Candidate) (RegisterReply, error
 	} else if again {
 		return s.registerReply(Target{Run: run.Run, Candidate: c.ID}, false)
 	}
-	c.Skill, c.PatternIDs = run.Contract.Skill, nil
-	for _, p := range cited {
-		c.ExpectedBehavior = cmp.Or(c.ExpectedBehavior, p.Signature.ExpectedBehavior)
-		if p.Signature.ExpectedBehavior != c.ExpectedBehavior {
-			return RegisterReply{}, fault.Refuse("unsupported-candidate", "the patterns are about different behaviours, %s and %s", c.ExpectedBehavior, p.Signature.ExpectedBehavior).
-				WithHint("choose those about one with --pattern; `evolve compile` lists them")
-		}
-		c.PatternIDs = append(c.PatternIDs, p.ID)
-		c.ModelFamilies, c.Runtimes = append(c.ModelFamilies, p.Signature.ModelFamily), append(c.Runtimes, p.Signature.Runtime)
-	}
-	for _, list := range []*[]string{&c.PatternIDs, &c.ModelFamilies, &c.Runtimes} {
-		slices.Sort(*list)
-		*list = slices.Compact(*list)
+	c.Skill = run.Contract.Skill
+	if err := claim(&c, cited); err != nil {
+		return RegisterReply{}, err
 	}
 	return s.Register(run.Run, schemas.Canonical(c))
-}
-
-func toCite(st *state.State, run state.Run, ids []string) (cited []patterns.Pattern, err error) {
-	known := st.Cited(run.Run, ids)
-	for i, id := range ids {
-		p, ok := known[id]
-		if !ok {
-			return nil, fault.Refuse("unsupported-candidate", "--pattern number %d was not compiled in %s", i+1, run.Run)
-		}
-		cited = append(cited, p)
-	}
-	compiled, _ := st.Compiled(run.Run)
-	for _, outcome := range []patterns.Outcome{patterns.Failure, patterns.Recovered} {
-		if len(cited) == 0 {
-			cited = slices.DeleteFunc(slices.Clone(compiled.Outcome.Patterns), func(p patterns.Pattern) bool {
-				return p.Status != patterns.Eligible || p.Signature.Outcome != outcome
-			})
-			cited = cited[:min(len(cited), mostCited)]
-		}
-	}
-	if len(cited) == 0 && run.Rules == 1 {
-		return nil, state.ErrOldRules(run.Run, "a candidate that cites no eligible pattern")
-	}
-	return cited, nil
 }

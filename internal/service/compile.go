@@ -12,40 +12,60 @@ type CompileReply struct {
 	Count    int           `json:"pattern_count"`
 	Eligible int           `json:"eligible_count"`
 	Receipts int64         `json:"evidence_count"`
-	Patterns []PatternInfo `json:"patterns"`
+	Cases    int           `json:"case_count"`
+	Patterns []PatternInfo `json:"patterns"`                  // ranked
+	Omitted  int           `json:"patterns_omitted,omitzero"` // beyond what the contract allows
 	Shadow
 	Footer
 }
 
-// PatternInfo is a pattern with what it still lacks.
+// PatternInfo is a pattern with what fixing it would gain, and what it still lacks.
 type PatternInfo struct {
 	patterns.Pattern
+	Gain     float64            `json:"gain"` // of the mean score over all cases, from 0 to 1
 	Lacks    []string           `json:"lacks"`
 	NearMiss *patterns.NearMiss `json:"near_miss,omitzero"`
+
+	// The user's own words, which only a caller that has their files can fill in.
+	CaseName  string `json:"case_name,omitzero"`
+	CheckName string `json:"check_name,omitzero"`
 }
 
-// Compile groups a run's receipts into patterns.
+// Compile groups the evidence that a run draws on into patterns.
 func (s Session) Compile(runID string) (CompileReply, error) {
 	run, err := s.Run(runID)
 	if err != nil {
 		return CompileReply{}, err
 	}
-	r, added, err := store.SubmitValue(s.Store, state.Compile, run.Run, struct{}{})
+	_, added, err := store.SubmitValue(s.Store, state.Compile, run.Run, struct{}{})
 	if err != nil {
 		return CompileReply{}, err
 	}
-	all := r.Outcome.Patterns
-	reply, misses := CompileReply{Status: "PATTERNS_COMPILED", Count: len(all), Receipts: r.Outcome.Receipts}, patterns.NearMisses(all)
-	for _, p := range all {
-		info := PatternInfo{Pattern: p, Lacks: p.Lacks()}
+	var all patterns.Ranking
+	err = s.Store.Read(func(st *state.State) error {
+		all = st.Patterns(run)
+		return nil
+	})
+	if err != nil {
+		return CompileReply{}, err
+	}
+	reply := compileReply(all, run.Contract.MaxPatterns)
+	reply.Footer, err = s.Footer(Target{Run: run.Run}, added)
+	return reply, err
+}
+
+func compileReply(all patterns.Ranking, most int) CompileReply {
+	listed, misses := all.Patterns[:min(len(all.Patterns), most)], patterns.NearMisses(all.Patterns)
+	reply := CompileReply{
+		Status: "PATTERNS_COMPILED", Count: len(all.Patterns), Eligible: all.Eligible(), Receipts: all.Receipts, Cases: all.Cases,
+		Omitted: len(all.Patterns) - len(listed),
+	}
+	for _, p := range listed {
+		info := PatternInfo{Pattern: p, Gain: all.Gain(p), Lacks: p.Lacks()}
 		if miss, ok := misses[p.ID]; ok {
 			info.NearMiss = &miss
 		}
 		reply.Patterns = append(reply.Patterns, info)
-		if p.Status == patterns.Eligible {
-			reply.Eligible++
-		}
 	}
-	reply.Footer, err = s.Footer(Target{Run: run.Run}, added)
-	return reply, err
+	return reply
 }

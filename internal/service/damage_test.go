@@ -121,6 +121,9 @@ func TestForgeriesFailThoughEveryHashFits(t *testing.T) {
 	}
 	for _, kind := range []string{"contract", "receipt", "compile", "candidate", "plan", "result"} {
 		for _, copies := range []int{0, 2} {
+			if kind == "compile" && copies == 0 { // a candidate may cite a pattern that nobody has compiled
+				continue
+			}
 			w.broken(w.forge(func(e *ledger.Entry) []string {
 				if e.Kind != kind {
 					return []string{string(e.Payload)}

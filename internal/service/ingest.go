@@ -91,18 +91,26 @@ type Producer struct {
 	Overrides evidence.Overrides
 }
 
-// Rows feeds a receipt for each of the baseline's rows that observed it: not for a cached or a lost one.
-func (p Producer) Rows(ctx context.Context, rows evals.Arm, mark evals.PassMark) Feed {
+// Rows feeds a receipt for each row of an arm, which must be of the run's baseline.
+// It passes over cached rows and lost ones, which say nothing new of the skill.
+func (p Producer) Rows(ctx context.Context, choose func(contracts.Contract) (evals.Arm, error), mark evals.PassMark) Feed {
 	return func(job *ingest.Job, run state.Run) error {
-		if err := rows.CheckBaseline(run.Contract.Baseline); err != nil {
-			return fault.From(err).WithHint("choose the arm that ran the baseline's version, as with --arm with_skill")
+		arm, err := choose(run.Contract)
+		if err != nil {
+			return err
+		}
+		if err := evidence.CheckSource(arm, run.Contract); err != nil {
+			return err
 		}
 		return job.Drain(ctx, ingest.Texts(func(yield func(ingest.Text, error) bool) {
-			for row := range rows.All() {
+			for row := range arm.All() {
 				if row.Cached || row.Lost() {
 					continue
 				}
 				receipt := evidence.Receipt(row, run.Contract.Skill, p.By, mark)
+				if run.Rules == 1 {
+					receipt = receipt.Anywhere()
+				}
 				if !yield(p.text(receipt, row.File, row.Line)) {
 					return
 				}

@@ -82,15 +82,15 @@ func (g guide) candidateIDs(c state.Candidate) Target {
 const otherProducer = "--results OTHER-BASELINE-RUNS --by OTHER-ACTOR@OTHER-LINEAGE"
 
 func (g guide) forRun(run state.Run) []Step {
-	ids := g.runIDs(run)
+	ids, evidence := g.runIDs(run), g.Evidence(run)
 	switch {
 	case run.Closed:
 		return []Step{step("report", ids, "")}
-	case run.Receipts == 0:
+	case evidence.Latest == 0:
 		return []Step{step("ingest", ids, "--results BASELINE-RUNS --by ACTOR@LINEAGE")}
-	case !run.Compiled:
+	case !evidence.Compiled:
 		return []Step{step("compile", ids, "")}
-	case !run.Eligible:
+	case !evidence.Eligible:
 		return []Step{step("ingest", ids, otherProducer)}
 	}
 	return []Step{step("register", ids, "--skill EDITED-DIR --by ACTOR@LINEAGE")}

@@ -1,18 +1,14 @@
 package service
 
 import (
-	"context"
-	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
 
 	"evolve/contracts"
-	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/internal/store/ingest"
 	"evolve/schemas"
 )
 
@@ -23,13 +19,12 @@ type InitReply struct {
 	Skill    string           `json:"target_skill"`
 	Baseline contracts.Digest `json:"baseline_sha256,omitzero"`
 	FromRun  string           `json:"from_run_id,omitzero"`
-	Carried  int64            `json:"receipts_carried,omitzero"`
+	Carried  int64            `json:"receipts_carried,omitzero"` // those of other runs that it draws on; none is copied
 	Shadow
 	Footer
 }
 
-// Init opens a run under the contract in text. If the contract names a run to
-// carry receipts from, Carry does that next.
+// Init opens a run under the contract in text.
 func (s Session) Init(text []byte) (InitReply, error) {
 	req, err := state.Init.Read("", text)
 	if err != nil {
@@ -45,7 +40,14 @@ func (s Session) Init(text []byte) (InitReply, error) {
 		return InitReply{}, err
 	}
 	reply := InitReply{Status: "INITIALIZED", Contract: r.Outcome.Contract, Skill: c.Skill, Baseline: c.Baseline, FromRun: c.FromRun}
-	reply.Footer, err = s.Footer(Target{Run: c.RunID}, added)
+	err = s.Store.Read(func(st *state.State) error {
+		run, err := st.Run(c.RunID)
+		reply.Carried = st.Evidence(run).Drawn - run.Receipts
+		return err
+	})
+	if err == nil {
+		reply.Footer, err = s.Footer(Target{Run: c.RunID}, added)
+	}
 	return reply, err
 }
 
@@ -83,37 +85,4 @@ func nameRun(st *state.State, c contracts.Contract) string {
 			return c.RunID
 		}
 	}
-}
-
-// CheckCarry refuses a run whose receipts cannot be carried into one about the named skill.
-func (s Session) CheckCarry(fromRun, skillName string) error {
-	return s.Store.Read(func(st *state.State) error { return st.CheckCarry(fromRun, skillName) })
-}
-
-// Carry copies the receipts of reply.FromRun into the new run, through the same
-// rules as any others. Doing it again after an interruption finishes the job.
-func Carry(ctx context.Context, lend Lender, root string, reply *InitReply) error {
-	earlier, err := Ask(lend, func(s Session) (Receipts, error) { return s.Receipts(root, reply.FromRun) })
-	if err != nil || earlier.Count == 0 {
-		return err
-	}
-	var refusal error
-	job := ingest.Job{Run: reply.RunID, Do: lend.do, Refuse: func(f *fault.Error) { refusal = f }}
-	err = job.Drain(ctx, ingest.Texts(func(yield func(ingest.Text, error) bool) {
-		err := earlier.each(ctx, func(r *state.Receipt) error {
-			if !yield(ingest.Text{JSON: r.Canonical}, nil) {
-				return context.Canceled
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, context.Canceled) {
-			yield(ingest.Text{}, err)
-		}
-	}))
-	reply.Carried = job.Summary.Ingested + job.Summary.Duplicates
-	if err != nil || refusal != nil {
-		return errors.Join(err, refusal)
-	}
-	reply.Footer, err = lend.footer(Target{Run: reply.RunID}, !reply.Retry || job.Summary.Ingested > 0)
-	return err
 }

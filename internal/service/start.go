@@ -29,9 +29,11 @@ type StartRequest struct {
 	// Proposer may be zero. It is then whoever first registered the candidate's
 	// digest, or else whoever makes the runs.
 	Proposer contracts.Actor `json:"proposer,omitzero"`
-	Alpha    *stats.Ratio    `json:"max_false_accept,omitzero"`
-	Cases    []StartCase     `json:"tests"`
-	Seed     string          `json:"seed,omitzero"` // fixes the order of the cases; if it is empty, chance does
+	// PatternIDs are those that the candidate means to fix: by default, the leading eligible failures of its cases.
+	PatternIDs []string     `json:"pattern_ids,omitempty"`
+	Alpha      *stats.Ratio `json:"max_false_accept,omitzero"`
+	Cases      []StartCase  `json:"tests"`
+	Seed       string       `json:"seed,omitzero"` // fixes the order of the cases; if it is empty, chance does
 	// Terms must name the Runner.
 	seqplan.Terms
 
@@ -93,9 +95,11 @@ func (s Session) Start(r StartRequest) (PlanReply, error) {
 	}
 	plan := r.plan()
 	var found foundation
+	var candidate trials.Candidate
 	err := s.Store.Read(func(st *state.State) error {
 		found = r.find(st, plan)
-		return nil
+		candidate = r.candidate(found.proposer)
+		return r.cite(st, found.Target, &candidate)
 	})
 	if err == nil && found.Run == "" {
 		contract := r.contract()
@@ -104,7 +108,6 @@ func (s Session) Start(r StartRequest) (PlanReply, error) {
 		found.Run = contract.RunID
 	}
 	if err == nil && found.Candidate == "" {
-		candidate := r.candidate(found.proposer)
 		_, _, err = store.SubmitValue(s.Store, state.Register, found.Run, candidate)
 		found.Candidate = candidate.ID
 	}

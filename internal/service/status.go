@@ -60,9 +60,10 @@ func (s Session) Status(runID string) (reply StatusReply, err error) {
 		}
 		reply, latest = StatusReply{Status: "OK"}, Target{}
 		for _, run := range runs {
+			evidence := st.Evidence(run)
 			status := RunStatus{
 				RunID: run.Run, Skill: run.Contract.Skill, Contract: run.Digest, Baseline: run.Contract.Baseline, Rules: run.Rules,
-				Open: !run.Closed, Receipts: run.Receipts, Compiled: run.Compiled, Eligible: run.Eligible,
+				Open: !run.Closed, Receipts: evidence.Drawn, Compiled: evidence.Compiled, Eligible: evidence.Eligible,
 			}
 			if !run.Closed {
 				latest = Target{Run: run.Run}

@@ -5,12 +5,15 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/patterns"
 	"evolve/trials"
 )
 
 // Registered is the outcome of registering a candidate.
 type Registered struct {
 	Record contracts.Digest `json:"record_sha256"`
+	// Cited are the patterns that it cites, as they stood. Rules 1 leave them to the compiles.
+	Cited []patterns.Pattern `json:"patterns,omitempty"`
 }
 
 // Register names a proposed change by its digest.
@@ -25,7 +28,7 @@ var Register = Kind[trials.Candidate, Registered]{
 func candidateKey(run, candidateID string) string { return run + "/" + candidateID }
 
 func judgeRegister(s *State, req Request, c trials.Candidate) (Registered, error) {
-	registered := Registered{contracts.Sum(req.Body)}
+	registered := Registered{Record: contracts.Sum(req.Body)}
 	run, err := s.Run(req.Run)
 	if err != nil {
 		return registered, err
@@ -49,7 +52,11 @@ func judgeRegister(s *State, req Request, c trials.Candidate) (Registered, error
 				WithHint("a new candidate needs new content and a new id")
 		}
 	}
-	return registered, c.CheckSupport(s.Cited(req.Run, c.PatternIDs))
+	cited := s.FindPatterns(run, c.PatternIDs)
+	if run.Rules > 1 {
+		registered.Cited = ranked(cited)
+	}
+	return registered, c.CheckSupport(cited)
 }
 
 // A Candidate is a registered change, with its plans.
@@ -60,6 +67,8 @@ type Candidate struct {
 	Plans []Plan // oldest first
 	// Latest is the latest decision on record, under any plan. Its Seq is 0 if there is none.
 	Latest DecisionRecord
+
+	cited []patterns.Pattern // as its registration has them
 }
 
 // Candidate returns one candidate of a run.
@@ -99,7 +108,7 @@ func (s *State) EditsWith(digest contracts.Digest) []Candidate {
 }
 
 func (s *State) candidateOf(run Run, r Record[trials.Candidate, Registered]) Candidate {
-	c := Candidate{Candidate: r.Request, Stamp: r.Stamp, Run: run}
+	c := Candidate{Candidate: r.Request, Stamp: r.Stamp, Run: run, cited: r.Outcome.Cited}
 	c.Latest, _ = Decide.last(s, c.key())
 	c.Plans = s.plansOf(c)
 	return c

@@ -74,7 +74,10 @@ func (s *State) decisionOf(c Candidate, p Plan) trials.Decision {
 	if c.Run.Rules > 1 && p.Decision.Outcome.Because(trials.Inconclusive) && d.Because(trials.TrialUnresolved) {
 		d.Reasons = append(d.Reasons, trials.Inconclusive) // a trial sealed since can only add a veto
 	}
-	if d.Verdict == trials.ShadowAccepted && !s.hasPattern(c, p) {
+	if d.Verdict != trials.ShadowAccepted {
+		return d
+	}
+	if _, supported := s.Support(c, p); !supported {
 		d.Verdict, d.Reasons = trials.NeedsEvidence, []string{trials.PatternNeeded}
 	}
 	return d

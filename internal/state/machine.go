@@ -41,7 +41,8 @@ type Topic struct {
 // A Log gives back what the ledger holds, checked against its hashes.
 type Log interface {
 	Entry(ledger.Ref) (*ledger.Entry, error)
-	// Tally groups the run's receipts, which lie between first and last.
+	// Tally groups the run's receipts, which lie between first and last. It should give
+	// the same one again, grown, so that only new receipts need counting.
 	Tally(run string, first, last ledger.Ref) (*patterns.Tally, error)
 }
 
@@ -58,12 +59,15 @@ type State struct {
 	records map[int64]any   // decoded entries, by sequence number
 	folds   map[int64]*fold // of plans, by their first entry
 	skills  map[string]*skillHistory
+	pools   pools
 	gate    *gate // of the run that last took a receipt
 }
 
 // New returns the state that index and log describe.
 func New(index Index, log Log) *State {
-	return &State{index: index, log: log, records: map[int64]any{}, folds: map[int64]*fold{}, skills: map[string]*skillHistory{}}
+	return &State{
+		index: index, log: log, records: map[int64]any{}, folds: map[int64]*fold{}, skills: map[string]*skillHistory{}, pools: newPools(),
+	}
 }
 
 // Err returns the first failure to read the history.

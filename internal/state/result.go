@@ -32,7 +32,8 @@ var Measure = Kind[trials.Measurement, Recorded]{
 	Name: "measurement", Schema: "measurement",
 	keys: func(r MeasurementRecord) []string { return []string{resultKey(r.Run, r.Request.ID)} },
 	streams: func(s *State, r MeasurementRecord) []string {
-		return []string{resultsStream(planKey(r.Run, r.Request.CandidateID, r.Outcome.PlanID)), s.skillStream(r.Run)}
+		run, _ := Init.last(s, r.Run)
+		return []string{resultsStream(planKey(r.Run, r.Request.CandidateID, r.Outcome.PlanID)), s.skillStream(r.Run), testsStream(versionOf(run.Request))}
 	},
 }
 

@@ -15,7 +15,7 @@ type Opened struct {
 var Init = Kind[contracts.Contract, Opened]{
 	Name: "contract", Schema: "contract",
 	keys: func(r Record[contracts.Contract, Opened]) []string {
-		return []string{"all", r.Run, "skill:" + r.Request.Skill}
+		return []string{"all", r.Run, "skill:" + r.Request.Skill, versionOf(r.Request)}
 	},
 }
 
@@ -31,19 +31,19 @@ func judgeInit(s *State, req Request, c contracts.Contract) (Opened, error) {
 			In("run_id").WithHint("give the new run an id of its own")
 	}
 	if c.FromRun != "" {
-		if err := s.CheckCarry(c.FromRun, c.Skill); err != nil {
+		if err := s.checkFromRun(c.FromRun, c.Skill); err != nil {
 			return opened, err
 		}
 	}
 	return opened, contracts.CheckAlpha(c.Alpha())
 }
 
-// CheckCarry refuses to carry receipts from a run that is not about the skill.
-func (s *State) CheckCarry(fromRun, skill string) error {
+// checkFromRun refuses to draw on a run that is not about the skill.
+func (s *State) checkFromRun(fromRun, skill string) error {
 	from, err := s.Run(fromRun)
 	if err == nil && from.Contract.Skill != skill {
 		return fault.Refuse("target-mismatch", "%s is about the skill %s, not %s", fromRun, from.Contract.Skill, shown(skill)).
-			WithHint("receipts carry forward only within one skill")
+			WithHint("a run draws only on receipts of its own skill")
 	}
 	return err
 }
@@ -53,10 +53,8 @@ type Run struct {
 	Stamp
 	Contract contracts.Contract
 	Digest   contracts.Digest // of the contract
-	Receipts int64
-	Compiled bool // the latest compile saw every receipt
-	Eligible bool // it found an eligible pattern
-	Closed   bool // a decision is final, so the run takes no more receipts
+	Receipts int64            // of its own; [State.Evidence] has all that it draws on
+	Closed   bool             // a decision is final, so the run takes no more receipts
 }
 
 // Run returns the run with this id.
@@ -81,11 +79,8 @@ func (s *State) runsUnder(key string) (runs []Run) {
 }
 
 func (s *State) runOf(r Record[contracts.Contract, Opened]) Run {
-	receipts, compiled := s.receipts(r.Run), Compile.lastSeq(s, r.Run)
 	return Run{
-		Stamp: r.Stamp, Contract: r.Request, Digest: r.Outcome.Contract, Receipts: receipts.Count,
-		Compiled: compiled > 0 && (receipts.Count == 0 || compiled > receipts.Refs[1].Seq),
-		Eligible: compiled > 0 && compiled == Compile.lastSeq(s, "eligible:"+r.Run),
-		Closed:   Decide.lastSeq(s, "final:"+r.Run) > 0,
+		Stamp: r.Stamp, Contract: r.Request, Digest: r.Outcome.Contract, Receipts: s.receipts(r.Run).Count,
+		Closed: Decide.lastSeq(s, "final:"+r.Run) > 0,
 	}
 }

@@ -102,7 +102,7 @@ func (p past) Attempts(goal trials.Goal, independent bool) int {
 func (p past) Broke(t trials.Test) bool { return p.broken.Has(t) }
 
 func (p past) Known(t trials.Test) seqplan.Known {
-	return p.state.historyOf(p.candidate.Skill).baseline(p.candidate.Run.Contract).known[caseKey{t.ID, t.Case}]
+	return p.state.historyOf(p.candidate.Skill).baseline(p.candidate.Run.Contract)[caseKey{t.ID, t.Case}]
 }
 
 func (p past) Scope(tests []trials.Test) trials.Scope {

@@ -1,82 +1,85 @@
 package state
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
-	"evolve/contracts"
 	"evolve/patterns"
-	"evolve/schemas"
 	"evolve/trials"
-	"evolve/trials/seqplan"
-	"evolve/trials/stats"
 )
 
-// A baselineRecord is what tests, in any run, have seen of one version of a skill
-// as their baseline. Those runs are their producers' receipts, by reference.
-type baselineRecord struct {
-	known     map[caseKey]seqplan.Known
-	sightings []patterns.Sighting // the first of each signature by each producer
-	sighted   map[witness]bool
-}
-
-type witness struct {
-	signature patterns.Signature
-	producer  contracts.Actor
-}
-
-// baseline returns the record of the version that a run tests against. A baseline
-// whose digest is unknown is known only in its own run.
-func (h *skillHistory) baseline(contract contracts.Contract) *baselineRecord {
-	version := cmp.Or(string(contract.Baseline), contract.RunID)
-	if h.baselines[version] == nil {
-		h.baselines[version] = &baselineRecord{known: map[caseKey]seqplan.Known{}, sighted: map[witness]bool{}}
-	}
-	return h.baselines[version]
-}
-
-func (b *baselineRecord) add(skill string, m trials.Measurement) {
-	for _, pair := range m.Pairs {
-		row := pair.Baseline
-		if row.Lost() {
-			continue
-		}
-		if row.Value != nil {
-			for _, key := range slices.Compact([]caseKey{{pair.TestID, ""}, {pair.TestID, row.Case}}) {
-				b.known[key] = b.known[key].With(seqplan.Known{Runs: 1, Mean: *row.Value})
+// FindPatterns returns those of the ids that a candidate of the run can name. It
+// reads receipts only for one that the compiles do not settle.
+func (s *State) FindPatterns(run Run, ids []string) map[string]patterns.Pattern {
+	found := map[string]patterns.Pattern{}
+	look := func(among []patterns.Pattern, holds func(patterns.Pattern) bool) (done bool) {
+		for _, p := range among {
+			if _, known := found[p.ID]; !known && holds(p) && slices.Contains(ids, p.ID) {
+				found[p.ID] = p
 			}
 		}
-		passed := row.Value != nil && row.Value.Equal(stats.NewRatio(1, 1))
-		signature := patterns.EvalSignature(skill, cmp.Or(row.ModelFamily, trials.Unknown), cmp.Or(row.RuntimeFamily, trials.Unknown), passed, string(row.Error))
-		if w := (witness{signature, m.Reviewer}); !b.sighted[w] {
-			b.sighted[w] = true
-			b.sightings = append(b.sightings, patterns.Sighting{
-				Signature: schemas.Canonical(signature), EvidenceID: []byte("evidence-" + row.ID), SourceRun: []byte(m.ID),
-				Actor: []byte(m.Reviewer.ID), Lineage: []byte(m.Reviewer.Lineage),
-			})
+		return len(found) == len(ids)
+	}
+	if len(ids) == 0 {
+		return found
+	}
+	// The id of a pattern of no case covers its evidence, so it means what it did in any compile.
+	general := func(p patterns.Pattern) bool { return p.Signature.Case == "" }
+	leading, _ := s.LeadingPatterns(run)
+	current := s.Evidence(run).Compiled
+	if look(leading.Patterns, func(p patterns.Pattern) bool { return current || general(p) }) {
+		return found
+	}
+	for _, id := range s.runsBehind(run) {
+		for r := range Compile.newestFirst(s, id) {
+			if look(r.Outcome.Patterns, general) {
+				return found
+			}
 		}
 	}
+	if run.Rules > 1 {
+		look(s.Patterns(run).Patterns, func(patterns.Pattern) bool { return true })
+	}
+	return found
 }
 
-// hasPattern reports whether an eligible pattern stands behind a plan's goal: for
-// "better" one of failure, and for "no-worse" any. It may be one that the
-// candidate cites, or one among the baseline's runs in tests and the run's receipts.
-func (s *State) hasPattern(c Candidate, p Plan) bool {
-	serves := func(pattern patterns.Pattern) bool {
-		return pattern.Status == patterns.Eligible && (p.Goal == trials.GoalNoWorse || pattern.Signature.Outcome != patterns.Success)
+// Cited returns the patterns that a candidate cites, as they stood then, in rank order.
+func (s *State) Cited(c Candidate) []patterns.Pattern {
+	if c.Run.Rules == 1 {
+		return ranked(s.FindPatterns(c.Run, c.PatternIDs))
 	}
-	if c.Cites() && !p.Sequential || slices.ContainsFunc(slices.Collect(maps.Values(s.Cited(c.Run.Run, c.PatternIDs))), serves) {
-		return true
+	return c.cited
+}
+
+// Support returns an eligible pattern that stands behind a plan's goal: for "better"
+// one of failure, and for "no-worse" any. The candidate need not cite it. A fixed
+// plan can rest on any that it does cite.
+func (s *State) Support(c Candidate, p Plan) (patterns.Pattern, bool) {
+	cited := s.Cited(c)
+	if len(cited) > 0 && !p.Sequential {
+		return cited[0], true
 	}
-	sightings := s.historyOf(c.Skill).baseline(c.Run.Contract).sightings
-	among := func(receipts *patterns.Tally) bool {
-		all, err := receipts.With(sightings).Compile()
-		return s.ok(err) && slices.ContainsFunc(all, serves)
+	leading, _ := s.LeadingPatterns(c.Run) // which may spare a pass over the receipts
+	if found, ok := firstServing(p.Goal, slices.Concat(cited, leading.Patterns)); ok {
+		return found, true
 	}
-	if among(new(patterns.Tally)) { // which spares a pass over the receipts
-		return true
+	return firstServing(p.Goal, s.Patterns(c.Run).Patterns)
+}
+
+func firstServing(goal trials.Goal, all []patterns.Pattern) (patterns.Pattern, bool) {
+	for _, p := range all {
+		if p.Status == patterns.Eligible && (goal == trials.GoalNoWorse || p.Signature.Outcome != patterns.Success) {
+			return p, true
+		}
 	}
-	receipts, err := s.tally(c.Run.Run)
-	return err == nil && among(receipts)
+	return patterns.Pattern{}, false
+}
+
+// Fixes says what the candidate's leading plan measured of each failure that it cites.
+// If it cites none of a case, they are the commonest failures of that plan's own baseline runs.
+func (s *State) Fixes(c Candidate) []trials.Fix {
+	var measured []trials.Measurement
+	if p := s.LeadingPlan(c); p.Ready() {
+		measured = s.foldOf(c, p).measured
+	}
+	return trials.Fixes(c.Skill, s.Cited(c), measured)
 }

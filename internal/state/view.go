@@ -8,11 +8,13 @@ import (
 // A RunView is all that the ledger says of one run, for reports.
 type RunView struct {
 	Run
-	Patterns   []patterns.Pattern // of the latest compile
-	Candidates []CandidateView
-	Attempts   []AttemptView // on this skill, in any run
-	Lab        []LabRecord   // of the baseline
-	Timeline   []Stamp       // every entry of the run but its receipts
+	Evidence
+	Patterns     []patterns.Pattern // the leading ones of the latest compile
+	PatternCount int                // of all that it found
+	Candidates   []CandidateView
+	Attempts     []AttemptView // on this skill, in any run
+	Lab          []LabRecord   // of the baseline
+	Timeline     []Stamp       // every entry of the run but its receipts
 }
 
 // An AttemptView is an attempt with what its results show.
@@ -28,7 +30,8 @@ type CandidateView struct {
 	// Recorded is true; otherwise nobody has asked for the decision yet.
 	Assessment trials.Assessment
 	Recorded   bool
-	Cited      map[string]patterns.Pattern
+	Cited      []patterns.Pattern // in rank order
+	Fixes      []trials.Fix
 	Batches    []Batch          // under any plan
 	Decisions  []DecisionRecord // oldest first
 	Lab        []LabRecord
@@ -37,9 +40,9 @@ type CandidateView struct {
 
 // View gathers a run.
 func (s *State) View(run Run) RunView {
-	compiled, _ := s.Compiled(run.Run)
+	compiled, count := s.LeadingPatterns(run)
 	v := RunView{
-		Run: run, Patterns: compiled.Outcome.Patterns,
+		Run: run, Evidence: s.Evidence(run), Patterns: compiled.Patterns, PatternCount: count,
 		Lab: s.LabRecords(run.Contract.Baseline),
 	}
 	for _, a := range s.Attempts(run.Contract.Skill) {
@@ -50,7 +53,8 @@ func (s *State) View(run Run) RunView {
 		latest, decided := c.Decision()
 		v.Candidates = append(v.Candidates, CandidateView{
 			Candidate: c, Assessment: a, Recorded: decided && equal(latest.Outcome, a.Decision),
-			Cited: s.Cited(run.Run, c.PatternIDs), Batches: s.Batches(c.Plans...), Decisions: Decide.find(s, c.key()),
+			Cited: s.Cited(c), Fixes: s.Fixes(c),
+			Batches: s.Batches(c.Plans...), Decisions: Decide.find(s, c.key()),
 			Lab: s.LabRecords(c.Digest), Trials: s.TrialsOf(c.Digest),
 		})
 	}

@@ -50,8 +50,8 @@ type Store struct {
 	index   *index.Index
 	state   *state.State
 	cache   cache
-	early   *EarlyTally
-	invalid error // why the state can no longer be used
+	tallies map[string]runTally // by run
+	invalid error               // why the state can no longer be used
 }
 
 // With opens a store for the length of one call.

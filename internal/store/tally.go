@@ -8,32 +8,47 @@ import (
 	"evolve/patterns"
 )
 
-// An EarlyTally is a run's receipts up to some entry, grouped while the store was not
-// held. A compile that starts from one holds the lock only for those that came since.
-type EarlyTally struct {
-	run   string
-	last  ledger.Ref
-	tally *patterns.Tally
+// A runTally is a run's receipts up to some entry.
+type runTally struct {
+	*patterns.Tally
+	last ledger.Ref
 }
 
-// TallyEarly reads a run's receipts from first to last, which must be committed. It
-// takes no lock.
-func TallyEarly(ctx context.Context, root, run string, first, last ledger.Ref) (*EarlyTally, error) {
+// An EarlyTally is the receipts of some runs, counted while the store was not held.
+// A compile that starts from one holds the lock only for those that came since.
+type EarlyTally struct {
+	tallies map[string]runTally
+	pool    patterns.Pool
+}
+
+// TallyEarly reads receipts, which must be committed. It takes no lock.
+func TallyEarly(ctx context.Context, root string, spans []state.Span) (*EarlyTally, error) {
 	log, err := OpenLog(ctx, root)
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	tally := new(patterns.Tally)
-	if err := EachReceipt(ctx, log, run, first, last, addTo(tally)); err != nil {
-		return nil, err
+	early := &EarlyTally{tallies: map[string]runTally{}}
+	var all []*patterns.Tally
+	for _, span := range spans {
+		tally := new(patterns.Tally)
+		if err := EachReceipt(ctx, log, span.Run, span.First, span.Last, addTo(tally)); err != nil {
+			return nil, err
+		}
+		early.tallies[span.Run], all = runTally{tally, span.Last}, append(all, tally)
 	}
-	_, err = tally.Compile() // it keeps each pattern that no later receipt changes
-	return &EarlyTally{run, last, tally}, err
+	_, err = early.pool.Compile(all...) // it keeps each pattern that no later receipt changes
+	return early, err
 }
 
-// StartFrom gives the next compile of early's run a start. early may be nil.
-func (s *Store) StartFrom(early *EarlyTally) { s.early = early }
+// StartFrom gives the next compile of a run a start.
+func (s *Store) StartFrom(run state.Run, early *EarlyTally) error {
+	return s.Read(func(st *state.State) error {
+		s.tallies = early.tallies
+		st.UsePool(run, &early.pool)
+		return nil
+	})
+}
 
 // Tally implements state.Log.
 func (d disk) Tally(run string, first, last ledger.Ref) (*patterns.Tally, error) {
@@ -42,13 +57,26 @@ func (d disk) Tally(run string, first, last ledger.Ref) (*patterns.Tally, error)
 			return nil, err
 		}
 	}
-	early := d.early
-	d.early = nil
-	if early != nil && early.run == run && early.last.Seq <= last.Seq && d.log.Holds(early.last) {
-		return early.tally, scanReceipts(d.ctx, d.log, run, early.last.Head, last.Head, addTo(early.tally))
+	t, known := d.tallies[run]
+	if known && t.last == last {
+		return t.Tally, nil
 	}
-	tally := new(patterns.Tally)
-	return tally, EachReceipt(d.ctx, d.log, run, first, last, addTo(tally))
+	delete(d.tallies, run) // a scan that fails leaves it half grown
+	var err error
+	if known && t.last.Seq < last.Seq && d.log.Holds(t.last) {
+		err = scanReceipts(d.ctx, d.log, run, t.last.Head, last.Head, addTo(t.Tally))
+	} else {
+		t.Tally = new(patterns.Tally)
+		err = EachReceipt(d.ctx, d.log, run, first, last, addTo(t.Tally))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if d.tallies == nil {
+		d.tallies = map[string]runTally{}
+	}
+	d.tallies[run] = runTally{t.Tally, last}
+	return t.Tally, nil
 }
 
 func addTo(tally *patterns.Tally) func(*state.Receipt) error {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"evolve/contracts"
-	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/trials"
 	"evolve/trials/sequential"
@@ -33,11 +32,8 @@ func Unsurveyed() Survey { return Survey{Noise: sequential.PassFailNoise} }
 
 // SurveyBaseline sums up runs of the baseline, whose digest may be unknown.
 func SurveyBaseline(arm evals.Arm, baseline contracts.Digest) (Survey, error) {
-	for row := range arm.All() {
-		if row.Skill != "" && baseline != "" && row.Skill != baseline {
-			return Survey{}, fault.Refuse("skill-mismatch", "this row ran skill %s, but the baseline is %s", row.Skill.Short(), baseline.Short()).
-				At(row.File, row.Line).WithHint("plan from runs of the unchanged skill")
-		}
+	if err := checkVersion(arm, baseline); err != nil {
+		return Survey{}, err
 	}
 	s := survey(arm.All(), func(row evals.Row) trials.Test {
 		return trials.Test{ID: row.Case, Case: row.CaseDigest, ModelFamily: evals.Family(row.Model), Runtime: evals.RuntimeFamily(row.Runtime)}

@@ -13,17 +13,33 @@ import (
 	"evolve/schemas"
 )
 
-// Receipt returns a row as a receipt. The artifact is the row's identity, so one
-// file cannot pose as two producers.
+// Receipt returns a row as a receipt.
 func Receipt(row evals.Row, skill string, producer contracts.Actor, mark evals.PassMark) patterns.Receipt {
-	signature := patterns.EvalSignature(skill, evals.Family(row.Model), evals.RuntimeFamily(row.Runtime), row.Passes(mark), string(row.Error))
-	signature.Symptom = cmp.Or(row.Symptom, signature.Symptom)
-	id := row.ID()
-	return patterns.Receipt{
-		SchemaVersion: schemas.Version, EvidenceID: "evidence-" + string(id[:32]),
-		SourceRunID: "run-" + schemas.Hash([]any{row.Run, row.Repeat})[:24], SourceKind: patterns.FromEvalResult,
-		Producer: producer, Artifact: id, Signature: signature,
+	id, run := row.ID(), observed(row, mark)
+	run.ID = string(id[:32])
+	receipt := run.Receipt(skill, row.Case, "run-"+schemas.Hash([]any{row.Run, row.Repeat})[:24], producer)
+	receipt.Artifact = id
+	return receipt
+}
+
+// CheckSource refuses runs that say that they are not of a contract's baseline:
+// by the name of their skill, by its digest, or by the name of their arm.
+func CheckSource(arm evals.Arm, contract contracts.Contract) error {
+	if err := arm.CheckBaseline(contract.Baseline); err != nil {
+		return fault.From(err).WithHint("choose the arm that ran the baseline's version, as with --arm with_skill")
 	}
+	return cmp.Or(arm.CheckSkill(contract), checkVersion(arm, contract.Baseline))
+}
+
+// checkVersion refuses rows that state another digest than the baseline's, which may be unknown.
+func checkVersion(rows evals.Rows, baseline contracts.Digest) error {
+	for row := range rows.All() {
+		if row.Skill != "" && baseline != "" && row.Skill != baseline {
+			return fault.Refuse("skill-mismatch", "this row ran skill %s, but the baseline is %s", row.Skill.Short(), baseline.Short()).
+				At(row.File, row.Line).WithHint("give runs of the unchanged skill")
+		}
+	}
+	return nil
 }
 
 // Overrides are signature fields that the user has set, by name.

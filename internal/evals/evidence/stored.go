@@ -14,9 +14,18 @@ const mostChecks = 1000
 
 // stored returns a row as the ledger keeps it.
 func stored(row evals.Row) trials.Row {
-	kept := trials.Row{
-		ID: rowID(row), Slot: row.Slot(), Score: row.Result(), Spend: row.Spend(),
-		Case: row.CaseDigest, Model: row.Model, Runtime: row.Runtime, Skill: row.Skill, Time: row.Time.UTC(), Cached: row.Cached,
+	kept := observed(row, evals.PassMark{})
+	kept.ID, kept.Slot, kept.Spend = rowID(row), row.Slot(), row.Spend()
+	kept.Model, kept.Runtime, kept.Skill = row.Model, row.Runtime, row.Skill
+	kept.Time, kept.Cached = row.Time.UTC(), row.Cached
+	return kept
+}
+
+// observed returns the part of a stored row that a receipt is made from.
+func observed(row evals.Row, mark evals.PassMark) trials.Row {
+	kept := trials.Row{Score: row.Result(), Symptom: row.Symptom, Case: row.CaseDigest}
+	if passed := row.Passes(mark); passed != kept.Passes() {
+		kept.Passed = &passed
 	}
 	if row.Model != "" {
 		kept.ModelFamily = evals.Family(row.Model)
@@ -31,8 +40,9 @@ func stored(row evals.Row) trials.Row {
 		if kept.Checks == nil {
 			kept.Checks = map[string]bool{}
 		}
-		others, repeated := kept.Checks[check.ID()]
-		kept.Checks[check.ID()] = check.Verdict == evals.Pass && (others || !repeated)
+		id := check.ID()
+		others, repeated := kept.Checks[id]
+		kept.Checks[id] = check.Verdict == evals.Pass && (others || !repeated)
 	}
 	return kept
 }

@@ -75,6 +75,11 @@ func (l *loader) set(paths []string) (*evals.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, s := range l.sheets {
+		if s.skill != "" && !slices.Contains(set.Skills, s.skill) {
+			set.Skills = append(set.Skills, s.skill)
+		}
+	}
 	set.Warnings = append(l.Warnings, set.Warnings...)
 	return set, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -207,7 +208,7 @@ func TestCopiesAreOneRun(t *testing.T) {
 	}
 	fork, spawned := codex(`{"id":"b","forked_from_id":"a"}`, mention), codex(`{"id":"c","source":{"subagent":{"thread_spawn":{"parent_thread_id":"a"}}}}`, mention)
 	for _, texts := range [][]string{{fork}, {spawned}, {spawned, fork, thread}} {
-		if !slices.Equal(receipts(readAll(t, texts...)), receipts(readAll(t, thread))) {
+		if !reflect.DeepEqual(receipts(readAll(t, texts...)), receipts(readAll(t, thread))) {
 			t.Errorf("not the thread's own receipt: %s", texts)
 		}
 	}

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -25,7 +24,7 @@ type Decision struct {
 	// LateVetoes were recorded after the decision became final.
 	LateVetoes []trials.Veto `json:"late_vetoes,omitempty"`
 	Recomputed struct {
-		Patterns  []patterns.Pattern `json:"patterns"` // that the candidate cites
+		Patterns  []patterns.Pattern `json:"patterns"` // that the candidate cites, or else the one that its acceptance rests on
 		Plan      contracts.Digest   `json:"plan_sha256,omitzero"`
 		PlanEntry int64              `json:"plan_entry,omitzero"`
 	} `json:"recomputed"`
@@ -50,8 +49,12 @@ func decisionOf(st *state.State, c state.Candidate, r state.DecisionRecord) Deci
 		Entry: r.Seq, Time: r.Time, RunID: r.Run, Skill: c.Skill, Digest: c.Digest,
 		DecisionJSON: report.NewDecisionJSON(a), Assessment: a, Attested: attested(st, c),
 	}
-	d.Recomputed.Patterns = slices.SortedFunc(maps.Values(st.Cited(r.Run, c.PatternIDs)), func(a, b patterns.Pattern) int { return cmp.Compare(a.ID, b.ID) })
+	d.Recomputed.Patterns = st.Cited(c)
 	plan := st.LeadingPlan(c)
+	if len(d.Recomputed.Patterns) == 0 && d.Verdict == trials.ShadowAccepted {
+		support, _ := st.Support(c, plan)
+		d.Recomputed.Patterns = []patterns.Pattern{support}
+	}
 	d.Recomputed.Plan, d.Recomputed.PlanEntry = plan.Digest, plan.Entry.Seq
 	return d
 }
@@ -62,21 +65,27 @@ func (d *Decision) addLateVetoes(st *state.State) {
 	}
 }
 
+// restingOn returns the plan and the candidate's other sequential tests, whose
+// baseline runs may have made its pattern.
+func restingOn(c state.Candidate, plan state.Plan) []state.Plan {
+	return slices.DeleteFunc(slices.Clone(c.Plans), func(p state.Plan) bool { return p.Entry.Seq != plan.Entry.Seq && !p.Sequential })
+}
+
 // attested lists what the candidate's current plan and decision rest on.
 func attested(st *state.State, c state.Candidate) (all []Attestation) {
 	add := func(s state.Stamp, what, by string) {
 		all = append(all, Attestation{Entry: s.Seq, Kind: s.Kind, What: what, By: by})
 	}
 	add(c.Run.Stamp, "the contract", c.Run.Contract.CreatedBy.String())
-	if _, last, ok := st.ReceiptSpan(c.Run.Run); ok {
-		add(state.Stamp{Ref: last, Kind: state.ReceiptKind}, plain.Count(c.Run.Receipts, "receipt")+", ending here", "their producers")
+	for _, span := range st.Evidence(c.Run).Spans {
+		add(state.Stamp{Ref: span.Last, Kind: state.ReceiptKind}, plain.Count(span.Count, "receipt")+", ending here", "their producers")
 	}
 	add(c.Stamp, "the change, with the digest "+c.Digest.Short(), c.Proposer.String())
 	plan := st.LeadingPlan(c)
 	if plan.State != state.NoPlan {
 		add(plan.Entry, "the cases that the plan was chosen from", "whoever asked for it")
 	}
-	for _, b := range st.Batches(plan) {
+	for _, b := range st.Batches(restingOn(c, plan)...) {
 		add(b.Stamp, report.DescribeBatch(b), b.By.String())
 	}
 	for _, t := range st.TrialsOf(c.Digest) {

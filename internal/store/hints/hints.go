@@ -23,9 +23,9 @@ const (
 var byCode = map[string]string{
 	"run-not-found":         "`evolve status` lists the runs; `evolve start` or `evolve init` opens one",
 	"candidate-not-found":   "`evolve status` lists the candidates, and this adds one: " + register,
-	"candidate-limit":       "carry the receipts into a new run: " + newRun,
+	"candidate-limit":       "open a new run on the same receipts: " + newRun,
 	"evidence-limit":        "open a run with a higher limit: " + newRun,
-	"pattern-limit":         "or carry the receipts into a run with a higher limit: " + newRun,
+	"pattern-limit":         "or open a run with a higher limit on the same receipts: " + newRun,
 	"decision-final":        "late evidence needs a new run: " + newRun,
 	"old-rules":             "test the change in a new run: " + start + "\nor, with its receipts: " + newRun,
 	"duplicate-candidate":   "`evolve status` shows where the old one stands",

@@ -1,0 +1,96 @@
+// Package words finds the user's own words for the cases and checks that a ledger
+// holds as digests. A text stands for a digest only if it hashes to it, so a file
+// about something else can do no harm.
+package words
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evolve/contracts/fault"
+	"evolve/internal/evals"
+	"evolve/internal/files"
+)
+
+// A Book holds words by what is stored for them. They are for display only.
+type Book map[string]string
+
+// Case returns what the user calls a case, or "".
+func (b Book) Case(id string) string { return b[id] }
+
+// Check returns the words of a check, or "".
+func (b Book) Check(id string) string { return b[evals.WordsOfCheck(id)] }
+
+func (b Book) addCheck(text string) { b[evals.WordsOfCheck(evals.Check{Name: text}.ID())] = text }
+
+// AddRows takes the names of the rows' cases and checks.
+func (b Book) AddRows(rows iter.Seq[evals.Row]) {
+	added := map[string]bool{}
+	for row := range rows {
+		b[row.Case] = row.Label
+		for _, check := range row.Checks {
+			if !added[check.Name] {
+				added[check.Name] = true
+				b.addCheck(check.Name)
+			}
+		}
+	}
+}
+
+// AddSuite takes every text of a JSON file as the name of a case and of a check, so it serves suites of any shape.
+func (b Book) AddSuite(path string) error {
+	text, err := files.ReadFile(path, largestSuite)
+	if err != nil {
+		return err
+	}
+	tokens := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for {
+		token, err := tokens.ReadToken()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			line := 1 + bytes.Count(text[:tokens.InputOffset()], []byte("\n"))
+			return fault.Refuse("invalid-json", "is not a suite in JSON").At(path, line).WithHint("give an evals.json, or give results with --results")
+		}
+		if token.Kind() != '"' {
+			continue
+		}
+		b.addCheck(token.String())
+		if id := evals.CaseID(token.String()); evals.IsDigest(id) && b[id] == "" {
+			b[id] = token.String()
+		}
+	}
+}
+
+const (
+	largestSuite = 16 << 20 // bytes
+	nearbyBudget = 32 << 20 // bytes that are read unasked
+)
+
+// usualPlaces are where a skill keeps its suite, and skill-creator a copy of each case.
+var usualPlaces = []string{
+	"evals.json", "evals/evals.json", "*/evals/evals.json", "skills/*/evals/evals.json", ".*/skills/*/evals/evals.json",
+	"iteration-*/*/eval_metadata.json", "*-workspace/iteration-*/*/eval_metadata.json", "skills/*-workspace/iteration-*/*/eval_metadata.json",
+}
+
+// AddNearby takes the suites in the usual places under dir, and passes over any that it cannot read.
+func (b Book) AddNearby(dir string) {
+	left := int64(nearbyBudget)
+	for _, place := range usualPlaces {
+		found, _ := fs.Glob(os.DirFS(dir), place)
+		for _, name := range found {
+			path := filepath.Join(dir, name)
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= left {
+				left -= info.Size()
+				_ = b.AddSuite(path)
+			}
+		}
+	}
+}
