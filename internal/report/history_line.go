@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"evolve/internal/state/lineage"
@@ -78,6 +79,8 @@ func lineTable(l lineage.Line) table {
 		switch {
 		case v.Overturned:
 			return say("accepted, then overturned")
+		case v.Verdict == trials.Rejected:
+			return say("%v (%v)", v.Verdict, strings.Join(v.Reasons, ", "))
 		case isCurrent(l, v):
 			return say("%v, current", v.Verdict)
 		}

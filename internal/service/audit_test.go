@@ -123,6 +123,9 @@ func TestTheStandingOfOneExactVersion(t *testing.T) {
 		if s := r.Skill; s.Answer != answer || s.Accepted != (answer == string(trials.ShadowAccepted)) || s.Attempt != attempt || len(r.Decisions) != decisions {
 			t.Fatalf("%+v with %d decisions; want %s on attempt %d, with %d", s, len(r.Decisions), answer, attempt, decisions)
 		}
+		if s := r.Skill; s.IsCurrent != s.Accepted || (s.Current != nil) != s.Accepted {
+			t.Fatalf("it is %s, and the current version is %+v", answer, s.Current)
+		}
 	}
 	again := func(run string) service.Target {
 		target := service.Target{Run: run, Candidate: first.Candidate}

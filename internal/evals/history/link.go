@@ -79,9 +79,12 @@ func (t *timeline) link(v *Version, cases []caseRuns) {
 		}
 	}
 	v.SuiteChanged = v.Suite != SuiteChange{}
+	v.copied = !v.SuiteChanged && gains.squares == 0 && v.spentAs(t.versions[t.latest])
 	if !slices.Contains(t.eras, len(t.versions)) {
 		v.Shared, v.Change = int(gains.n), gains.known()
-		t.noise.neighbours.add(gains, variances.mean())
+		if !v.copied {
+			t.noise.neighbours.add(gains, variances.mean())
+		}
 	}
 }
 

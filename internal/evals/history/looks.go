@@ -87,10 +87,14 @@ type pool struct {
 
 type place struct{ version, row int32 }
 
-// pool gathers a stretch's runs of the cases that another stretch has too.
+// pool gathers a stretch's runs of the cases that another stretch has too. Results
+// that were only carried over from version to version count once.
 func (t *timeline) pool(own, other stretch) *pool {
 	p := &pool{runs: t.runs}
 	for version := own.from; version < own.to; version++ {
+		if t.versions[version].copied && len(p.places) > 0 {
+			continue
+		}
 		runs := t.runs[version]
 		for i := range runs.rows.Len() {
 			row := runs.rows.At(i)

@@ -35,6 +35,7 @@ type Version struct {
 	Cost    *float64 `json:"cost,omitzero"`
 	Seconds *float64 `json:"seconds,omitzero"`
 
+	copied   bool    // nothing shows that its runs are not those of the version before
 	thinness float64 // the sum, over its cases, of one over their runs
 }
 
@@ -113,6 +114,13 @@ func (v *Version) count(row *evals.Row) {
 	if row.Scored && row.Model != "" && !slices.Contains(v.Models, row.Model) {
 		v.Models = append(v.Models, row.Model)
 	}
+}
+
+// spentAs reports whether two versions made as many runs, at the same cost as far as that is known.
+func (v *Version) spentAs(other Version) bool {
+	same := func(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }
+	return v.Runs == other.Runs && v.Unscored == other.Unscored && v.Lost == other.Lost &&
+		same(v.Tokens, other.Tokens) && same(v.Cost, other.Cost) && same(v.Seconds, other.Seconds)
 }
 
 func (a *average) addKnown(value *float64) {
