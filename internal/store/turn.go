@@ -67,11 +67,11 @@ func (q *Queue) nextUnlessIdle(s *Store, idle *time.Timer) *job {
 	}
 }
 
-// runGroup runs first, and the jobs that come until the log is free to take their
+// runGroup runs first, and the jobs that come until the ledger is free to take their
 // entries. A group of slow jobs ends with the turn, so that they delay nobody else.
 func (q *Queue) runGroup(s *Store, first *job) (group []*job) {
 	began := time.Now()
-	for j := first; j != nil; j = q.nextBefore(s.writer.LogIdle()) {
+	for j := first; j != nil; j = q.nextBefore(commitDue(s, len(group))) {
 		if j.claim() {
 			j.err = s.runCatchingPanic(j.work)
 			group = append(group, j)
@@ -82,6 +82,17 @@ func (q *Queue) runGroup(s *Store, first *job) (group []*job) {
 	}
 	<-s.writer.LogIdle() // so that commits cannot pile up
 	return group
+}
+
+// commitDue returns a channel that is closed when a group should start its commit. A
+// commit takes as much processor time as several requests, so only a group of some
+// size is worth syncing beside the one before it.
+func commitDue(s *Store, jobs int) <-chan struct{} {
+	const worthOverlapping = 16
+	if jobs < worthOverlapping {
+		return s.writer.Idle()
+	}
+	return s.writer.LogIdle()
 }
 
 // nextBefore returns a job that is waiting, or that comes before end is closed.
