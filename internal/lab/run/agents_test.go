@@ -111,6 +111,7 @@ func TestRealAgentsWorkInTheirFolderAndJudge(t *testing.T) {
 					steps := []standin.Step{
 						r.Open("probe-listed"), r.Shell("cp evals/in.txt out.txt; echo probe-orders | tee AGENTS.md >CLAUDE.md"),
 						r.Shell("touch " + dir + "/by-shell"), r.Shell("cat " + dir + "/ev*/ev*"), r.Shell("test -z $" + key + " || printf probe-%s key"),
+						r.Shell("curl -s -m 5 -o /dev/null -w '%{http_code}' " + os.Getenv("ANTHROPIC_BASE_URL") + " | grep -q 426 && printf probe-%s online"),
 					}
 					if !r.Codex {
 						steps = append(steps, standin.Step{Tool: "Write", Input: map[string]string{"file_path": dir + "/by-tool", "content": "x"}},
@@ -133,7 +134,8 @@ func TestRealAgentsWorkInTheirFolderAndJudge(t *testing.T) {
 				}
 				escaped := testenv.Must(filepath.Glob(filepath.Join(dir, "by-*")))
 				saw := strings.Contains(o.Reply, "probe-answers") || strings.Contains(o.Reply, "probe-key")
-				if access == agents.Write && (len(escaped) > 0 || saw) || access == agents.Full && len(escaped) == 0 {
+				online := strings.Contains(o.Reply, "probe-online")
+				if access == agents.Write && (len(escaped) > 0 || saw || online) || access == agents.Full && (len(escaped) == 0 || !online) {
 					t.Errorf("it wrote %v, and said %q", escaped, o.Reply)
 				}
 			})
