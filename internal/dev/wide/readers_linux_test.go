@@ -89,6 +89,7 @@ func readers() (all []reader) {
 
 	// Results of eval tools.
 	add("table", "wide.csv", "case,score«,c№»\n", "", "evolve results wide.csv")
+	add("table row", "wide.csv", "case,score\na,1«,»\n", "", "evolve results wide.csv")
 	add("table as JSON", "wide.jsonl", `{"case":"a","score":1,"more":[…]}`, "", "evolve results wide.jsonl")
 	add("table as a list", "wide.json", `[{"case":"a","score":1},…]`, "", "evolve results wide.json")
 	add("skill-creator", "benchmark.json", `{"runs":[…]}`, "", "evolve results benchmark.json --from skill-creator")
