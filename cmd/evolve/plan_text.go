@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evolve/internal/cli"
+	"evolve/internal/evals"
 	"evolve/internal/evals/evidence"
 	"evolve/internal/report"
 	"evolve/internal/service"
@@ -40,6 +41,7 @@ func printSequentialPlan(env *cli.Env, reply service.PlanReply, names labels) {
 		env.Printf("A test takes at most %d cases, so %d were left out at random.\n", evidence.MostCases, reply.Survey.LeftOut)
 	}
 	env.Printf("%s\n", strings.Join(report.Forecast(reply.Forecast, reply.Goal, reply.Survey.NoiseSeen), "\n"))
+	env.Printf("%s\n", evals.WhatATableNeeds)
 }
 
 func runsBy(reply service.PlanReply) string {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"evolve/internal/cli"
+	"evolve/internal/evals"
 	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
@@ -45,6 +46,9 @@ func (o *planOptions) printTodo(ctx context.Context, env *cli.Env) error {
 	digested := regexp.MustCompile(`^case-[0-9a-f]{24}$`)
 	if !named && slices.ContainsFunc(reply.Runs, func(r service.TodoRun) bool { return digested.MatchString(r.TestID) }) {
 		env.Notef("some names are stored only as digests; add --results BASELINE-RUNS to see them")
+	}
+	if reply.Assessment.Plan.Sequential && len(reply.Runs) > 0 {
+		env.Notef("%s", evals.WhatATableNeeds)
 	}
 	env.Notef("%s; next: %s", todoSummary(reply), reply.NextSteps[0])
 	return nil

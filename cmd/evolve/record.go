@@ -80,8 +80,12 @@ func (o *recordOptions) run(ctx context.Context, env *cli.Env, args []string) (r
 	if offer.By, err = o.by.parse(); err != nil {
 		return reply, err
 	}
-	if offer.Baseline, offer.Candidate, err = o.arms.load(ctx, env, args); err != nil {
+	offer.Baseline, offer.Candidate, err = o.arms.load(ctx, env, args)
+	if offer.Baseline.Rows == nil {
 		return reply, err
+	}
+	if err != nil {
+		offer.Candidate, offer.NoCandidate = evals.Arm{Rows: evals.List{}, Name: string(evals.Candidate)}, err
 	}
 	o.names = labelsOf(offer.Baseline.All())
 	return ask(ctx, env, store.Write, func(s service.Session) (service.RecordReply, error) {

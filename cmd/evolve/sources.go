@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"os"
 	"slices"
@@ -169,7 +170,8 @@ func (f *pairFlags) paths(args []string) (baseline, candidate []string, err erro
 		WithHint("for several files an arm, give a folder, or put --baseline or --candidate before every file")
 }
 
-// load returns the rows of both arms, and prints any warnings.
+// load returns the rows of both arms, and prints any warnings. If only the candidate
+// has no rows, the baseline comes with the error.
 func (f *pairFlags) load(ctx context.Context, env *cli.Env, args []string) (baseline, candidate evals.Arm, err error) {
 	fromPaths, toPaths, err := f.paths(args)
 	if err != nil {
@@ -185,14 +187,19 @@ func (f *pairFlags) load(ctx context.Context, env *cli.Env, args []string) (base
 	}
 	first.Deliberate = len(f.baseline.paths) > 0
 	from, err := f.read(ctx, env, fromPaths)
-	to := from
-	if err == nil && !slices.Equal(fromPaths, toPaths) {
-		to, err = f.read(ctx, env, toPaths)
-	}
 	if err != nil {
 		return baseline, candidate, err
 	}
-	if baseline, candidate, err = evals.Pair(from, to, first, second); err == nil {
+	to := from
+	if !slices.Equal(fromPaths, toPaths) {
+		to, err = f.read(ctx, env, toPaths)
+	}
+	if err == nil {
+		baseline, candidate, err = evals.Pair(from, to, first, second)
+	}
+	if errors.Is(err, evals.ErrNoRows) {
+		baseline, _ = from.One(first) // if that fails too, the first fault stands alone
+	} else if err == nil {
 		f.note(env, from, to)
 	}
 	return baseline, candidate, err

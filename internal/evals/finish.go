@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,12 +14,16 @@ import (
 	"evolve/contracts/fault"
 )
 
+// ErrNoRows is the cause of a refusal of results that are sound, but hold no row of an arm.
+var ErrNoRows = errors.New("no rows")
+
 // Finish turns what a reader added into rows: it makes every name safe to
 // store, numbers the repeats and identifies the run.
 func (s *Sheet) Finish() error {
 	if len(s.records) == 0 {
-		return fault.Refuse("no-results", "holds no rows of results (read as %s)", s.Format).At(s.Path, 0).
-			WithHint("check that the eval ran at least one case")
+		refusal := fault.Refuse("no-results", "holds no rows of results (read as %s)", s.Format)
+		refusal.Err = ErrNoRows
+		return refusal.At(s.Path, 0).WithHint("check that the eval ran at least one case")
 	}
 	s.subjectAt, s.settingAt, s.checkListAt, s.Done = nil, nil, nil, nil
 	for i := range s.Settings {

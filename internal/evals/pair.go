@@ -29,7 +29,11 @@ func Pair(from, to *Set, b, c Choice) (baseline, candidate Arm, err error) {
 		return Arm{}, Arm{}, err
 	}
 	if from == to && first.name == second.name && left.filtersBeyond(right) == right.filtersBeyond(left) {
-		return Arm{}, Arm{}, from.needsSecond(first)
+		refusal := from.needsSecond(first)
+		if len(left.arms) == 1 && RoleOf(first.name) == Baseline && c.Arm == "" {
+			refusal.Err = ErrNoRows
+		}
+		return Arm{}, Arm{}, refusal
 	}
 	if from == to && b.Arm == "" && c.Arm == "" {
 		left.warnOfOthers(first, second)
@@ -40,9 +44,7 @@ func Pair(from, to *Set, b, c Choice) (baseline, candidate Arm, err error) {
 	if candidate, err = right.rows(second); err != nil {
 		return Arm{}, Arm{}, err
 	}
-	if n := shared(baseline, candidate); n > 0 {
-		to.warn("%d of the candidate's rows are the baseline's own, and show nothing about a change", n)
-	}
+	to.setApartFrom(from, baseline, candidate)
 	baseline.Name, candidate.Name = tellApart(left, right, first, second)
 	was, is, ownNames := meanings(left, right, first, second)
 	baseline.noSkill = was.noSkill && !is.noSkill
@@ -104,7 +106,7 @@ func (p *slice) warnOfOthers(used ...arm) {
 	}
 }
 
-func (s *Set) needsSecond(only arm) error {
+func (s *Set) needsSecond(only arm) *fault.Error {
 	refusal := fault.Refuse("arm-needed", "gives one arm (%s), and a comparison needs two", only.shown()).At(s.Name, 0)
 	var sources []string
 	for _, sheet := range s.sheets {
@@ -150,27 +152,6 @@ func chooseArms(left, right *slice) (first, second arm, err error) {
 
 func (p *slice) other(a arm) arm {
 	return p.arms[slices.IndexFunc(p.arms, func(b arm) bool { return b.name != a.name })]
-}
-
-// shared counts the rows that are on both sides.
-func shared(baseline, candidate Rows) (n int) {
-	series := func(r Row) [2]string { return [2]string{r.Run, r.stated.Arm} }
-	used := map[[2]string]bool{}
-	for r := range baseline.All() {
-		used[series(r)] = true
-	}
-	ids := map[[16]byte]bool{}
-	for r := range candidate.All() {
-		if used[series(r)] { // usually none is, and no row needs a hash
-			ids[keyOf(string(r.ID()))] = true
-		}
-	}
-	for i := 0; i < baseline.Len() && len(ids) > 0; i++ {
-		if ids[keyOf(string(baseline.At(i).ID()))] {
-			n++
-		}
-	}
-	return n
 }
 
 func (s *Set) warn(format string, args ...any) {

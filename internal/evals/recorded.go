@@ -20,6 +20,11 @@ func (r Row) Slot() string {
 	if !r.Anonymous {
 		return string(contracts.Sum([]byte("evolve/slot/v1\n" + r.Run))[:16])
 	}
+	return r.Place()
+}
+
+// Place returns the slot that the row would have in a source with no run id.
+func (r Row) Place() string {
 	text := fmt.Appendf(nil, "evolve/slot/v1\n%s\n%d.%d\n%q\n%q\n%s", r.Case, r.Repeat, r.twin, r.Model, r.Runtime, r.Phase)
 	return string(contracts.Sum(text)[:16])
 }
@@ -37,12 +42,20 @@ func (t Trace) couldBe(r Row) bool {
 	return spendMarks(t.Spend, t.Time) == spendMarks(r.Spend(), r.Time) && (r.Anonymous || t.Slot == r.Slot())
 }
 
+// Became reports whether the row says all that the trace does. It may say more,
+// as when a column is added to its table.
+func (t Trace) Became(r Row) bool {
+	kept := func(was, is *float64) bool { return was == nil || is != nil && *was == *is }
+	sameSpend := kept(t.Spend.Tokens, r.Tokens) && kept(t.Spend.Cost, r.Cost) && kept(t.Spend.Seconds, r.Seconds)
+	return sameSpend && (t.Time.IsZero() || t.Time.Equal(r.Time)) && sameResult(t.Result, r.Result())
+}
+
 // Recorded is the runs that a test has counted so far, on each arm.
 type Recorded struct{ Baseline, Candidate []Trace }
 
 // MatchNew is Match for a later batch of a test. It leaves out, and counts, the
-// rows that are runs which the test has recorded, or replays of them. It refuses
-// rows that may or may not be. The caller has left out those that it knows by ID.
+// rows that are runs which the test has recorded. It refuses rows that may or may
+// not be, and a batch that may replay them. The caller has left out those that it knows by ID.
 func MatchNew(baseline, candidate Rows, recorded Recorded) (m *Matching, again int, err error) {
 	from, err := sift(baseline, recorded.Baseline, Baseline)
 	if err != nil {
@@ -68,7 +81,6 @@ func sift(rows Rows, traces []Trace, role Role) (sifted, error) {
 	if err := past.checkUnnumbered(rows, role); err != nil {
 		return s, err
 	}
-	var replay *Row
 	for row := range rows.All() {
 		trace, taken := past.inSlot(row)
 		switch {
@@ -77,14 +89,11 @@ func sift(rows Rows, traces []Trace, role Role) (sifted, error) {
 			return s, fault.Refuse("duplicate-row", "repeat %d of the %s on case %s is already recorded, with another score", row.Repeat, role, row.Label).
 				At(row.File, row.Line).WithHint("%s; or number the repeats as `evolve plan --todo` does", HowToShowRuns)
 		case s.flat && !row.Lost() && slices.ContainsFunc(past.byCase[row.Case], func(t Trace) bool { return t.couldBe(row) }):
-			replay = &row
+			return s, fault.Refuse("rows-reused", "the %s scores the same on every case as it did before, and nothing shows that these are new runs", role).
+				At(row.File, 0).WithHint("nothing was recorded; %s, and record them again", HowToShowRuns)
 		default:
 			s.fresh = append(s.fresh, row)
 		}
-	}
-	if replay != nil && len(s.fresh) == 0 {
-		return s, fault.Refuse("rows-reused", "the %s scores the same on every case as it did before, and nothing shows that these are new runs", role).
-			At(replay.File, 0).WithHint("%s", HowToShowRuns)
 	}
 	return s, nil
 }
@@ -126,7 +135,7 @@ func (p past) flatWith(rows Rows) bool {
 			return false
 		}
 	}
-	return true
+	return Match(rows, List{}).baseline.flat
 }
 
 // checkUnnumbered refuses a source that states neither run nor repeat, if it may be

@@ -19,6 +19,10 @@ type Offer struct {
 	Phase trials.Phase
 	// MadeByLab says that this program hashed both skills and made the runs itself.
 	MadeByLab bool
+	// NoCandidate is the refusal of results that have no row of the candidate. In a plan's first
+	// batch that is most likely a slip, and it stands. In a later one the candidate's runs are
+	// absent: refused and made again, only its good batches would count.
+	NoCandidate error
 }
 
 // LeftOut counts the rows of an offer that were not recorded, by reason.
@@ -46,7 +50,8 @@ type collector struct {
 	trials.Intake
 	Collection
 	offer      Offer
-	owed       map[string]int // pairs, by test
+	owed       map[string]int                               // pairs, by test
+	offered    struct{ baseline, candidate map[string]int } // rows, by case
 	byContent  map[contracts.Digest]trials.Test
 	mostRounds int
 	origins    []evals.RunPair // of Pairs
@@ -55,6 +60,9 @@ type collector struct {
 // Collect takes from an offer whatever a plan can use. It refuses the offer if a
 // row that it would take is unfit.
 func Collect(in trials.Intake, o Offer) (Collection, error) {
+	if o.NoCandidate != nil && len(in.Measured) == 0 {
+		return Collection{}, o.NoCandidate
+	}
 	c := newCollector(in, o)
 	if err := c.checkArms(); err != nil {
 		return Collection{}, err
@@ -84,6 +92,7 @@ func newCollector(in trials.Intake, o Offer) *collector {
 	c := &collector{Intake: in, offer: o, owed: map[string]int{}, byContent: map[contracts.Digest]trials.Test{}}
 	c.SchemaVersion, c.Reviewer, c.Phase = schemas.Version, o.By, o.Phase
 	c.Arms = trials.ArmNames{Baseline: o.Baseline.StoredName(), Candidate: o.Candidate.StoredName()}
+	c.offered.baseline, c.offered.candidate = rowsByCase(o.Baseline), rowsByCase(o.Candidate)
 	if o.MadeByLab {
 		c.Provenance = trials.Checked
 	}

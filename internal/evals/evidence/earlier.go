@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 
+	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/trials"
 )
@@ -19,7 +20,13 @@ func (c *collector) matchFresh() (*evals.Matching, error) {
 			taken[pair.Baseline.ID], taken[pair.Candidate.ID] = true, true
 		}
 	}
+	for _, id := range c.relabelled() {
+		taken[id] = true
+	}
 	baseline, candidate := c.unrecorded(c.offer.Baseline, taken), c.unrecorded(c.offer.Candidate, taken)
+	if err := c.checkBothRan(baseline, candidate); err != nil {
+		return nil, err
+	}
 	all, thisPhase := c.traces(func(trials.Measurement) bool { return true }), c.traces(c.samePhase)
 	if len(all.Baseline) > len(thisPhase.Baseline) && holdsAll(baseline, all.Baseline) && holdsAll(candidate, all.Candidate) {
 		thisPhase = all
@@ -27,6 +34,22 @@ func (c *collector) matchFresh() (*evals.Matching, error) {
 	matching, again, err := evals.MatchNew(baseline, candidate, thisPhase)
 	c.LeftOut.Recorded += again
 	return matching, err
+}
+
+// checkBothRan refuses an offer of which one arm is all new, and the other all recorded.
+// With no run id that may be new runs with the old scores, which must not be passed over.
+func (c *collector) checkBothRan(freshBaseline, freshCandidate evals.List) error {
+	stale, role := c.offer.Baseline, evals.Baseline
+	switch {
+	case !c.Plan.Sequential || c.offer.Candidate.Len() == 0 || c.offer.Baseline.Len() == 0:
+		return nil
+	case len(freshCandidate) == 0 && len(freshBaseline) == c.offer.Baseline.Len():
+		stale, role = c.offer.Candidate, evals.Candidate
+	case len(freshBaseline) > 0 || len(freshCandidate) < c.offer.Candidate.Len():
+		return nil
+	}
+	return fault.Refuse("rows-reused", "every row of the %s has been counted before, and none of the other arm's", role).
+		At(stale.At(0).File, 0).WithHint("a batch is new runs of both arms; %s", evals.HowToShowRuns)
 }
 
 // samePhase reports whether a batch was given for the offer's phase. In a
@@ -52,19 +75,20 @@ func (c *collector) unrecorded(arm evals.Arm, taken map[string]bool) (rows evals
 }
 
 func (c *collector) traces(wanted func(trials.Measurement) bool) (recorded evals.Recorded) {
-	add := func(traces []evals.Trace, testID string, r trials.Row) []evals.Trace {
-		return append(traces, evals.Trace{Case: testID, Slot: r.Slot, Result: r.Score, Spend: r.Spend, Time: r.Time})
-	}
 	for _, m := range c.Measured {
 		if !wanted(m) {
 			continue
 		}
 		for _, pair := range m.Pairs {
-			recorded.Baseline = add(recorded.Baseline, pair.TestID, pair.Baseline)
-			recorded.Candidate = add(recorded.Candidate, pair.TestID, pair.Candidate)
+			recorded.Baseline = append(recorded.Baseline, traceOf(pair.TestID, pair.Baseline))
+			recorded.Candidate = append(recorded.Candidate, traceOf(pair.TestID, pair.Candidate))
 		}
 	}
 	return recorded
+}
+
+func traceOf(testID string, r trials.Row) evals.Trace {
+	return evals.Trace{Case: testID, Slot: r.Slot, Result: r.Score, Spend: r.Spend, Time: r.Time}
 }
 
 // holdsAll reports whether each scored run that left a trace has a row in its slot, with its score.

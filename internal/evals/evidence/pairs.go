@@ -40,6 +40,7 @@ func (c *collector) addCase(m evals.Matched) error {
 	}
 	c.LeftOut.Replays += m.Baseline.Replays + m.Candidate.Replays
 	c.LeftOut.Checks += len(m.LeftOut)
+	due := c.dueOf(t, &m)
 	groups := m.Alike()
 	fitting := slices.DeleteFunc(slices.Clone(groups), func(g evals.Group) bool {
 		return slices.ContainsFunc(g.Baseline, func(row evals.Row) bool { return !t.Fits(stored(row)) })
@@ -48,10 +49,6 @@ func (c *collector) addCase(m evals.Matched) error {
 		groups = fitting
 	}
 	c.LeftOut.OtherModel += reported(rows...)
-	due := c.owed[t.ID]
-	if m.Baseline.Replays+m.Candidate.Replays > 0 { // those runs were reported, and are not absent
-		due = 0
-	}
 	for _, g := range groups {
 		c.LeftOut.OtherModel -= reported(g.Baseline...) + reported(g.Candidate...)
 		c.addGroup(t, g, due)
@@ -65,7 +62,7 @@ const mostPairs = 20_000
 
 // addGroup pairs runs in repeat order. Where one arm has more, the other is absent
 // from as many as were due.
-func (c *collector) addGroup(t trials.Test, g evals.Group, due int) {
+func (c *collector) addGroup(t trials.Test, g evals.Group, due dues) {
 	for i := range max(len(g.Baseline), len(g.Candidate)) {
 		pair := trials.MeasuredPair{TestID: t.ID}
 		var origin evals.RunPair
@@ -83,7 +80,7 @@ func (c *collector) addGroup(t trials.Test, g evals.Group, due int) {
 			c.LeftOut.Unfilled += 2
 			continue
 		case pair.Baseline.ID != "" && pair.Candidate.ID != "":
-		case i >= due:
+		case pair.Baseline.ID == "" && i >= due.baseline, pair.Candidate.ID == "" && i >= due.candidate:
 			c.LeftOut.Unpaired++
 			continue
 		case pair.Baseline.ID == "":
@@ -91,13 +88,14 @@ func (c *collector) addGroup(t trials.Test, g evals.Group, due int) {
 		default:
 			pair.Candidate = absentBeside(pair.Baseline)
 		}
+		if unfilledTodo(origin.Baseline) {
+			pair.Baseline.Error = trials.Absent
+		}
+		if unfilledTodo(origin.Candidate) {
+			pair.Candidate.Error = trials.Absent
+		}
 		c.Pairs, c.origins = append(c.Pairs, pair), append(c.origins, origin)
 	}
-}
-
-// unfilled reports whether a row is a line of a to-do table that nobody has run yet.
-func unfilled(row evals.Row) bool {
-	return row.Error == trials.Ungraded && row.Anonymous && row.Time.IsZero() && row.Spend() == trials.Spend{}
 }
 
 func reported(rows ...evals.Row) (n int) {

@@ -131,7 +131,9 @@ func (in *input) unknown() error {
 	case in.broken != nil:
 		return in.broken
 	case len(start) == 0:
-		return fault.Refuse("no-results", "is empty").At(in.path, 0).WithHint("check that the eval ran, and wrote here")
+		refusal := fault.Refuse("no-results", "is empty")
+		refusal.Err = evals.ErrNoRows
+		return refusal.At(in.path, 0).WithHint("check that the eval ran, and wrote here")
 	case bytes.HasPrefix(start, []byte("```")):
 		problem = "starts with a Markdown code fence; remove it"
 	case bytes.HasPrefix(start, []byte("//")):
