@@ -33,10 +33,7 @@ func printAudit(env *cli.Env, r *audit.Report) {
 
 func printAudited(env *cli.Env, d audit.Decision) {
 	env.Printf("%s\n", env.Paint(terminal.Bold, fmt.Sprintf("── entry %d, %s: %s in %s", d.Entry, d.Time.Format(time.RFC3339), d.Skill, d.RunID)))
-	report.Decision(env, d.Assessment)
-	for _, veto := range d.LateVetoes {
-		env.Printf("%s since this decision, a veto was recorded against the same content: %s.\n", env.Paint(terminal.Red, "But"), vetoNames(veto))
-	}
+	report.Decision(env, d.Assessment, d.LateVetoes...)
 	var rows [][]string
 	for _, p := range d.Recomputed.Patterns {
 		rows = append(rows, []string{p.ID, fmt.Sprintf("%s: %s, %s, %s", p.Signature.Symptom, plain.Count(p.Evidence, "receipt"), plain.Count(p.Runs, "run"), plain.Count(p.Lineages, "lineage"))})

@@ -7,7 +7,6 @@ import (
 	"evolve/internal/report"
 	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/internal/text/terminal"
 	"evolve/trials"
 )
 
@@ -44,9 +43,6 @@ No decision permits a release.`,
 }
 
 func printDecision(env *cli.Env, reply service.DecideReply) {
-	report.Decision(env, reply.Assessment)
-	for _, veto := range reply.LateVetoes {
-		env.Printf("%s since this decision, a veto was recorded against the same content: %s (%s).\n", env.Paint(terminal.Red, "But"), veto.Reason, veto.Subject)
-	}
+	report.Decision(env, reply.Assessment, reply.LateVetoes...)
 	printRejectedIn(env, reply.RejectedIn)
 }

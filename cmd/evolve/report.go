@@ -58,5 +58,5 @@ func (o *reportOptions) run(ctx context.Context, env *cli.Env) error {
 	if run.Labels, err = o.words.read(ctx, env); err != nil {
 		return err
 	}
-	return o.output.show(env, run.Document(o.target.Candidate), func() any { return run.JSON() }, next...)
+	return o.output.show(env, run.Document(), func() any { return run.JSON() }, next...)
 }

@@ -104,12 +104,11 @@ func checkpoint(c *call) error {
 }
 
 func explain(c *call) error {
-	target := c.target()
-	run, err := ask(c, func(s service.Session) (report.Run, error) { return s.Report(target) })
+	run, err := ask(c, func(s service.Session) (report.Run, error) { return s.Report(c.target()) })
 	if err != nil {
 		return err
 	}
-	return c.report(func() any { return run.JSON() }, func() report.Document { return run.Document(target.Candidate) })
+	return c.report(func() any { return run.JSON() }, run.Document)
 }
 
 func history(c *call) error {

@@ -3,17 +3,7 @@
 // know how to draw a block and how to keep users' text inert in their medium.
 package report
 
-import (
-	"cmp"
-	"fmt"
-	"strings"
-
-	"evolve/internal/text/plain"
-	"evolve/trials"
-	"evolve/trials/stats"
-)
-
-// A block is one of the types below.
+// A block is one of the types below, or a picture: a chart, a climb, figures or a trend.
 type block interface{ isBlock() }
 
 type (
@@ -23,6 +13,12 @@ type (
 		verdict string
 		subject line
 		summary line
+	}
+	// A sequel says what follows from the banner before it. It may have a verdict
+	// of its own: the decision that a finding leads to.
+	sequel struct {
+		banner
+		next line
 	}
 	// An aside is small print.
 	aside line
@@ -36,35 +32,44 @@ type (
 		rows [][]line
 		more int // rows that were never built
 	}
-	// A chart plots each case's baseline and candidate scores.
-	chart []series
-	// figures draws a vote and a gain. Only HTML shows it, so it never holds
-	// anything that the words around it do not say.
-	figures struct {
-		vote     stats.Vote
-		gain     float64
-		interval *stats.Interval
-	}
 	// A section is detail under a title. In a comment it starts folded.
 	section struct {
 		title  string
 		blocks []block
 	}
+	// An appendix is a section that few readers need. On a page too it starts folded.
+	appendix section
+	// A heading starts a part that is never folded. Only HTML shows it.
+	heading string
+	// forPages holds what a terminal leaves out: help for someone who was sent the report.
+	forPages []block
 )
 
-func (banner) isBlock()  {}
-func (aside) isBlock()   {}
-func (list) isBlock()    {}
-func (facts) isBlock()   {}
-func (table) isBlock()   {}
-func (chart) isBlock()   {}
-func (figures) isBlock() {}
-func (section) isBlock() {}
+func (banner) isBlock()   {}
+func (aside) isBlock()    {}
+func (list) isBlock()     {}
+func (facts) isBlock()    {}
+func (table) isBlock()    {}
+func (section) isBlock()  {}
+func (appendix) isBlock() {}
+func (heading) isBlock()  {}
+func (forPages) isBlock() {}
+
+func (t *table) add(cells ...line) { t.rows = append(t.rows, cells) }
 
 // shown returns the first rows of t that fit, and counts the rest.
 func (t table) shown(room int) (rows [][]line, more int) {
 	rows, more = first(t.rows, room)
 	return rows, more + t.more
+}
+
+// tabled returns a section that holds a table and its notes, or nothing if the
+// table is empty.
+func tabled(title string, t table, notes ...block) section {
+	if len(t.rows) == 0 {
+		return section{}
+	}
+	return section{title, append([]block{t}, notes...)}
 }
 
 // first returns at most room of all, and counts the rest.
@@ -79,31 +84,9 @@ type item struct {
 }
 
 type fact struct {
-	label string
+	label string // empty if it goes on from the fact before
 	value line
 }
-
-// A series is a titled group of a chart's cases.
-type series struct {
-	title      string
-	points     []point
-	inTerminal int // how many of them a terminal shows
-}
-
-type point struct {
-	name   string
-	mean   trials.Pair
-	pairs  []trials.Pair // none if the case has not been run
-	gain   float64
-	remark string
-}
-
-func newPoint(name string, mean trials.Pair, pairs []trials.Pair) point {
-	return point{name: name, mean: mean, pairs: pairs, gain: mean.Gain().Float()}
-}
-
-// tone is good for a win, bad for a loss.
-func (p point) tone() tone { return [...]tone{bad, neutral, good}[cmp.Compare(p.gain, 0)+1] }
 
 // A tone says how a finding bears on the candidate.
 type tone string
@@ -122,81 +105,9 @@ func toneOf(held bool) tone {
 	return bad
 }
 
+// toneOfSign is good for a rise, and bad for a fall.
+func toneOfSign(sign int) tone { return [...]tone{bad, neutral, good}[sign+1] }
+
 func (t tone) mark() string {
 	return map[tone]string{good: "✓", bad: "✗", unclear: "!", neutral: "·"}[t]
-}
-
-// A line is running text. Its spans keep our words apart from other people's.
-type line []span
-
-type span struct {
-	text string
-	kind spanKind
-}
-
-type spanKind int
-
-const (
-	ourWords spanKind = iota
-	nameSpan
-	commandSpan
-)
-
-// maxName is how much of a name is shown, in characters. A whole digest fits.
-const maxName = 120
-
-// name is text that came from outside: an id, a case's name, a path.
-func name[S ~string](text S) line { return line{{clip(plain.Safe(string(text)), maxName), nameSpan}} }
-
-// command is something to type.
-func command(text string) line { return line{{text, commandSpan}} }
-
-// say builds a line. Each %v in format takes a line, or a value to print.
-func say(format string, args ...any) (l line) {
-	for i, words := range strings.Split(format, "%v") {
-		if i > 0 {
-			part, ok := args[i-1].(line)
-			if !ok {
-				part = line{{text: plain.Safe(fmt.Sprint(args[i-1]))}}
-			}
-			l = append(l, part...)
-		}
-		l = append(l, span{text: words})
-	}
-	return l
-}
-
-func join(parts []line, separator string) (l line) {
-	for i, part := range parts {
-		if i > 0 {
-			l = append(l, span{text: separator})
-		}
-		l = append(l, part...)
-	}
-	return l
-}
-
-// maxListed is how many names a sentence lists.
-const maxListed = 6
-
-// names lists the first few of all, and counts the rest.
-func names(all []string) line {
-	var parts []line
-	listed, rest := first(all, maxListed)
-	for _, text := range listed {
-		parts = append(parts, name(text))
-	}
-	if rest > 0 {
-		return say("%v and %v more", join(parts, ", "), number(rest))
-	}
-	return join(parts, ", ")
-}
-
-// clip shortens text from the middle, since long names differ at either end.
-func clip(text string, most int) string {
-	runes := []rune(text)
-	if len(runes) <= most {
-		return text
-	}
-	return string(runes[:most/2]) + "…" + string(runes[len(runes)-(most-1)/2:])
 }

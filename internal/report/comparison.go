@@ -1,12 +1,9 @@
 package report
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"evolve/internal/evals/compare"
-	"evolve/internal/text/plain"
 	"evolve/trials"
 	"evolve/trials/stats"
 )
@@ -16,32 +13,37 @@ import (
 func Comparison(c compare.Comparison, baseline, candidate string, warnings ...string) Document {
 	top := comparisonBanner(c)
 	top.subject = say("%v against %v", name(candidate), name(baseline))
+	cases := comparedPoints(c)
+	body := []block{
+		top, slices.Concat(breakage(cases), whatWouldSettle(c), caveats(c), readingWarnings(warnings)),
+		forPages{comparisonSequel(c)}, heading("The evidence"),
+	}
+	if c.Verdict == compare.Worse || !c.Harmful() { // a gain is not shown off beside a broken case
+		body = append(body, figures{c.Vote, c.Mean.Gain().Float(), c.Interval})
+	}
 	return Document{
-		title: say("evolve compare"),
-		body: []block{
-			top, slices.Concat(breakage(c), whatWouldSettle(c), caveats(c), readingWarnings(warnings)),
-			figures{c.Vote, c.Mean.Gain().Float(), c.Interval},
-			slices.Concat(facts{gainFact(c.Mean, c.Interval, c.Measured), runsFact(c)}, usageFacts(c.Usage), caseFacts(c)),
-			comparisonChart(c),
+		title: say("Eval results: %v", top.subject),
+		intro: say("This compares two sets of test results: %v (the candidate) against %v (the baseline). "+howItWasTested, name(candidate), name(baseline)),
+		body:  append(body, slices.Concat(comparisonFacts(c), caseFacts(c, cases)), chart{series: bySide(cases), gains: gainsOf(cases)}),
+		footer: []block{
+			aside(say("A quick look, not a decision: no plan was frozen before these results. %v", noAuthority())),
 		},
-		footer: []block{aside(say("A quick look, not a decision: no plan was frozen before these results. %v", noAuthority()))},
 	}
 }
 
 func readingWarnings(warnings []string) (read list) {
 	for _, warning := range warnings {
-		read = append(read, item{unclear, line{{clip(plain.Safe(warning), 4*maxName), nameSpan}}})
+		read = append(read, item{unclear, name(warning)})
 	}
 	return read
 }
 
 func comparisonBanner(c compare.Comparison) banner {
-	b, p := banner{tone: unclear, verdict: string(c.Verdict)}, min(c.P, c.PWorse)
-	if c.Verdict == compare.Better && !c.Harmful() {
-		b.tone = good
-	} else if c.Verdict != compare.Better && c.Harmful() {
-		b.tone = bad
+	b := banner{tone: unclear, verdict: string(c.Verdict)}
+	if c.Harmful() || c.Verdict == compare.Better {
+		b.tone = toneOf(!c.Harmful())
 	}
+	p := min(c.P, c.PWorse)
 	chance := Chance(stats.FromFloat(p))
 	switch {
 	case c.Ties == c.Cases():
@@ -55,19 +57,52 @@ func comparisonBanner(c compare.Comparison) banner {
 	default:
 		b.summary = say("The candidate %v; %v.", Tally(c.Vote), chance)
 	}
+	if broken := len(c.Broken()); broken > 0 {
+		b.summary = say("%v broke, by more than chance explains. %v", count(broken, "case"), b.summary)
+	}
 	return b
 }
 
+func comparisonSequel(c compare.Comparison) (s sequel) {
+	rare := often(c.Alpha)
+	switch c.Verdict {
+	case compare.Better:
+		s.summary = say("Over all these cases the candidate scores higher. If the two were equally good, luck would give this verdict at most %v.", rare)
+		s.next = say("This is one look at results that already existed. Before relying on it, confirm it on new runs, with %v.", command("evolve-lab try"))
+	case compare.Worse:
+		s.summary = say("Over all these cases the candidate scores lower. If the two were equally good, luck would give this verdict at most %v.", rare)
+		s.next = say("Keep the baseline. Look at the cases that fell furthest, mend them and compare again.")
+	default:
+		s.summary = say("Over all these cases, luck could explain the difference. That does not show that the two are equally good.")
+		s.next = say("Do not claim a gain from these results. %v runs both versions until it can tell.", command("evolve-lab try"))
+	}
+	if len(c.Broken()) > 0 {
+		s.summary = say("The candidate does harm: gains elsewhere do not make up for a broken case. %v", s.summary)
+		s.next = say("Keep the baseline until what broke is mended, and then compare again.")
+	}
+	return s
+}
+
+func comparisonFacts(c compare.Comparison) facts {
+	f := facts{gainFact(c.Mean, c.Interval, c.Measured)}
+	if c.Verdict != compare.Unclear && c.Interval != nil && c.Interval.Low <= 0 && c.Interval.High >= 0 {
+		f = append(f, wideForOtherCases)
+	}
+	return slices.Concat(f, facts{runsFact(c)}, usageFacts(c.Usage))
+}
+
 // caseFacts names the cases that deserve a look.
-func caseFacts(c compare.Comparison) (f facts) {
+func caseFacts(c compare.Comparison, cases []point) (f facts) {
 	add := func(label, what string, cases []string) {
 		if len(cases) > 0 {
 			f = append(f, fact{label, say("%v%v: %v", count(len(cases), "case"), what, names(cases))})
 		}
 	}
 	var worstFirst []string
-	for _, pt := range moves(c, compare.Loss) {
-		worstFirst = append(worstFirst, pt.name)
+	for _, pt := range cases {
+		if pt.side <= lower {
+			worstFirst = append(worstFirst, pt.name)
+		}
 	}
 	add("regressed", "", worstFirst)
 	add("suspects", " worth running again", c.Suspects())
@@ -79,20 +114,29 @@ func caseFacts(c compare.Comparison) (f facts) {
 	return f
 }
 
-// moves returns the cases with one outcome, those that moved furthest first.
-func moves(c compare.Comparison, outcome compare.Outcome) (all []point) {
+func comparedPoints(c compare.Comparison) (all []point) {
 	for _, one := range c.PerCase {
-		if one.Outcome != outcome {
-			continue
-		}
 		all = append(all, comparedPoint(one))
 	}
-	slices.SortStableFunc(all, func(a, b point) int { return cmp.Compare(math.Abs(b.gain), math.Abs(a.gain)) })
+	inChartOrder(all)
 	return all
+}
+
+var outcomeSides = map[compare.Outcome]side{compare.Loss: lower, compare.Win: higher, compare.Tie: same}
+
+var whyUncompared = map[compare.Outcome]string{
+	compare.BaselineOnly:  "only in the baseline",
+	compare.CandidateOnly: "only in the candidate",
+	compare.Unscored:      "no score on one arm, or on both",
+	compare.Changed:       "differs between the arms",
 }
 
 // comparedPoint draws only what was measured. A case that lacks a score on an arm is drawn empty.
 func comparedPoint(one compare.Case) point {
+	side, compared := outcomeSides[one.Outcome]
+	if !compared {
+		return point{name: one.Name, side: uncompared, remark: whyUncompared[one.Outcome]}
+	}
 	pt := point{name: one.Name}
 	if one.Measured() {
 		both := func(pick func([]float64) float64) trials.Pair {
@@ -100,25 +144,17 @@ func comparedPoint(one compare.Case) point {
 		}
 		pt = newPoint(one.Name, one.Mean(), []trials.Pair{both(slices.Min), both(slices.Max)})
 	}
+	pt.side = side
 	switch {
-	case one.Broken:
-		pt.remark = "broken"
 	case one.Failed > 0:
 		pt.remark = count(one.Failed, "candidate run") + " failed with no score"
 	case one.Flaky:
 		pt.remark = "flaky"
+	case one.Suspect:
+		pt.remark = "suspect"
+	}
+	if one.Broken {
+		pt.side = broke
 	}
 	return pt
-}
-
-func comparisonChart(c compare.Comparison) (all chart) {
-	add := func(title string, outcome compare.Outcome, inTerminal int) {
-		if cases := moves(c, outcome); len(cases) > 0 {
-			all = append(all, series{title + " " + count(len(cases), "case"), cases, inTerminal})
-		}
-	}
-	add("Lost", compare.Loss, 10)
-	add("Won", compare.Win, 10)
-	add("Tied", compare.Tie, 3)
-	return all
 }

@@ -7,13 +7,25 @@ import (
 	"evolve/internal/evals/compare"
 )
 
-// breakage leads a comparison: a broken case matters whatever the verdict.
-func breakage(c compare.Comparison) list {
-	broken := c.Broken()
-	if len(broken) == 0 {
-		return nil
+// breakage leads a comparison: a broken case matters whatever the verdict. It takes the cases in the chart's order.
+func breakage(cases []point) (found list) {
+	const most = 10 // the chart has them all, and the caveats must stay in view
+	n := 0
+	for n < len(cases) && cases[n].side == broke {
+		n++
 	}
-	return list{{bad, say("%v broke, by more than chance explains: %v", count(len(broken), "case"), names(broken))}}
+	listed, rest := first(cases[:n], most)
+	for _, pt := range listed {
+		how := pt.remark
+		if len(pt.pairs) > 0 {
+			how = scores(pt.mean)
+		}
+		found = append(found, item{bad, say("%v broke: %v", name(pt.name), how)})
+	}
+	if rest > 0 {
+		found = append(found, item{bad, say("and %v more", number(rest))})
+	}
+	return found
 }
 
 func whatWouldSettle(c compare.Comparison) list {
@@ -28,7 +40,7 @@ func whatWouldSettle(c compare.Comparison) list {
 	case 4*c.MissingPairs > c.Pairs:
 		text = say("too many runs are lost to tell; make those runs again, in place of the lost ones")
 	case c.MoreRepeats > 0:
-		text = say("about %v of each case, on both arms, would probably settle it at p ≤ %v, if the lead is real", count(c.MoreRepeats, "more repeat"), c.Alpha)
+		text = say("about %v of each case, on both arms, would probably settle it, if the lead is real", count(c.MoreRepeats, "more repeat"))
 	case c.Ties == c.Cases():
 		text = say("ties show nothing; add cases on which the arms could differ")
 	default:

@@ -69,8 +69,8 @@ func TestDecision(t *testing.T) {
 		"no plan": {trials.Unplanned("candidate-one", none), []string{"NEEDS_EVIDENCE", "no READY plan"}},
 		"no lead": {assess(t, 1, "wl=== === =====", none), []string{"REJECTED", "no more wins than losses"}},
 		"overfit": {assess(t, 2, "wwwww === ww===", none), []string{
-			"Inconclusive", "✓ the whole vote", "✗ fresh cases alone: won 2 of 5 cases, lost none; p = 1/4, above the bar of 1/8",
-			"p ≤ 1/32 instead of 1/16", "the next needs about",
+			"Inconclusive", "✓ the whole vote", "✗ fresh cases alone: won 2 of 5 cases, lost none; chance does that once in 4, and the most allowed is once in 8",
+			"once in 32 instead of once in 16", "The next plan needs about",
 		}},
 		"unfinished": {assess(t, 1, "wwwLx === -----", trials.Outside{UnresolvedTrials: []string{"trial-a"}}), []string{
 			"So far the candidate won 3 of 4 cases, lost 1", "case t4 fell (1.00 → 0.00 over 1 pair)", "initial phase: 5 pairs to check that fall, of t4",
@@ -78,7 +78,7 @@ func TestDecision(t *testing.T) {
 		}},
 		"vetoed": {assess(t, 1, "wwwww === wwwww", trials.Outside{Vetoes: []trials.Veto{
 			{Reason: trials.PreservationRegression, Subject: "p2"}, {Reason: trials.TrialCriticalVeto, Subject: "trial-\x1b[2J"},
-		}}), []string{"REJECTED", "whatever the vote", "p2 had to keep working", `trial-\x1b[2J found a critical failure`}},
+		}}), []string{"REJECTED", "The candidate broke p2.", "p2 had to keep working", `trial-\x1b[2J found a critical failure`}},
 	} {
 		t.Run(title, func(t *testing.T) {
 			var out strings.Builder
@@ -105,7 +105,7 @@ func TestDecisionJSON(t *testing.T) {
 func TestChance(t *testing.T) {
 	for vote, want := range map[stats.Vote]string{
 		{}: "100% of the time", {Wins: 1}: "50% of the time", {Wins: 4}: "once in 16", {Wins: 12}: "once in 4,096",
-		{Wins: 6, Losses: 1}: "once in 16", {Wins: 8, Losses: 2}: "about once in 18.3", {Wins: 5000}: "less than once in a million",
+		{Wins: 6, Losses: 1}: "once in 16", {Wins: 8, Losses: 2}: "about once in 18", {Wins: 5000}: "less than once in a million",
 	} {
 		if got := Chance(vote.P()); got != "chance does that "+want {
 			t.Errorf("%+v: %s, want %s", vote, got, want)

@@ -16,7 +16,8 @@ const (
 
 // A Document is a whole report, ready to be drawn in any medium.
 type Document struct {
-	title  line
+	title  line // says what was compared
+	intro  line // says it again for a newcomer, who then gets a glossary too; a terminal shows neither
 	body   []block
 	footer []block // shown even where the body has to be cut short
 }
@@ -31,11 +32,22 @@ func (d Document) text(paint painter) string {
 	return drawText(paint, d.body) + "\n" + drawText(paint, d.footer)
 }
 
+// pageBody returns the body as HTML and Markdown show it.
+func (d Document) pageBody() []block {
+	if len(d.intro) == 0 {
+		return d.body
+	}
+	return append(slices.Clip(d.body), glossary(d.intro.String()+d.text(unpainted)))
+}
+
 // PrintVerdicts writes only the document's verdicts to Stdout.
 func (d Document) PrintVerdicts(env terminal.Printer) {
 	verdicts := slices.DeleteFunc(slices.Clone(d.body), func(b block) bool {
-		_, ok := b.(banner)
-		return !ok
+		switch b.(type) {
+		case banner, sequel:
+			return false
+		}
+		return true
 	})
 	env.Printf("%s", drawText(env.Paint, verdicts))
 }

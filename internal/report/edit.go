@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"evolve/internal/text/plain"
 	"evolve/internal/text/terminal"
 	"evolve/trials"
 )
@@ -26,38 +25,44 @@ type MovedCheck struct {
 }
 
 // Summary says the finding in a sentence or two.
-func (e Edit) Summary() string { return findingSummary(e.Test).String() }
+func (e Edit) Summary() string { return e.test().banner().summary.String() }
 
-// Print writes the finding and the decision for a terminal.
-func (e Edit) Print(env terminal.Printer) { env.Printf("%s", drawText(env.Paint, e.blocks())) }
+// Print writes the finding and the decision for a terminal, which keeps the last lines in view.
+func (e Edit) Print(env terminal.Printer) {
+	test := e.test()
+	blocks := slices.Concat(test.top(), test.basis(e.facts()...), e.details(), []block{e.sequel()})
+	env.Printf("%s", drawText(env.Paint, blocks))
+}
 
 // Document returns the finding and the decision as a report.
 func (e Edit) Document() Document {
-	return Document{title: say("evolve-lab try %v", name(e.Skill)), body: e.blocks()}
+	test, skill := e.test(), name(e.Skill)
+	return Document{
+		title: say("%v: %v", skill, e.Subject),
+		intro: say("This is a test of %v, a set of instructions for an AI agent: %v, called the candidate and the baseline below. "+howItWasTested, skill, e.Subject),
+		body:  slices.Concat(test.top(), []block{e.sequel(), heading("The evidence")}, test.basis(e.facts()...), e.details()),
+		footer: []block{
+			aside(say("This is evidence, not permission to ship: %v", noAuthority())),
+		},
+	}
 }
 
-func (e Edit) blocks() []block {
-	var warnings list
-	for _, warning := range e.Warnings {
-		warnings = append(warnings, item{unclear, line{{plain.Safe(warning), nameSpan}}})
-	}
-	blocks := findingBlocks(e.Test, say("%v", e.Subject))
-	for i, b := range blocks {
-		if known, ok := b.(facts); ok {
-			blocks[i] = append(known, e.facts()...)
-		}
-	}
-	blocks = append(blocks, warnings)
-	if len(trials.CaseMeans(e.Test.Cases)) > 0 {
-		blocks = append(blocks, caseChart(e.Test))
+func (e Edit) test() standing {
+	return standing{Assessment: e.Test, subject: say("%v", e.Subject), warnings: readingWarnings(e.Warnings)}
+}
+
+func (e Edit) sequel() sequel {
+	return standing{Assessment: e.Decision, subject: noAuthority()}.sequel()
+}
+
+func (e Edit) details() (blocks []block) {
+	if c := caseChart(e.Test); len(c.series) > 0 {
+		blocks = append(blocks, c)
 	}
 	if len(e.Checks) > 0 {
 		blocks = append(blocks, section{"Checks that moved", []block{e.checks()}})
 	}
-	verdict := verdictBanner(e.Decision)
-	verdict.subject = noAuthority()
-	outside := slices.DeleteFunc(slices.Clone(e.Decision.Vetoes), func(v trials.Veto) bool { return !v.FromOutside() })
-	return append(blocks, verdict, slices.Concat(vetoes(e.Decision, outside), openTrials(e.Decision)))
+	return blocks
 }
 
 func (e Edit) facts() (f facts) {
@@ -73,9 +78,14 @@ func (e Edit) facts() (f facts) {
 func (e Edit) checks() table {
 	const most, longest = 8, 56
 	shown, more := first(e.Checks, most)
-	t := table{head: []string{"case", "check", "baseline", "candidate"}, more: more}
+	var cases, checks []string
 	for _, c := range shown {
-		t.rows = append(t.rows, []line{name(clip(c.Case, textName)), name(clip(c.Check, longest)), say("%v", c.Baseline), say("%v", c.Candidate)})
+		cases, checks = append(cases, c.Case), append(checks, c.Check)
+	}
+	shortCases, shortChecks := shortNames(cases, textName), shortNames(checks, longest)
+	t := table{head: []string{"case", "check", "baseline", "candidate"}, more: more}
+	for i, c := range shown {
+		t.add(shortCases[i], shortChecks[i], say("%v", c.Baseline), say("%v", c.Candidate))
 	}
 	return t
 }

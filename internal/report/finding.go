@@ -2,31 +2,10 @@ package report
 
 import (
 	"math"
-	"slices"
 
-	"evolve/internal/text/terminal"
 	"evolve/trials"
+	"evolve/trials/stats"
 )
-
-// Finding prints what a plan's results show, and what that rests on. It prints
-// nothing under rules 1, which have no findings.
-func Finding(env terminal.Printer, a trials.Assessment) {
-	if a.Finding != "" {
-		env.Printf("%s", drawText(env.Paint, findingBlocks(a, name(a.CandidateID))))
-	}
-}
-
-func findingBlocks(a trials.Assessment, subject line) []block {
-	own := slices.DeleteFunc(slices.Clone(a.Vetoes), trials.Veto.FromOutside)
-	top := banner{tone: unclear, verdict: string(a.Finding), subject: subject, summary: findingSummary(a)}
-	if a.Finding.Final() {
-		top.tone = toneOf(a.Finding.Good())
-	}
-	if a.Finding != trials.Worse && len(a.Vetoes) > len(own) {
-		top.tone, top.summary = bad, say("%v But it is vetoed.", top.summary)
-	}
-	return []block{top, slices.Concat(vetoes(a, own), grounds(a)), findingFacts(a)}
-}
 
 func findingSummary(a trials.Assessment) line {
 	basis := say("on these %v, after %v", count(len(a.Cases), "case"), count(a.Runs, "run"))
@@ -37,13 +16,15 @@ func findingSummary(a trials.Assessment) line {
 	case a.Finding == trials.Better:
 		return say("The candidate is better than the baseline %v.", basis)
 	case a.Finding == trials.NoWorse:
-		return say("The candidate is no worse than the baseline, to within %v points, %v.", amount(100*a.Plan.Margin.Float()), basis)
+		return say("The candidate is no worse than the baseline, to within %v, %v.", margin(a.Plan), basis)
 	case len(a.Broken) > 0:
 		return say("The candidate broke %v. That showed after %v.", names(a.Broken), count(a.Runs, "run"))
 	case a.Finding == trials.Worse:
 		return say("The candidate is worse than the baseline %v.", basis)
+	case noRoom(a):
+		return say("No gain can show %v: the baseline already has full marks in every run.", basis)
 	case a.Finding == trials.NoGain && a.Interval != nil && a.Interval.High > 0:
-		return say("No gain was shown %v. One of up to %v points could still be there.", basis, amount(math.Ceil(100*a.Interval.High)))
+		return say("No gain was shown %v. One of up to %v could still be there.", basis, count(int(math.Ceil(100*a.Interval.High)), "point"))
 	case a.Finding == trials.NoGain:
 		return say("No gain was shown %v.", basis)
 	case a.Runs == 0:
@@ -58,34 +39,63 @@ func findingSummary(a trials.Assessment) line {
 	return say("Too early to tell %v.", basis)
 }
 
-func findingFacts(a trials.Assessment) (f facts) {
-	if !a.Plan.Ready() {
+// noRoom reports whether a test has stopped looking for a gain where the baseline left no room for one.
+func noRoom(a trials.Assessment) bool {
+	stopped := a.Finding == trials.NoGain || a.Finding == trials.Open && len(a.Owed) == 0
+	means := trials.CaseMeans(a.Cases)
+	return a.Goal == trials.GoalBetter && stopped && len(means) == len(a.Cases) && trials.MeanPair(means).Baseline.Equal(stats.NewRatio(1, 1))
+}
+
+func (s standing) facts() (f facts) {
+	if !s.Plan.Ready() {
 		return nil
 	}
-	if a.Finding != "" && a.Finding != trials.Worse && a.Runs > 0 && a.Plan.Sequential {
-		f = append(f, fact{"evidence", say("%v, against a bar of %v that chance reaches at most once in %v tests", evidence(a.Evidence), evidence(a.Bar), evidence(a.Bar))})
+	if means := trials.CaseMeans(s.Cases); len(means) > 0 {
+		f = append(f, gainFact(trials.MeanPair(means), s.Interval, len(means)))
 	}
-	if means := trials.CaseMeans(a.Cases); len(means) > 0 {
-		f = append(f, gainFact(trials.MeanPair(means), a.Interval, len(means)))
+	f = append(f, s.intervalFacts()...)
+	f = append(f, usageFacts(s.Usage)...)
+	if s.Runs > 0 {
+		f = append(f, fact{"lost runs", lostRuns(s.Assessment)})
 	}
-	f = append(f, usageFacts(a.Usage)...)
-	if a.Runs > 0 {
-		f = append(f, fact{"lost runs", lostRuns(a)})
-	}
-	f = append(f, fact{"attempt", attemptWords(a.Plan)})
-	switch a.Scope {
+	f = append(f, fact{"attempt", attemptWords(s.Plan)})
+	switch s.Scope {
 	case trials.Unseen:
-		f = append(f, fact{"scope", say("unseen: the ledger had met none of these cases before this test")})
+		f = append(f, fact{"scope", say("unseen: none of these cases was on record before this test")})
 	case trials.Seen:
 		f = append(f, fact{"scope", say("seen: the edit may have been made to suit these cases")})
 	}
 	switch {
-	case a.Provenance == trials.Checked && a.Finding == "":
-		f = append(f, fact{"provenance", say("checked: every row is dated after the plan and has its arm's skill digest")})
-	case a.Provenance == trials.Checked:
-		f = append(f, fact{"provenance", say("checked: the lab hashed both versions and made every run itself")})
-	case a.Provenance == trials.Asserted:
-		f = append(f, fact{"provenance", say("asserted: when the runs were made, and with which skill, is the word of %v", runner(a.Plan))})
+	case s.Provenance == trials.Checked && s.Finding == "":
+		f = append(f, fact{"provenance", say("checked: every result is dated after the plan, and names the version that made it")})
+	case s.Provenance == trials.Checked:
+		f = append(f, fact{"provenance", say("checked: evolve-lab hashed both versions and made every run itself")})
+	case s.Provenance == trials.Asserted:
+		f = append(f, fact{"provenance", say("asserted: when the runs were made, and with which skill, is the word of %v", runner(s.Plan))})
+	}
+	return f
+}
+
+// wideForOtherCases is why an interval over cases can include 0 beside a clear verdict.
+var wideForOtherCases = fact{"interval", say("includes 0 because it is for other cases like these; the verdict is about these alone")}
+
+// intervalFacts say what kind of interval it is, and why it may seem to disagree with the finding.
+func (s standing) intervalFacts() facts {
+	if s.Interval == nil {
+		return nil
+	}
+	if !s.Plan.Sequential {
+		if s.Interval.Low <= 0 && (s.Finding.Good() || s.Verdict == trials.ShadowAccepted) {
+			return facts{wideForOtherCases}
+		}
+		return nil
+	}
+	f := facts{{"interval", say("holds however often one looks, which makes it wide")}}
+	switch {
+	case s.Finding == trials.Better && s.Interval.Low <= 0, s.Because(trials.FoundWorse) && s.Interval.High >= 0:
+		f = append(f, fact{"", say("it still includes 0: who is ahead shows sooner than by how much, and the test stops there")})
+	case s.Finding == trials.NoWorse && s.Interval.Low <= -s.Plan.Margin.Float():
+		f = append(f, fact{"", say("it still includes a fall of %v: the test asks about that fall alone, and so knows sooner", margin(s.Plan))})
 	}
 	return f
 }
@@ -108,7 +118,7 @@ func attemptWords(p trials.Plan) line {
 	case p.Sequential:
 		return say("%v, with the goal %v; each retry has a higher bar", p.Attempt, p.Goal)
 	case p.Attempt == 1:
-		return say("1 for this skill, so the bar is p ≤ %v", p.Limit)
+		return say("1 for this skill; luck may pass it at most %v", often(p.Limit))
 	}
-	return say("%v for this skill; retries are charged, so the bar is p ≤ %v instead of %v", p.Attempt, p.Limit, p.Alpha)
+	return say("%v for this skill; as a retry, luck may pass it at most %v instead of %v", p.Attempt, often(p.Limit), often(p.Alpha))
 }

@@ -2,12 +2,9 @@ package report
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strconv"
 
 	"evolve/trials"
-	"evolve/trials/stats"
 )
 
 // grounds lists what the finding rests on, or what it still lacks.
@@ -30,20 +27,13 @@ func grounds(a trials.Assessment) (found list) {
 		}
 		found = append(found, it)
 	}
-	if a.Because(trials.Inconclusive) {
-		found = append(found, item{unclear, nextPlan(a)})
-	}
 	return append(found, suspects(a)...)
 }
 
 func conditionWords(c trials.Condition) line {
 	switch {
 	case c.Vote != nil && c.Limit != nil:
-		side := "within"
-		if !c.Holds {
-			side = "above"
-		}
-		return say("%v: %v; p = %v, %v the bar of %v", c.Words, Tally(*c.Vote), pValue(c.Vote.P()), side, *c.Limit)
+		return say("%v: %v; %v, and the most allowed is %v", c.Words, Tally(*c.Vote), Chance(c.Vote.P()), often(*c.Limit))
 	case c.Vote != nil:
 		return say("%v: %v", c.Words, Tally(*c.Vote))
 	case c.Bar > 0:
@@ -52,55 +42,6 @@ func conditionWords(c trials.Condition) line {
 		return say("%v; not yet: %v", c.Words, names(c.Cases))
 	}
 	return say("%v", c.Words)
-}
-
-// pValue is exact while that is easy to read.
-func pValue(p stats.Ratio) string {
-	if exact := p.String(); len(exact) <= len("999/1024") {
-		return exact
-	}
-	return amount(p.Float())
-}
-
-// evidence spells evidence, rounded down so that it never seems to reach a bar that it does not.
-func evidence(e float64) string {
-	switch {
-	case e >= 1e6:
-		return "over a million"
-	case e >= 10:
-		return number(int(e))
-	case e < 0.01:
-		return "under 0.01"
-	}
-	return strconv.FormatFloat(math.Floor(100*e)/100, 'f', -1, 64)
-}
-
-func nextPlan(a trials.Assessment) line {
-	if a.NextCases > 0 {
-		return say("this plan takes no more results; the next needs about %v targeted and %v fresh confirmation cases", a.NextCases, a.NextCases)
-	}
-	return say("this plan takes no more results, and no plan of a sensible size is likely to show so slight a lead")
-}
-
-// caseScores spells all that was measured of a case.
-func caseScores(a trials.Assessment, id string) line {
-	if at := slices.IndexFunc(a.Cases, func(c trials.CaseScores) bool { return c.ID == id }); at >= 0 {
-		return scoresOf(a.Cases[at])
-	}
-	return nil
-}
-
-func scoresOf(c trials.CaseScores) line {
-	measured := say("%v over %v", scores(trials.MeanPair(c.Pairs)), count(len(c.Pairs), "pair"))
-	switch {
-	case len(c.Pairs) > 0 && c.Unscored > 0:
-		return say(" (%v, and %v more without a score)", measured, number(c.Unscored))
-	case len(c.Pairs) > 0:
-		return say(" (%v)", measured)
-	case c.Unscored > 0:
-		return say(" (%v, none with both scores)", count(c.Unscored, "pair"))
-	}
-	return nil
 }
 
 // suspects lists the few suspected cases whose means fell furthest.

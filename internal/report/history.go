@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"evolve/contracts"
@@ -95,9 +94,6 @@ func outOf100(score *float64) string {
 	return fmt.Sprintf("%.1f", 100**score)
 }
 
-// tenths is points for a figure that may round to nothing.
-func tenths(difference float64) string { return points(math.Round(1000*difference) / 1000) }
-
 func stepItems(h history.History) (items list) {
 	side := func(ends [2]string) line {
 		if ends[0] == ends[1] {
@@ -111,7 +107,7 @@ func stepItems(h history.History) (items list) {
 			pace = ", spread over " + count(step.End-step.Start, "version")
 		}
 		items = append(items, item{toneOf(step.Verdict == compare.Better), say("%v from %v to %v: %v points%v. %v rose and %v fell, comparing %v with %v.",
-			step.Verdict, name(step.From), name(step.To), tenths(step.Gain), pace,
+			step.Verdict, name(step.From), name(step.To), points(step.Gain), pace,
 			count(step.Wins, "case"), number(step.Losses), side(step.After), side(step.Before))})
 	}
 	return items
@@ -139,7 +135,7 @@ func breakItems(h history.History) (items list) {
 			items = append(items, item{unclear, say("In %v, %v. That leaves nothing to compare with the version before.", name(v.Name), join(changes, ", "))})
 		case len(changes) > 0:
 			items = append(items, item{unclear, say("In %v, %v. On what it shares with the version before (%v), the score moved by %v points.",
-				name(v.Name), join(changes, ", "), count(v.Shared, "case"), tenths(*v.Change))})
+				name(v.Name), join(changes, ", "), count(v.Shared, "case"), points(*v.Change))})
 		}
 	}
 	return items

@@ -51,7 +51,7 @@ func versionSection(versions []history.Version) section {
 			{"version", func(v version) line { return name(v.Name) }},
 			{"score", func(v version) line { return say("%v", outOf100(v.Mean)) }},
 			{"noise", func(v version) line { return ifKnown(v.Noise, func(x float64) string { return "±" + outOf100(&x) }) }},
-			{"change", func(v version) line { return ifKnown(v.Change, tenths) }},
+			{"change", func(v version) line { return ifKnown(v.Change, points) }},
 			{"no skill", func(v version) line { return say("%v", outOf100(v.Without)) }},
 			{"cases", func(v version) line { return ifAny(v.Cases) }},
 			{"runs", func(v version) line { return ifAny(v.Runs) }},

@@ -15,8 +15,12 @@ var styles string
 // Styles returns the style sheet of a report, for pages that should look like one.
 func Styles() string { return styles }
 
-// htmlRows is how much of a table, a list or one series of a chart a page shows.
-const htmlRows = 200
+// What fits a page.
+const (
+	htmlRows     = 50   // of a table; the rest are folded
+	htmlItems    = 12   // of a list, likewise
+	mostHTMLRows = 5000 // of either, folded ones included
+)
 
 // HTML returns the document as one self-contained page. It has no script, and
 // its content policy lets it load nothing.
@@ -33,7 +37,10 @@ func (d Document) HTML() string {
 <title>%s</title>`, Mark, base64.StdEncoding.EncodeToString(sum[:]), d.title.String())
 	p.WriteString("<style>" + styles + "</style>\n")
 	p.put(`<main><h1>%s</h1>`, d.title)
-	p.cards(d.body)
+	if len(d.intro) > 0 {
+		p.put(`<p class="intro">%s</p>`, d.intro)
+	}
+	p.cards(d.pageBody())
 	p.put(`<footer>`)
 	p.blocks(d.footer)
 	p.put(`</footer></main></html>`)
@@ -56,12 +63,12 @@ func (p *htmlPage) put(markup string, args ...any) {
 	fmt.Fprintln(p, fmt.Sprintf(markup, args[:]...))
 }
 
-// cards starts a card at each banner, section and chart.
+// cards starts a card at each block that has a title.
 func (p *htmlPage) cards(blocks []block) {
 	p.put(`<section>`)
 	for i, b := range blocks {
 		switch b.(type) {
-		case banner, section, chart:
+		case banner, section, appendix, heading, chart:
 			if i > 0 {
 				p.put(`</section><section>`)
 			}
@@ -81,27 +88,64 @@ func (p *htmlPage) draw(b block) {
 	switch b := b.(type) {
 	case banner:
 		p.put(`<header class="%s"><h2>%s</h2><p class="subject">%s</p><p class="summary">%s</p></header>`, b.tone, b.verdict, b.subject, b.summary)
+	case sequel:
+		p.sequel(b)
+	case heading:
+		p.put(`<h2>%s</h2>`, b)
+	case forPages:
+		p.blocks(b)
 	case aside:
 		p.put(`<p class="aside">%s</p>`, line(b))
 	case list:
 		p.list(b)
 	case facts:
-		p.put(`<dl>`)
-		for _, f := range b {
-			p.put(`<dt>%s</dt><dd>%s</dd>`, f.label, f.value)
-		}
-		p.put(`</dl>`)
+		p.facts(b)
 	case table:
 		p.table(b)
 	case chart:
 		p.chart(b)
 	case trend:
 		p.trend(b)
+	case climb:
+		p.climb(b)
 	case figures:
 		p.figures(b)
 	case section:
 		p.put(`<h2>%s</h2>`, b.title)
 		p.blocks(b.blocks)
+	case appendix:
+		p.put(`<details class="appendix"><summary><h2>%s</h2></summary>`, b.title)
+		p.blocks(b.blocks)
+		p.put(`</details>`)
+	}
+}
+
+func (p *htmlPage) sequel(s sequel) {
+	title := say("What this means")
+	if s.verdict != "" {
+		title = say("Decision: ")
+	}
+	p.put(`<div class="sequel"><div><h3>%s<b class="%s">%s</b></h3><p>%s</p></div>`, title, s.tone, s.verdict, s.summary)
+	p.put(`<div><h3>What happens next</h3><p>%s</p></div></div>`, s.next)
+}
+
+func (p *htmlPage) facts(all facts) {
+	if len(all) == 0 {
+		return
+	}
+	p.put(`<dl>`)
+	for _, f := range all {
+		p.put(`<div><dt>%s</dt><dd>%s</dd></div>`, f.label, f.value)
+	}
+	p.put(`</dl>`)
+}
+
+// folded puts some rows behind a line that unfolds them. A search of the page finds them, and they print.
+func (p *htmlPage) folded(rows int, draw func()) {
+	if rows > 0 {
+		p.put(`<details class="rest"><summary>%s more</summary>`, number(rows))
+		draw()
+		p.put(`</details>`)
 	}
 }
 
@@ -115,44 +159,59 @@ func (p *htmlPage) list(l list) {
 	if len(l) == 0 {
 		return
 	}
-	items, more := first(l, htmlRows)
-	p.put(`<ul>`)
-	for _, it := range items {
-		p.put(`<li><b class="%s">%s</b><span>%s</span></li>`, it.tone, it.tone.mark(), it.text)
+	items, more := first(l, mostHTMLRows)
+	draw := func(items list) {
+		p.put(`<ul>`)
+		for _, it := range items {
+			p.put(`<li><b class="%s">%s</b><span>%s</span></li>`, it.tone, it.tone.mark(), it.text)
+		}
+		p.put(`</ul>`)
 	}
-	p.put(`</ul>`)
+	shown, rest := first(items, htmlItems)
+	draw(shown)
+	p.folded(rest, func() { draw(items[len(shown):]) })
 	p.more(more)
 }
 
-// table labels each cell, so that a narrow screen can stack a row's cells.
 func (p *htmlPage) table(t table) {
+	rows, more := t.shown(mostHTMLRows)
+	shown, rest := first(rows, htmlRows)
+	p.rows(t.head, shown)
+	p.folded(rest, func() { p.rows(t.head, rows[len(shown):]) })
+	p.more(more)
+}
+
+// rows labels each cell, so that a narrow screen can stack a row's cells.
+func (p *htmlPage) rows(head []string, rows [][]line) {
 	p.put(`<table><thead><tr>`)
-	for _, title := range t.head {
+	for _, title := range head {
 		p.put(`<th scope="col">%s</th>`, title)
 	}
 	p.put(`</tr></thead><tbody>`)
-	rows, more := t.shown(htmlRows)
 	for _, row := range rows {
 		p.put(`<tr>`)
 		for i, cell := range row {
-			p.put(`<td data-label="%s"><span>%s</span></td>`, t.head[i], cell)
+			p.put(`<td data-label="%s"><span>%s</span></td>`, head[i], cell)
 		}
 		p.put(`</tr>`)
 	}
 	p.put(`</tbody></table>`)
-	p.more(more)
 }
 
-// shortName is the longest name that is never broken across lines.
-const shortName = 26
+// unbrokenName is the longest name that is never broken across lines.
+const unbrokenName = 26
 
 func (l line) html() string {
 	var b strings.Builder
 	for _, s := range l {
 		switch text := html.EscapeString(s.text); {
+		case s.tone != "":
+			b.WriteString(`<b class="` + string(s.tone) + `">` + text + "</b>")
 		case s.kind == ourWords:
 			b.WriteString(text)
-		case len(s.text) <= shortName:
+		case s.whole != "":
+			b.WriteString(`<code title="` + html.EscapeString(s.whole) + `">` + text + "</code>")
+		case len(s.text) <= unbrokenName:
 			b.WriteString(`<code class="short">` + text + "</code>")
 		default:
 			b.WriteString("<code>" + text + "</code>")

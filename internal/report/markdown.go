@@ -10,7 +10,7 @@ import (
 // What fits a pull-request comment, which GitHub caps at 65,536 characters.
 const (
 	markdownBytes = 56_000 // of the body; the footer comes on top
-	markdownRows  = 25     // of a table, a list or one series of a chart
+	markdownRows  = 25     // of a table or a list
 )
 
 // Markdown returns the document as GitHub-flavoured Markdown that fits a
@@ -19,7 +19,10 @@ const (
 func (d Document) Markdown() string {
 	var page markdownPage
 	page.WriteString("<!-- " + Mark + " -->\n")
-	for _, b := range d.body {
+	if len(d.intro) > 0 {
+		page.WriteString(drawMarkdown(aside(d.intro)))
+	}
+	for _, b := range d.pageBody() {
 		part := drawMarkdown(b)
 		if page.Len()+len(part) > markdownBytes {
 			page.WriteString(drawMarkdown(aside(say("The rest does not fit a comment; %v has it.", command("--format html")))))
@@ -49,6 +52,11 @@ func (p *markdownPage) draw(b block) {
 	switch b := b.(type) {
 	case banner:
 		fmt.Fprintf(p, "## %s %s: %s\n\n%s\n", b.tone.mark(), b.verdict, b.subject.markdown(), b.summary.markdown())
+	case sequel:
+		if b.verdict != "" {
+			fmt.Fprintf(p, "**Decision: %s.** ", b.verdict)
+		}
+		fmt.Fprintf(p, "%s\n\n**What happens next.** %s\n", b.summary.markdown(), b.next.markdown())
 	case aside:
 		fmt.Fprintf(p, "> %s\n", line(b).markdown())
 	case list:
@@ -59,12 +67,22 @@ func (p *markdownPage) draw(b block) {
 		p.more(more)
 	case facts:
 		for _, f := range b {
-			fmt.Fprintf(p, "- **%s**: %s\n", f.label, f.value.markdown())
+			if f.label == "" {
+				fmt.Fprintf(p, "  - %s\n", f.value.markdown())
+			} else {
+				fmt.Fprintf(p, "- **%s**: %s\n", f.label, f.value.markdown())
+			}
 		}
 	case table:
 		p.table(b)
 	case chart:
-		p.WriteString(strings.TrimSuffix(drawMarkdown(chartAsTables(b)), "\n"))
+		p.chart(b)
+	case climb:
+		fmt.Fprintf(p, "%s\n%s\n", mdtext.Block("text", b.text(unpainted)), b.caption.markdown())
+	case forPages:
+		p.WriteString(strings.TrimSuffix(drawMarkdown(b...), "\n"))
+	case appendix:
+		p.draw(section(b))
 	case section:
 		fmt.Fprintf(p, "<details><summary>%s</summary>\n\n%s</details>\n", b.title, drawMarkdown(b.blocks...))
 	}
@@ -88,24 +106,6 @@ func (p *markdownPage) table(t table) {
 	}
 	p.WriteString(mdtext.Table(rows))
 	p.more(more)
-}
-
-func chartAsTables(c chart) section {
-	f := section{title: "Case by case: ○ baseline, ● candidate"}
-	for _, s := range c {
-		t := table{head: []string{s.title, "score, 0 to 1", "mean", "gain", "note"}}
-		shown, more := first(s.points, markdownRows)
-		for _, pt := range shown {
-			row := []line{name(pt.name), command(track(unpainted, pt)), nil, nil, say("%v", pt.remark)}
-			if len(pt.pairs) > 0 {
-				row[2], row[3] = say("%v", scores(pt.mean)), say("%v", points(pt.gain))
-			}
-			t.rows = append(t.rows, row)
-		}
-		t.more = more
-		f.blocks = append(f.blocks, t)
-	}
-	return f
 }
 
 func (l line) markdown() string {

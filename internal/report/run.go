@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"evolve/contracts"
 	"evolve/internal/state"
+	"evolve/internal/state/lineage"
 	"evolve/ledger"
 	"evolve/trials"
 )
@@ -13,20 +15,28 @@ import (
 type Run struct {
 	state.RunView // its Candidates have the most recently active first
 	Head          ledger.Head
+	// Only, if set, is the one candidate to report on.
+	Only string
 	// Labels, if set, has the user's own names for cases and checks that are stored as digests.
 	Labels       map[string]string
 	firstReceipt ledger.Ref
 	lastReceipt  ledger.Ref
-	lateVetoes   map[string][]trials.Veto // by candidate: those recorded after its final decision
+	since        map[string]afterthoughts // by candidate
+}
+
+// afterthoughts are what the ledger has learnt of a candidate's content since its final decision.
+type afterthoughts struct {
+	vetoes     []trials.Veto
+	rejectedIn []string // other runs
 }
 
 // Gather reads a run from the state. It reads no receipt, so their number makes
 // no difference to it.
 func Gather(s *state.State, run state.Run, head ledger.Head) Run {
-	r := Run{RunView: s.View(run), Head: head, lateVetoes: map[string][]trials.Veto{}}
+	r := Run{RunView: s.View(run), Head: head, since: map[string]afterthoughts{}}
 	r.firstReceipt, r.lastReceipt, _ = s.ReceiptSpan(run.Run)
 	for _, c := range r.Candidates {
-		r.lateVetoes[c.ID] = s.LateVetoes(c.Candidate)
+		r.since[c.ID] = afterthoughts{s.LateVetoes(c.Candidate), rejectedSince(s, c.Candidate)}
 	}
 	active := func(c state.CandidateView) int64 {
 		return max(c.Stamp.Seq, c.LatestPlan().Entry.Seq, c.Latest.Seq)
@@ -35,31 +45,29 @@ func Gather(s *state.State, run state.Run, head ledger.Head) Run {
 	return r
 }
 
-// maxExplained is how many candidates get their verdict explained in full.
-const maxExplained = 3
-
-// Document explains the run: its verdicts first, then what they rest on. If
-// only names a candidate, no other is explained in full.
-func (r Run) Document(only string) Document {
-	d := Document{title: say("evolve report on %v, run %v", name(r.Contract.Skill), name(r.Run.Run))}
-	explained, _ := first(slices.DeleteFunc(slices.Clone(r.Candidates), func(c state.CandidateView) bool {
-		return only != "" && c.ID != only
-	}), maxExplained)
+// Document explains the run: its verdicts first, then what they rest on.
+func (r Run) Document() Document {
+	explained := r.explained()
+	var d Document
+	d.title, d.intro = r.opening(explained)
+	if r.Only == "" && len(r.Candidates) > 1 {
+		d.body = r.overview(explained)
+	}
 	for _, c := range explained {
-		d.body = append(d.body, r.explain(c)...)
+		d.body = append(d.body, r.standing(c).page(r.versions(c))...)
 	}
 	if len(explained) == 0 {
-		d.body = append(d.body, banner{
-			tone: neutral, verdict: "NO CANDIDATE", subject: name(r.Contract.Skill),
-			summary: say(
-				"The run has %v and %v. No change is registered yet.", count(int(r.Drawn), "receipt"), count(r.PatternCount, "pattern")),
-		})
+		summary := say("The run has %v and %v. No change is registered yet.", count(int(r.Drawn), "receipt"), count(r.PatternCount, "pattern"))
+		d.body = append(d.body, banner{tone: neutral, verdict: "NO CANDIDATE", subject: name(r.Contract.Skill), summary: summary})
 	}
-	for _, s := range []section{
-		r.fixes(explained), r.otherCandidates(explained), r.trials(explained), r.patterns(), r.attempts(), r.attested(explained), r.hashes(explained), r.timeline(),
-	} {
+	for _, s := range []section{r.fixes(explained), r.trials(explained), r.patterns(), r.attempts()} {
 		if len(s.blocks) > 0 {
 			d.body = append(d.body, s)
+		}
+	}
+	for _, s := range []section{r.attested(explained), r.hashes(explained), r.timeline()} {
+		if len(s.blocks) > 0 {
+			d.body = append(d.body, appendix(s))
 		}
 	}
 	d.footer = []block{
@@ -69,72 +77,77 @@ func (r Run) Document(only string) Document {
 	return d
 }
 
-func (r Run) explain(c state.CandidateView) []block {
-	a := c.Assessment.Relabel(r.Labels)
-	verdict := verdictBanner(a)
-	if !c.Recorded {
-		verdict.tone, verdict.verdict = neutral, undecided
-		verdict.summary = say("As things stand, %v would say %v. %v", command("evolve decide"), a.Verdict, verdict.summary)
+// opening says what was compared.
+func (r Run) opening(explained []state.CandidateView) (title, intro line) {
+	skill, baseline := name(r.Contract.Skill), "the version before"
+	if r.Contract.Baseline == contracts.NoSkill {
+		baseline = "no skill at all"
 	}
-	if len(r.lateVetoes[c.ID]) > 0 {
-		verdict.tone, verdict.summary = bad, say("%v A veto has been recorded since.", verdict.summary)
+	const tested = "This is a test of %v, a set of instructions for an AI agent: %v against %v (the baseline). " + howItWasTested
+	switch {
+	case len(explained) == 0:
+		return say("%v: no edit to compare yet", skill), nil
+	case len(explained) > 1:
+		edits := count(len(r.Candidates), "edit")
+		return say("%v: %v, each against %v", skill, edits, baseline), say(tested, skill, "each of "+edits+" (the candidates)", baseline)
 	}
-	blocks := explanation(a, say("%v of %v", name(c.ID), name(c.Skill)), verdict, r.warnings(c))
-	if means := trials.CaseMeans(a.Cases); len(means) > 0 {
-		blocks = append(blocks, figures{a.Vote, trials.MeanPair(means).Gain().Float(), a.Interval}, caseChart(a))
+	c := explained[0]
+	if c.Upgrade != (trials.Upgrade{}) {
+		from, to := name(c.Upgrade.From), name(c.Upgrade.To)
+		return say("%v: on %v against %v", skill, to, from), say(tested, skill, say("on the model %v (the candidate)", to), from)
 	}
-	return blocks
+	return say("%v: the edit %v against %v", skill, name(c.ID), baseline), say(tested, skill, "an edit of it (the candidate)", baseline)
 }
 
-// undecided stands in for a verdict that is not on record.
-const undecided = "UNDECIDED"
+// versions names exactly what was compared.
+func (r Run) versions(c state.CandidateView) fact {
+	version := func(digest contracts.Digest, commit string) line {
+		switch {
+		case digest == contracts.NoSkill:
+			return say("no skill")
+		case digest == "":
+			return say("a baseline whose files are not on record")
+		case commit != "":
+			return say("the files with the hash %v, from commit %v", name(digest.Short()), name(commit[:min(len(commit), 12)]))
+		}
+		return say("the files with the hash %v", name(digest.Short()))
+	}
+	commits := c.Assessment.Plan.Commits
+	return fact{"compared", say("%v, against %v", version(c.Digest, commits.Candidate), version(r.Contract.Baseline, commits.Baseline))}
+}
 
-// warnings are what the ledger holds against a candidate outside its decision.
-func (r Run) warnings(c state.CandidateView) (found list) {
-	for _, veto := range r.lateVetoes[c.ID] {
-		found = append(found, item{bad, say("veto since the decision: %v", vetoWords(c.Assessment, veto))})
+func (r Run) standing(c state.CandidateView) standing {
+	s := standing{
+		Assessment: c.Assessment.Relabel(r.Labels),
+		subject:    say("%v of %v", name(c.ID), name(c.Skill)),
+		unrecorded: !c.Recorded,
+		since:      lateVetoes(r.since[c.ID].vetoes),
+	}
+	for _, run := range r.since[c.ID].rejectedIn {
+		s.since = append(s.since, item{bad, say("this very version has failed another test, in %v", name(run))})
 	}
 	for _, a := range r.Attempts {
-		if d := a.Decision; d.Outcome.Verdict == trials.Rejected && d.Run != r.Run.Run && a.Candidate.Digest == c.Digest {
-			found = append(found, item{unclear, say("this very version was REJECTED in %v: %v", name(d.Run), names(d.Outcome.Reasons))})
+		d := a.Decision
+		elsewhere := d.Run != r.Run.Run && !slices.Contains(r.since[c.ID].rejectedIn, d.Run)
+		if elsewhere && d.Outcome.Verdict == trials.Rejected && a.Candidate.Digest == c.Digest {
+			s.warnings = append(s.warnings, item{unclear, say("this very version failed another test, in %v: %v", name(d.Run), names(d.Outcome.Reasons))})
 		}
 	}
 	if plan := c.LatestPlan(); plan.State == state.PlanDeficient {
-		found = append(found, item{unclear, say("its latest plan lacks tests: %v", names(plan.Lacks))})
+		s.warnings = append(s.warnings, item{unclear, say("its latest plan lacks tests: %v", names(plan.Lacks))})
 	}
-	return found
+	return s
 }
 
-// casesInTerminal is how many cases of one group a terminal shows.
-const casesInTerminal = 20
-
-// caseChart plots each group's cases, the worst first.
-func caseChart(a trials.Assessment) (all chart) {
-	for _, group := range a.Groups {
-		s := series{title: group.Title, inTerminal: casesInTerminal}
-		for _, c := range group.Cases {
-			pt := newPoint(c.ID, trials.MeanPair(c.Pairs), c.Pairs)
-			pt.remark = remark(c)
-			s.points = append(s.points, pt)
-		}
-		slices.SortStableFunc(s.points, func(a, b point) int { return cmp.Compare(a.gain, b.gain) })
-		if len(s.points) > 0 {
-			all = append(all, s)
+// rejectedSince returns the other runs whose results overturn a candidate's acceptance.
+func rejectedSince(s *state.State, c state.Candidate) (runs []string) {
+	if c.Latest.Outcome.Verdict != trials.ShadowAccepted {
+		return nil
+	}
+	for _, objection := range lineage.StandingOf(s, c.Digest).Against {
+		if objection.RunID != c.Run.Run && len(objection.Reasons) > 0 {
+			runs = append(runs, objection.RunID)
 		}
 	}
-	return all
-}
-
-func remark(c trials.CaseScores) string {
-	switch {
-	case c.Broken:
-		return "veto"
-	case len(c.Pairs) == 0 && c.Unscored > 0:
-		return "no score"
-	case len(c.Pairs) == 0:
-		return "not run"
-	case c.Suspected:
-		return "suspected"
-	}
-	return ""
+	return runs
 }

@@ -10,7 +10,6 @@ import (
 	"evolve/ledger"
 	"evolve/patterns"
 	"evolve/trials"
-	"evolve/trials/blind"
 )
 
 // RunJSON is a run's report for scripts. All that came from outside is under Attested.
@@ -43,25 +42,6 @@ type RunJSON struct {
 	Entries          int64                 `json:"entries"`
 	ReleaseAuthority contracts.NoAuthority `json:"release_authority"`
 	Writes           int                   `json:"writes_performed"` // to the ledger
-}
-
-type candidateJSON struct {
-	ID         string           `json:"candidate_id"`
-	Digest     contracts.Digest `json:"candidate_sha256"`
-	PatternIDs []string         `json:"pattern_ids"`
-	Plan       contracts.Digest `json:"plan_sha256,omitzero"`
-	Recorded   bool             `json:"recorded"`
-	Standing   DecisionJSON     `json:"standing"` // what the evidence comes to now
-	LateVetoes []trials.Veto    `json:"late_vetoes"`
-	Trials     []trialJSON      `json:"trials"`
-	Fixes      []trials.Fix     `json:"fixes"`
-}
-
-type trialJSON struct {
-	ID      string           `json:"trial_id"`
-	RunID   string           `json:"run_id"`
-	Packet  contracts.Digest `json:"packet_sha256"`
-	Verdict *blind.Verdict   `json:"verdict"`
 }
 
 type patternJSON struct {
@@ -104,8 +84,8 @@ func (r Run) JSON() RunJSON {
 	j := RunJSON{Document: Mark, Status: "REPORTED", RunID: r.Run.Run, Skill: r.Contract.Skill, Mode: r.Contract.Mode, Contract: r.Digest}
 	j.Head, j.Entries, j.Attested.Contract = r.Head.Hash, r.Head.Seq, r.Contract
 	j.addLab(r.Lab)
-	for _, c := range slices.Backward(r.Candidates) {
-		j.addCandidate(c, r.lateVetoes[c.ID])
+	for _, c := range slices.Backward(r.reported()) {
+		j.addCandidate(c, r.candidateJSON(c))
 	}
 	listed, _, more := r.listedPatterns()
 	for _, p := range listed {
@@ -122,22 +102,14 @@ func (r Run) JSON() RunJSON {
 	}
 	j.PatternsOmitted = more
 	j.Counts.Evidence, j.Counts.Patterns, j.Counts.Candidates = r.Drawn, r.PatternCount, len(r.Candidates)
-	j.Counts.Results, j.Counts.Decisions = len(j.Attested.Results), len(j.Decisions)
+	for _, c := range r.Candidates {
+		j.Counts.Results += len(c.Batches)
+		j.Counts.Decisions += min(1, len(c.Decisions))
+	}
 	return j
 }
 
-func (j *RunJSON) addCandidate(c state.CandidateView, late []trials.Veto) {
-	entry := candidateJSON{
-		ID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs, Plan: cmp.Or(c.Assessment.Plan.Digest, c.LatestPlan().Digest), Recorded: c.Recorded,
-		Standing: NewDecisionJSON(c.Assessment), LateVetoes: late, Fixes: c.Fixes,
-	}
-	for _, t := range c.Trials {
-		trial := trialJSON{ID: t.TrialID, RunID: t.Seal.Run, Packet: t.Seal.Request.Commitment}
-		if t.Result != nil {
-			trial.Verdict = &t.Result.Outcome
-		}
-		entry.Trials = append(entry.Trials, trial)
-	}
+func (j *RunJSON) addCandidate(c state.CandidateView, entry candidateJSON) {
 	j.Candidates = append(j.Candidates, entry)
 	if c.Recorded {
 		j.Decisions = append(j.Decisions, entry.Standing)

@@ -25,19 +25,18 @@ func Tally(v stats.Vote) string {
 // Chance spells a p-value: "chance does that once in 512".
 func Chance(p stats.Ratio) string { return "chance does that " + often(p) }
 
+// often rounds the odds down, so that they never seem to meet a bar that they miss.
 func often(p stats.Ratio) string {
 	odds := 1 / p.Float()
 	switch {
 	case odds > 1e6:
 		return "less than once in a million"
-	case odds < 4:
-		return fmt.Sprintf("%.0f%% of the time", 100/odds)
-	case strings.HasPrefix(p.String(), "1/"):
+	case odds >= 4 && strings.HasPrefix(p.String(), "1/"):
 		return "once in " + number(int(math.Round(odds)))
-	case odds < 100: // near a bar, the decimal tells which side of it p is on
-		return fmt.Sprintf("about once in %.1f", odds)
+	case odds < 10:
+		return fmt.Sprintf("%.0f%% of the time", 100/odds)
 	}
-	return "about once in " + number(int(math.Round(odds)))
+	return "about once in " + number(int(odds+1e-6))
 }
 
 func noAuthority() line { return name("release_authority=false") }
@@ -58,10 +57,18 @@ func count(n int, noun string) string {
 
 // points spells a difference of scores in hundredths, with its sign.
 func points(difference float64) string {
-	if difference == 0 {
+	if math.Abs(difference) < 0.0005 {
 		return "0.0"
 	}
 	return fmt.Sprintf("%+.1f", 100*difference)
+}
+
+// margin spells the fall that a plan tolerates: "10 points".
+func margin(p trials.Plan) string {
+	if p.Margin.Equal(stats.NewRatio(1, 100)) {
+		return "1 point"
+	}
+	return amount(100*p.Margin.Float()) + " points"
 }
 
 // scores spells both sides of a pair: "0.33 → 1.00".
@@ -80,27 +87,35 @@ func gainFact(mean trials.Pair, interval *stats.Interval, cases int) fact {
 
 // usageFacts states what a run cost on each arm, as far as both arms know it.
 func usageFacts(u trials.Usage) (known facts) {
-	for _, q := range []struct {
-		label, unit string
-		trials.Totals
-	}{{"tokens", "", u.Tokens}, {"cost", "", u.Cost}, {"time", " s", u.Seconds}} {
-		if q.Pairs == 0 {
-			continue
+	add := func(label, unit string, t trials.Totals) {
+		if t.Pairs > 0 {
+			from, to := t.Baseline/float64(t.Pairs), t.Candidate/float64(t.Pairs)
+			value := say("%v%v → %v%v a run, over %v", percentChange(from, to), amount(from), amount(to), unit, count(t.Pairs, "pair"))
+			known = append(known, fact{label, value})
 		}
-		change := ""
-		if q.Baseline > 0 {
-			change = fmt.Sprintf("%+.0f%%: ", 100*(q.Candidate/q.Baseline-1))
-		}
-		n := float64(q.Pairs)
-		known = append(known, fact{q.label, say("%v%v → %v%v a run, over %v", change, amount(q.Baseline/n), amount(q.Candidate/n), q.unit, count(q.Pairs, "pair"))})
 	}
+	add("tokens", "", u.Tokens)
+	add("cost", "", u.Cost)
+	add("time", " s", u.Seconds)
 	return known
 }
 
-// amount rounds a cost to what a person would quote.
+func percentChange(from, to float64) string {
+	if from <= 0 {
+		return ""
+	}
+	percent := math.Round(100 * (to/from - 1))
+	if percent == 0 {
+		return "about the same: "
+	}
+	return fmt.Sprintf("%+.0f%%: ", percent)
+}
+
+// amount rounds a cost to what a person would quote: three digits, and no exponent.
 func amount(x float64) string {
 	if x >= 100 && x < 1e15 {
 		return number(int(math.Round(x)))
 	}
-	return strconv.FormatFloat(x, 'g', 3, 64)
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 2, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }

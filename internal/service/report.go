@@ -18,6 +18,7 @@ func (s Session) Report(t Target) (run report.Run, err error) {
 		}
 		if err == nil {
 			run = report.Gather(st, c.Run, s.Store.Head())
+			run.Only = c.ID
 		}
 		return err
 	})

@@ -39,10 +39,10 @@ func (p *Progress) describe(a *trials.Assessment) {
 		return g
 	}
 	a.Groups = []trials.Group{
-		group("Initial phase: targeted", trials.InitialPhase, Targeted),
-		group("Initial phase: preservation", trials.InitialPhase, Preservation),
-		group("Confirmation phase: fresh", trials.ConfirmationPhase, Confirmation),
-		group("Confirmation phase: preservation", trials.ConfirmationPhase, Preservation),
+		group("Cases that the edit targets", trials.InitialPhase, Targeted),
+		group("Cases that must keep working", trials.InitialPhase, Preservation),
+		group("Fresh cases, to confirm it", trials.ConfirmationPhase, Confirmation),
+		group("Cases that must keep working, again", trials.ConfirmationPhase, Preservation),
 		extra,
 	}
 	var gains []stats.Ratio

@@ -9,8 +9,6 @@ import (
 
 	"evolve/internal/lab/run"
 	"evolve/internal/report"
-	"evolve/trials"
-	"evolve/trials/stats"
 )
 
 // Subject says what is tested against what.
@@ -55,21 +53,11 @@ func (t *Test) Explain(r Result) report.Edit {
 	if opened.Candidate.Of > 0 && opened.Candidate.Yes+opened.Baseline.Yes == 0 {
 		edit.Warnings = append(edit.Warnings, "no run opened the skill, so nothing in it was put to the test; see to its description first")
 	}
-	if saturated(r.Assessment) {
-		edit.Warnings = append(edit.Warnings, "the baseline passed every check in every run, so no gain can show; add a case that it fails")
-	}
 	edit.Warnings = append(edit.Warnings, run.Unscored(Outcomes(cases...))...)
 	if r.Capped {
 		edit.Warnings = append(edit.Warnings, fmt.Sprintf("stopped at --max-cost %g", t.MaxCost))
 	}
 	return edit
-}
-
-// saturated reports whether a test looked for a gain, in vain, where the baseline left no room for one.
-func saturated(a trials.Assessment) bool {
-	means := trials.CaseMeans(a.Cases)
-	return a.Goal == trials.GoalBetter && !a.Finding.Final() && len(means) == len(a.Cases) &&
-		trials.MeanPair(means).Baseline.Equal(stats.NewRatio(1, 1))
 }
 
 // movedChecks returns the checks whose pass rate moved by a quarter or more: falls

@@ -1,0 +1,132 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"evolve/contracts"
+	"evolve/internal/state"
+)
+
+// attested lists what came from outside, and on whose word.
+func (r Run) attested(candidates []state.CandidateView) section {
+	t := table{head: []string{"what", "said by"}}
+	actor := func(a contracts.Actor) line { return name(a.String()) }
+	t.add(say("the contract of %v", name(r.Run.Run)), actor(r.Contract.CreatedBy))
+	t.add(say("%v", count(int(r.Receipts), "receipt")), say("their producers"))
+	labRows(&t, say("the baseline"), r.Lab)
+	for _, c := range candidates {
+		t.add(say("%v, as a change of %v", name(c.ID), name(c.Skill)), actor(c.Proposer))
+		for _, b := range c.Batches {
+			t.add(say("%v, in entry %v", DescribeBatch(b), b.Seq), actor(b.By))
+		}
+		for _, trial := range c.Trials {
+			if trial.Result != nil {
+				for _, reviewer := range trial.Reviewers() {
+					t.add(say("the scores of trial %v", name(trial.TrialID)), actor(reviewer))
+				}
+			}
+		}
+		labRows(&t, name(c.ID), c.Lab)
+	}
+	return tabled("Attested, not proved", t, aside(say("The ledger shows that these were recorded and have not changed since. "+
+		"It cannot show that they are true, or who an actor really is. Verdicts, plans and patterns are computed from them.")))
+}
+
+func labRows(t *table, subject line, records []state.LabRecord) {
+	for _, record := range records {
+		findings, blocking := 0, []string{}
+		for _, f := range record.Request.Findings {
+			findings += f.Count
+			if f.Blocking && !slices.Contains(blocking, f.RuleID) {
+				blocking = append(blocking, f.RuleID)
+			}
+		}
+		what := say("lab verdict %v on %v, with %v", name(record.Request.Verdict), subject, count(findings, "finding"))
+		if len(blocking) > 0 {
+			what = say("%v; blocking: %v", what, names(blocking))
+		}
+		t.add(what, name("evolve-lab "+record.Request.Tool))
+	}
+}
+
+func (r Run) hashes(candidates []state.CandidateView) section {
+	t := table{head: []string{"content", "SHA-256"}}
+	add := func(what line, digest contracts.Digest) {
+		if digest != "" {
+			t.add(what, name(digest))
+		}
+	}
+	add(say("contract"), r.Digest)
+	add(say("baseline skill"), r.Contract.Baseline)
+	for _, c := range candidates {
+		add(name(c.ID), c.Digest)
+		add(say("its plan"), cmp.Or(c.Assessment.Plan.Digest, c.LatestPlan().Digest))
+		for _, trial := range c.Trials {
+			add(say("packet of %v", name(trial.TrialID)), trial.Seal.Request.Commitment)
+		}
+	}
+	return tabled("Content hashes", t)
+}
+
+func (r Run) timeline() section {
+	t := table{head: []string{"entry", "time (UTC)", "kind", "about", "hash"}}
+	about, receipts := r.subjects(), r.Receipts > 0
+	for _, e := range slices.Backward(r.Timeline) {
+		if receipts && e.Seq < r.lastReceipt.Seq {
+			receipts = false
+			t.add(say("%v–%v", r.firstReceipt.Seq, r.lastReceipt.Seq), nil, say(state.ReceiptKind),
+				say("%v; the hash is the last one's", count(int(r.Receipts), "receipt")), name(r.lastReceipt.Hash.Short()))
+		}
+		t.add(say("%v", e.Seq), say("%v", e.Time.UTC().Format("2006-01-02 15:04:05")), say("%v", e.Kind), about[e.Seq], name(e.Hash.Short()))
+	}
+	return tabled("Timeline", t)
+}
+
+// subjects says what each entry is about, by its number.
+func (r Run) subjects() map[int64]line {
+	about := map[int64]line{r.Seq: name(r.Run.Run)}
+	for _, c := range r.Candidates {
+		about[c.Stamp.Seq] = name(c.ID)
+		for _, plan := range c.Plans {
+			about[plan.Entry.Seq] = name(c.ID)
+			if !plan.Ready() {
+				about[plan.Entry.Seq] = say("%v: it lacks tests", name(c.ID))
+			}
+		}
+		for _, b := range c.Batches {
+			about[b.Seq] = say("%v: %v", name(c.ID), count(b.Pairs, "pair"))
+		}
+		for _, d := range c.Decisions {
+			about[d.Seq] = say("%v: an interim decision, since superseded", name(c.ID))
+		}
+		if c.Recorded {
+			about[c.Latest.Seq] = say("%v: %v", name(c.ID), c.Assessment.Verdict)
+		}
+		if r.standing(c).overturned() {
+			about[c.Latest.Seq] = say("%v: accepted, and since overturned", name(c.ID))
+		}
+		for _, trial := range c.Trials {
+			about[trial.Seal.Seq] = name(trial.TrialID)
+			if trial.Result != nil {
+				about[trial.Result.Seq] = say("%v: %v", name(trial.TrialID), trialOutcome(trial.Result.Outcome))
+			}
+		}
+	}
+	return about
+}
+
+// DescribeBatch says in a few words what a recorded result holds.
+func DescribeBatch(b state.Batch) string {
+	what := count(b.Pairs, "pair") + " of scores imported"
+	if b.Stated {
+		what = count(b.Pairs, "outcome") + " stated"
+	}
+	if b.Phase != "" {
+		what += " for the " + string(b.Phase) + " phase"
+	}
+	if arms := b.Arms; arms.Baseline != "" && arms.Candidate != "" {
+		what += ", " + arms.Candidate + " against " + arms.Baseline
+	}
+	return what
+}
