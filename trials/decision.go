@@ -25,7 +25,7 @@ const (
 	Worse   Finding = "WORSE"
 	NoWorse Finding = "NO_WORSE"
 	Better  Finding = "BETTER"
-	NoGain  Finding = "NO_GAIN"
+	NoGain  Finding = "NO_GAIN" // more runs are unlikely to pay, but they still count
 	Open    Finding = "OPEN"
 )
 

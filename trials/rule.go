@@ -29,7 +29,7 @@ type Progress interface {
 // A Budget bounds what a plan with no end of its own asks for. The zero Budget
 // is the plan's own.
 type Budget struct {
-	MaxRuns int  // all the runs of the plan, reruns included
+	MaxRuns int  // all the runs of the plan, reruns included; 0 is its own budget, with reruns on top
 	Width   int  // ask for this many pairs at least, to keep parallel jobs busy
 	Resume  bool // go on after NoGain
 }
@@ -118,7 +118,7 @@ const (
 // Why a pair is owed.
 const (
 	WhyPlanned   = "planned"
-	WhyRerun     = "rerun"     // an earlier try gave no score
+	WhyRerun     = "rerun"     // earlier tries showed too little, as when they gave no score
 	WhySuspected = "suspected" // to see whether a fall reproduces
 )
 

@@ -22,17 +22,11 @@ func (p *Progress) Assess(outside trials.Outside) trials.Assessment {
 
 // describe adds what was measured, and the conditions.
 func describe(a *trials.Assessment, s sequential.Standing) {
-	fallen, broken := setOf(s.Fallen), setOf(s.Broken)
-	for _, c := range s.Cases {
-		scores := trials.CaseScores{ID: c.ID, Suspected: fallen[c.ID], Broken: broken[c.ID]}
-		for _, pair := range c.Pairs {
-			scores.Add(trials.Score{Value: pair.Baseline.Score}, trials.Score{Value: pair.Candidate.Score})
-		}
-		a.Cases = append(a.Cases, scores)
-	}
+	a.Cases = s.Cases
 	a.Groups = []trials.Group{{Title: "Cases", Cases: a.Cases}}
-	for i, step := range s.Trace {
-		a.Trace = append(a.Trace, trials.Look{Pairs: i + 1, Evidence: min(step.Evidence, mostEvidence), Harm: min(step.Harm, mostEvidence)})
+	for _, look := range s.Trace {
+		look.Evidence, look.Harm = min(look.Evidence, mostEvidence), min(look.Harm, mostEvidence)
+		a.Trace = append(a.Trace, look)
 	}
 	a.HarmBar = s.HarmBar.Float()
 	for _, c := range s.Conditions {
@@ -61,12 +55,4 @@ func conditionOf(c sequential.Condition, margin stats.Ratio) trials.Condition {
 		condition.Words, condition.Evidence, condition.Bar = "its gains outweigh its losses", 0, 0
 	}
 	return condition
-}
-
-func setOf(ids []string) map[string]bool {
-	set := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		set[id] = true
-	}
-	return set
 }

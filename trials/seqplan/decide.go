@@ -46,7 +46,7 @@ func (p *Progress) vetoes(brief sequential.Brief) (vetoes []trials.Veto) {
 	for _, id := range brief.Broken {
 		vetoes = append(vetoes, trials.Veto{Reason: trials.CaseBroken, Subject: id})
 	}
-	if brief.Finding == sequential.Worse && len(vetoes) == 0 {
+	if brief.Finding == trials.Worse && len(vetoes) == 0 {
 		vetoes = append(vetoes, trials.Veto{Reason: trials.FoundWorse, Subject: p.plan.ID})
 	}
 	return vetoes
@@ -55,11 +55,11 @@ func (p *Progress) vetoes(brief sequential.Brief) (vetoes []trials.Veto) {
 // lacks returns the reason codes of what keeps the candidate from acceptance.
 func (p *Progress) lacks(brief sequential.Brief, outside trials.Outside) (reasons []string) {
 	switch {
-	case brief.Finding == sequential.NoGain:
+	case brief.Finding == trials.NoGain:
 		reasons = []string{trials.NoGainFound}
-	case brief.Finding == sequential.Open && len(brief.Fallen) > 0:
+	case brief.Finding == trials.Open && len(brief.Fallen) > 0:
 		reasons = []string{trials.ResultsIncomplete, trials.RegressionSuspected}
-	case brief.Finding == sequential.Open:
+	case brief.Finding == trials.Open:
 		reasons = []string{trials.ResultsIncomplete}
 	case !p.plan.Independent:
 		reasons = []string{trials.ReviewNeeded}

@@ -30,26 +30,16 @@ type Plan struct {
 	Repeats       int             `json:"repeats,omitzero"`
 	trials.Commits
 
-	Tests       []trials.Test    `json:"tests"`
-	MustKeep    []string         `json:"must_keep"`
-	BrokeBefore []string         `json:"broke_before"`
-	Known       map[string]Known `json:"known"` // by test id
+	Tests       []trials.Test               `json:"tests"`
+	MustKeep    []string                    `json:"must_keep"`
+	BrokeBefore []string                    `json:"broke_before"`
+	Known       map[string]sequential.Known `json:"known"` // by test id
 
 	Digest contracts.Digest `json:"plan_sha256,omitzero"` // of all the rest, with the id
 }
 
-// Known is how the baseline did on a case before the plan. The zero value knows nothing.
-type Known struct {
-	Runs int         `json:"runs"`
-	Mean stats.Ratio `json:"mean"`
-}
-
-// With returns what is known from both sets of runs.
-func (k Known) With(other Known) Known {
-	runs := k.Runs + other.Runs
-	total := k.Mean.Scale(k.Runs, 1).Add(other.Mean.Scale(other.Runs, 1))
-	return Known{runs, total.Scale(1, max(1, runs))}
-}
+// Known is how the baseline did on a case before the plan.
+type Known = sequential.Known
 
 // A Past is what the ledger knows when a plan is made.
 type Past interface {
@@ -60,7 +50,7 @@ type Past interface {
 	// Broke reports whether an earlier attempt on the skill broke the test's case.
 	Broke(trials.Test) bool
 	// Known sums up the baseline's recorded runs of the test's case.
-	Known(trials.Test) Known
+	Known(trials.Test) sequential.Known
 	// Scope says whether the ledger may have met any of the tests' cases.
 	Scope([]trials.Test) trials.Scope
 }
@@ -68,11 +58,11 @@ type Past interface {
 // NoPast is the Past of an empty ledger.
 type NoPast struct{}
 
-func (NoPast) Plans() int                       { return 0 }
-func (NoPast) Attempts(trials.Goal, bool) int   { return 0 }
-func (NoPast) Broke(trials.Test) bool           { return false }
-func (NoPast) Known(trials.Test) Known          { return Known{} }
-func (NoPast) Scope([]trials.Test) trials.Scope { return trials.Unseen }
+func (NoPast) Plans() int                         { return 0 }
+func (NoPast) Attempts(trials.Goal, bool) int     { return 0 }
+func (NoPast) Broke(trials.Test) bool             { return false }
+func (NoPast) Known(trials.Test) sequential.Known { return sequential.Known{} }
+func (NoPast) Scope([]trials.Test) trials.Scope   { return trials.Unseen }
 
 // NewPlan freezes the test that req asks for.
 func NewPlan(contract contracts.Contract, c trials.Candidate, req Request, past Past) (Plan, error) {
@@ -82,7 +72,7 @@ func NewPlan(contract contracts.Contract, c trials.Candidate, req Request, past 
 	p := Plan{
 		SchemaVersion: schemas.Version, CandidateID: c.ID, Number: past.Plans() + 1,
 		Goal: req.goal(), Margin: req.margin(), Alpha: contract.Alpha(), Repeats: req.Repeats, Commits: req.Commits,
-		Runner: req.Runner, Independent: req.Runner.IndependentOf(c.Proposer), Scope: trials.Seen, Known: map[string]Known{},
+		Runner: req.Runner, Independent: req.Runner.IndependentOf(c.Proposer), Scope: trials.Seen, Known: map[string]sequential.Known{},
 	}
 	for _, drawn := range draw(c, req, past) {
 		p.Tests = append(p.Tests, drawn.Test)
@@ -92,7 +82,7 @@ func NewPlan(contract contracts.Contract, c trials.Candidate, req Request, past 
 		if past.Broke(drawn.Test) {
 			p.BrokeBefore = append(p.BrokeBefore, drawn.ID)
 		}
-		if known := past.Known(drawn.Test).With(Known{drawn.Runs, drawn.Mean}); known.Runs > 0 {
+		if known := past.Known(drawn.Test).With(sequential.Known{Runs: drawn.Runs, Mean: drawn.Mean}); known.Runs > 0 {
 			p.Known[drawn.ID] = known
 		}
 	}
@@ -177,11 +167,11 @@ func (p Plan) Forecast(noise float64) sequential.Outlook {
 }
 
 func (p Plan) terms() sequential.Terms {
-	terms := sequential.Terms{Goal: sequential.Goal(p.Goal), Margin: p.Margin, Alpha: p.Alpha, Attempt: p.Attempt}
+	terms := sequential.Terms{Goal: p.Goal, Margin: p.Margin, Alpha: p.Alpha, Attempt: p.Attempt}
 	for _, t := range p.Tests {
 		terms.Cases = append(terms.Cases, sequential.Case{
 			ID: t.ID, MustKeep: slices.Contains(p.MustKeep, t.ID), BrokeBefore: slices.Contains(p.BrokeBefore, t.ID),
-			Known: sequential.Known(p.Known[t.ID]),
+			Known: p.Known[t.ID],
 		})
 	}
 	return terms

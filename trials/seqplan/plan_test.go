@@ -8,17 +8,18 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/trials"
+	"evolve/trials/sequential"
 	"evolve/trials/stats"
 )
 
 // firstPlan is a Past in which one case, if any is named, was broken.
 type firstPlan struct{ broke string }
 
-func (firstPlan) Plans() int                       { return 0 }
-func (firstPlan) Attempts(trials.Goal, bool) int   { return 0 }
-func (p firstPlan) Broke(t trials.Test) bool       { return t.ID == p.broke }
-func (firstPlan) Known(trials.Test) Known          { return Known{} }
-func (firstPlan) Scope([]trials.Test) trials.Scope { return trials.Unseen }
+func (firstPlan) Plans() int                         { return 0 }
+func (firstPlan) Attempts(trials.Goal, bool) int     { return 0 }
+func (p firstPlan) Broke(t trials.Test) bool         { return t.ID == p.broke }
+func (firstPlan) Known(trials.Test) sequential.Known { return sequential.Known{} }
+func (firstPlan) Scope([]trials.Test) trials.Scope   { return trials.Unseen }
 
 // request offers the cases c0, c1 and so on, of which the later ones did better.
 func request(seed string, cases int) Request {

@@ -62,13 +62,10 @@ func (p *Progress) Add(m trials.Measurement) {
 func runOf(r trials.Row) sequential.Run { return sequential.Run{Score: r.Value, Lost: r.Lost()} }
 
 // Finding returns what the latest look found.
-func (p *Progress) Finding() trials.Finding { return trials.Finding(p.test.Finding()) }
+func (p *Progress) Finding() trials.Finding { return p.test.Finding() }
 
 // Owed returns the next batch. It is empty at a finding, and at the budget.
-func (p *Progress) Owed(budget trials.Budget) (owed []trials.Owed) {
+func (p *Progress) Owed(budget trials.Budget) []trials.Owed {
 	budget.Width = max(budget.Width, p.plan.Repeats*len(p.plan.Tests))
-	for _, o := range p.test.Next(sequential.Budget(budget)) {
-		owed = append(owed, trials.Owed{Phase: trials.InitialPhase, TestID: o.Case, Repeat: o.Repeat, Why: o.Why})
-	}
-	return owed
+	return p.test.Next(budget)
 }

@@ -1,11 +1,14 @@
 package sequential
 
-import "evolve/trials/stats"
+import (
+	"evolve/trials"
+	"evolve/trials/stats"
+)
 
 // A Brief is as much of a Standing as a decision needs. It takes no longer to get
 // as pairs accumulate.
 type Brief struct {
-	Finding  Finding
+	Finding  trials.Finding
 	Evidence float64 // for the goal, to be set against Bar
 	Bar      stats.Ratio
 
@@ -24,7 +27,7 @@ func (t *Test) Brief() Brief {
 			b.Broken = append(b.Broken, c.ID)
 		case c.unscored():
 			b.Unscored = append(b.Unscored, c.ID)
-		case len(c.pairs) > 0 && c.toClear(t.terms.attempt()) > 0:
+		case t.suspects(c):
 			b.Suspected = append(b.Suspected, c.ID)
 			if c.netFalls > 0 {
 				b.Fallen = append(b.Fallen, c.ID)
@@ -32,4 +35,9 @@ func (t *Test) Brief() Brief {
 		}
 	}
 	return b
+}
+
+// suspects reports whether a case that has run may yet turn out to be broken.
+func (t *Test) suspects(c *column) bool {
+	return !c.broken && !c.unscored() && len(c.pairs) > 0 && c.toClear(t.terms.attempt()) > 0
 }

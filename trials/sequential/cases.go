@@ -1,6 +1,9 @@
 package sequential
 
-import "evolve/trials/stats"
+import (
+	"evolve/trials"
+	"evolve/trials/stats"
+)
 
 var (
 	leastMove   = stats.NewRatio(1, 5)  // of one pair, to be a fall or a rise
@@ -92,11 +95,11 @@ func (c *column) unseen() bool {
 func (c *column) doubt(attempt int) string {
 	switch {
 	case c.unscored():
-		return WhyRerun
+		return trials.WhyRerun
 	case c.toClear(attempt) > 0:
-		return WhySuspected
+		return trials.WhySuspected
 	case c.unseen():
-		return WhyRerun
+		return trials.WhyRerun
 	}
 	return ""
 }

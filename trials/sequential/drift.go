@@ -1,6 +1,9 @@
 package sequential
 
-import "evolve/trials/stats"
+import (
+	"evolve/trials"
+	"evolve/trials/stats"
+)
 
 // roundsBar takes four rounds in the candidate's favour and none against it.
 var roundsBar = whole(4)
@@ -28,7 +31,7 @@ func (t *Test) noteDrift(row int) {
 	}
 	d.lastRow = row
 	gain := t.round.gain
-	if t.terms.Goal == GoalNoWorse {
+	if t.terms.Goal == trials.GoalNoWorse {
 		gain = gain.Add(t.terms.Margin.Scale(t.round.usable, 1))
 	}
 	d.rounds.add(whole(gain.Sign()))

@@ -3,6 +3,8 @@ package sequential
 import (
 	"math"
 	"sort"
+
+	"evolve/trials"
 )
 
 // PassFailNoise is the noise of a case that passes or fails like a coin. Nothing
@@ -31,7 +33,7 @@ type Scenario struct {
 func Forecast(terms Terms, noise float64) Outlook {
 	o := Outlook{Budget: terms.Budget(), FewestRuns: terms.likelyRuns(1, 0)}
 	gains := []float64{0.1, 0.25, 0.5}
-	if terms.Goal == GoalNoWorse {
+	if terms.Goal == trials.GoalNoWorse {
 		gains = []float64{0, 0.1}
 	}
 	for _, gain := range gains {
@@ -46,7 +48,7 @@ func Forecast(terms Terms, noise float64) Outlook {
 func (t Terms) likelyRuns(gain, noise float64) int {
 	gains, bar, margin := likelyGains(gain, noise), t.Bar().Float(), t.Margin.Float()
 	pairs := pairsToReach(bar, gains, func(g float64) float64 { return g + margin })
-	if t.Goal != GoalNoWorse {
+	if t.Goal != trials.GoalNoWorse {
 		pairs = max(pairs,
 			pairsToReach(bar, gains, func(g float64) float64 { return max(-1, min(1, winScale*g)) }),
 			pairsToReach(meanBar.Float(), gains, func(g float64) float64 { return g }))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
@@ -12,68 +13,56 @@ import (
 // that a case in doubt has run ahead of the others are left out, since it was
 // chosen for its falls.
 func (t *Test) measure(s *Standing) {
-	var means []Means
 	var gains []float64
 	var total, most stats.Ratio
+	cases := 0
 	for i := range t.cases {
 		c := &t.cases[i]
 		complete := t.read / len(t.cases)
-		for _, p := range measured(t.counted(c, complete)) {
-			gains = append(gains, p.gain().Float())
+		for _, p := range t.measured(c, complete) {
+			gains = append(gains, p.Gain().Float())
 		}
 		if i < t.read%len(t.cases) {
 			complete++
 		}
-		pairs := measured(t.counted(c, complete))
+		pairs := t.measured(c, complete)
 		if len(pairs) == 0 {
 			continue
 		}
-		for _, p := range pairs {
-			s.Vote.Cast(p.gain())
-		}
-		mean := *meansOf(pairs)
-		means, total = append(means, mean), total.Add(mean.Gain())
-		if mean.Gain().Cmp(most) > 0 {
-			most, s.CarriedBy = mean.Gain(), c.ID
+		gain := trials.MeanPair(pairs).Gain()
+		cases, total = cases+1, total.Add(gain)
+		if gain.Cmp(most) > 0 {
+			most, s.CarriedBy = gain, c.ID
 		}
 	}
-	if len(means) < 2 || total.Sign() <= 0 || most.Cmp(total.Scale(3, 4)) < 0 {
+	if cases < 2 || total.Sign() <= 0 || most.Cmp(total.Scale(3, 4)) < 0 {
 		s.CarriedBy = ""
-	}
-	if len(means) > 0 {
-		s.Means = &Means{
-			stats.MeanOf(means, func(m Means) stats.Ratio { return m.Baseline }),
-			stats.MeanOf(means, func(m Means) stats.Ratio { return m.Candidate }),
-		}
 	}
 	if len(gains) > 0 {
 		s.Interval = &stats.Interval{Low: lowestMean(gains, 1), High: -lowestMean(gains, -1)}
 	}
 }
 
-// counted returns the case's pairs in the first rows, but for void rounds.
-func (t *Test) counted(c *column, rows int) (pairs []Pair) {
+// measured returns the case's pairs that have both scores, in the first rows but for void rounds.
+func (t *Test) measured(c *column, rows int) []trials.Pair {
+	var pairs []Pair
 	for row, p := range c.pairs[:rows] {
 		if !slices.Contains(t.void, row) {
 			pairs = append(pairs, p)
 		}
 	}
-	return pairs
+	return scoresOf(pairs).Pairs
 }
 
-// measured returns the pairs that have both scores.
-func measured(pairs []Pair) []Pair {
-	return slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return !p.Baseline.measured() || !p.Candidate.measured() })
-}
-
-func meansOf(pairs []Pair) *Means {
-	if len(pairs) == 0 {
-		return nil
+func scoresOf(pairs []Pair) (scores trials.CaseScores) {
+	for _, p := range pairs {
+		if p.Baseline.measured() && p.Candidate.measured() {
+			scores.Pairs = append(scores.Pairs, trials.Pair{Baseline: *p.Baseline.Score, Candidate: *p.Candidate.Score})
+		} else {
+			scores.Unscored++
+		}
 	}
-	return &Means{
-		stats.MeanOf(pairs, func(p Pair) stats.Ratio { return p.Baseline.worth() }),
-		stats.MeanOf(pairs, func(p Pair) stats.Ratio { return p.Candidate.worth() }),
-	}
+	return scores
 }
 
 // intervalStakes go lower than the test's, so that the interval keeps narrowing.

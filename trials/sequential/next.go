@@ -4,28 +4,9 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"evolve/trials"
 )
-
-// Why a pair is owed.
-const (
-	WhyPlanned   = "planned"
-	WhyRerun     = "rerun"     // the case has shown too little so far, as when its runs were lost
-	WhySuspected = "suspected" // to see whether the change broke the case
-)
-
-// An Owed is one pair that the test wants next.
-type Owed struct {
-	Case   string
-	Repeat int // the round that it belongs to, from 1
-	Why    string
-}
-
-// A Budget bounds what Next asks for. The zero Budget is the plan's own.
-type Budget struct {
-	MaxRuns int  // all the runs of the test, reruns included; 0 is Terms.Budget, with reruns on top
-	Width   int  // ask for this many pairs at least, to keep parallel jobs busy
-	Resume  bool // go on after NO_GAIN, as far as the budget allows
-}
 
 // Budget returns the runs that the plan allows itself, besides reruns: 240 or
 // three rounds, and more on later attempts, whose bar takes longer to reach.
@@ -37,8 +18,8 @@ func (t Terms) Budget() int {
 
 // Next returns the next batch. It is empty at a finding, at the budget, and when
 // all that is left is a case that many reruns have not settled.
-func (t *Test) Next(b Budget) []Owed {
-	if t.finding.Final() || t.finding == NoGain && !b.Resume || len(t.cases) == 0 {
+func (t *Test) Next(b trials.Budget) []trials.Owed {
+	if t.finding.Final() || t.finding == trials.NoGain && !b.Resume || len(t.cases) == 0 {
 		return nil
 	}
 	convinced := t.convinced()
@@ -56,7 +37,7 @@ func (t *Test) Next(b Budget) []Owed {
 }
 
 type batch struct {
-	owed  []Owed
+	owed  []trials.Owed
 	asked map[string]int // by case
 }
 
@@ -65,7 +46,7 @@ func (b *batch) rows(c *column) int { return len(c.pairs) + b.asked[c.ID] }
 
 func (b *batch) ask(c *column, why string) {
 	b.asked[c.ID]++
-	b.owed = append(b.owed, Owed{c.ID, b.rows(c), why})
+	b.owed = append(b.owed, trials.Owed{Phase: trials.InitialPhase, TestID: c.ID, Repeat: b.rows(c), Why: why})
 }
 
 // askReruns asks for pairs of the cases in doubt. One that has fallen twice goes
@@ -110,7 +91,7 @@ func (t *Test) rerunsOf(c *column, idleJobs int) int {
 }
 
 // askPlanned fills the batch with the table's next empty cells.
-func (t *Test) askPlanned(next *batch, b Budget) {
+func (t *Test) askPlanned(next *batch, b trials.Budget) {
 	size, end := max(b.Width, t.batchSize()), t.terms.Budget()/2+len(t.void)*len(t.cases)
 	if len(next.owed) > 0 {
 		size = b.Width
@@ -120,7 +101,7 @@ func (t *Test) askPlanned(next *batch, b Budget) {
 	}
 	for n := t.read; n < end && len(next.owed) < size; n++ {
 		if c, row := t.cell(n); row >= next.rows(c) {
-			next.ask(c, WhyPlanned)
+			next.ask(c, trials.WhyPlanned)
 		}
 	}
 }

@@ -3,6 +3,8 @@ package sequential
 import (
 	"math"
 	"slices"
+
+	"evolve/trials"
 )
 
 // pairsToGo estimates how many more pairs the nearest finding takes, if the
@@ -12,7 +14,7 @@ func (t *Test) pairsToGo(limit int) int {
 	bar := t.terms.Bar().Float()
 	good := r.strict.withinMargin.toRise(bar, read)
 	nearest := r.harm.toRise(t.terms.HarmBar().Float(), read)
-	if t.terms.Goal != GoalNoWorse {
+	if t.terms.Goal != trials.GoalNoWorse {
 		good = max(good, r.strict.wins.toRise(bar, read), r.strict.mean.toRise(meanBar.Float(), read))
 		nearest = min(nearest, r.hope.toSink(lastHope.Float(), read))
 	}

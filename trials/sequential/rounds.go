@@ -1,6 +1,9 @@
 package sequential
 
-import "evolve/trials/stats"
+import (
+	"evolve/trials"
+	"evolve/trials/stats"
+)
 
 // mostOutages is how many rounds of one test may be void.
 const mostOutages = 2
@@ -50,8 +53,13 @@ func (t *Test) readOn() {
 		if t.read%len(t.cases) == 0 {
 			t.closeRound(row)
 		}
-		t.trace = append(t.trace, Step{Evidence: t.reading.strict.evidence(t.terms.Goal), Harm: t.reading.harm.evidence()})
+		t.trace = append(t.trace, t.evidenceAfter(t.read))
 	}
+}
+
+// evidenceAfter returns the present reading as a point of the trace.
+func (t *Test) evidenceAfter(pairs int) trials.Look {
+	return trials.Look{Pairs: pairs, Evidence: t.reading.strict.evidence(t.terms.Goal), Harm: t.reading.harm.evidence()}
 }
 
 // cell returns the case and the row, from 0, of the table's n-th cell.
@@ -101,7 +109,7 @@ func (t *Test) closeRound(row int) {
 		t.void = append(t.void, row)
 		t.reading = t.round.before
 		for i := t.round.firstPair; i < len(t.trace); i++ {
-			t.trace[i] = Step{Evidence: t.reading.strict.evidence(t.terms.Goal), Harm: t.reading.harm.evidence()}
+			t.trace[i] = t.evidenceAfter(i + 1)
 		}
 	} else {
 		t.reading.strict = t.strictSoFar()

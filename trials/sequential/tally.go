@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
@@ -68,9 +69,9 @@ var meanBar = whole(4)
 // bar within the first budget all but always meet it too.
 const lossMultiple = 5
 
-func (t tally) conditions(goal Goal, bar stats.Ratio) []Condition {
+func (t tally) conditions(goal trials.Goal, bar stats.Ratio) []Condition {
 	withinMargin := t.withinMargin.condition(WithinMargin, bar)
-	if goal == GoalNoWorse {
+	if goal == trials.GoalNoWorse {
 		return []Condition{withinMargin}
 	}
 	return []Condition{withinMargin, t.wins.condition(WinsMore, bar), t.mean.condition(MeanFollows, meanBar), t.outweighsLosses()}
@@ -91,8 +92,8 @@ func (t tally) outweighsLosses() Condition {
 }
 
 // evidence is the lower of the bets that must reach the test's bar.
-func (t tally) evidence(goal Goal) float64 {
-	if goal == GoalNoWorse {
+func (t tally) evidence(goal trials.Goal) float64 {
+	if goal == trials.GoalNoWorse {
 		return t.withinMargin.evidence()
 	}
 	return min(t.withinMargin.evidence(), t.wins.evidence())

@@ -13,46 +13,20 @@
 // Read it in order: terms.go, test.go, bet.go, rounds.go, cases.go, next.go.
 package sequential
 
-import "evolve/trials/stats"
-
-// A Goal is what a test sets out to show.
-type Goal string
-
-// The goals.
-const (
-	GoalBetter  Goal = "better"
-	GoalNoWorse Goal = "no-worse"
+import (
+	"evolve/contracts"
+	"evolve/trials"
+	"evolve/trials/stats"
 )
 
-// A Finding is what the runs show so far.
-type Finding string
-
-// The findings, in the order in which a look tries them.
-const (
-	Worse   Finding = "WORSE"
-	NoWorse Finding = "NO_WORSE"
-	Better  Finding = "BETTER"
-	NoGain  Finding = "NO_GAIN" // more runs are unlikely to pay, but they still count
-	Open    Finding = "OPEN"
-)
-
-// Good reports whether the finding meets the test's goal.
-func (f Finding) Good() bool { return f == Better || f == NoWorse }
-
-// Final reports whether no further run can change the finding.
-func (f Finding) Final() bool { return f.Good() || f == Worse }
-
-// The terms that a plan gets unless it asks for others.
-var (
-	DefaultMargin = stats.NewRatio(1, 10)
-	DefaultAlpha  = stats.NewRatio(1, 16)
-)
+// DefaultMargin is the margin of a plan that asks for no other.
+var DefaultMargin = stats.NewRatio(1, 10)
 
 // Terms are what a plan freezes before any run.
 type Terms struct {
-	Goal    Goal        // anything but GoalNoWorse is GoalBetter
+	Goal    trials.Goal // anything but GoalNoWorse is GoalBetter
 	Margin  stats.Ratio // the loss of mean score that a good finding rules out
-	Alpha   stats.Ratio // how often all attempts together may pass a useless change; 0 is DefaultAlpha
+	Alpha   stats.Ratio // how often all attempts together may pass a useless change; 0 is the default
 	Attempt int         // from 1
 	Cases   []Case      // in the drawn order
 }
@@ -65,11 +39,18 @@ type Case struct {
 	Known       Known
 }
 
-// Known is how the baseline did on a case before the plan. It only helps to
-// choose the guards, and is never evidence for the change.
+// Known is how the baseline did on a case before the plan. It only helps to choose
+// the guards, and is never evidence for the change. The zero value knows nothing.
 type Known struct {
-	Runs int
-	Mean stats.Ratio
+	Runs int         `json:"runs"`
+	Mean stats.Ratio `json:"mean"`
+}
+
+// With returns what is known from both sets of runs.
+func (k Known) With(other Known) Known {
+	runs := k.Runs + other.Runs
+	total := k.Mean.Scale(k.Runs, 1).Add(other.Mean.Scale(other.Runs, 1))
+	return Known{runs, total.Scale(1, max(1, runs))}
 }
 
 // Bar returns the evidence that a good finding needs: k(k+1)/α at attempt k.
@@ -87,7 +68,7 @@ func (t Terms) breakBar() stats.Ratio { return t.overAlpha(2 * len(t.Cases)) }
 
 func (t Terms) overAlpha(n int) stats.Ratio {
 	if t.Alpha.Sign() <= 0 {
-		t.Alpha = DefaultAlpha
+		t.Alpha = contracts.DefaultAlpha()
 	}
 	return t.Alpha.Inverse().Scale(n, 1)
 }

@@ -3,6 +3,7 @@ package sequential
 import (
 	"cmp"
 
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
@@ -21,14 +22,14 @@ type Test struct {
 	doubtful map[string]bool // the cases that hold up a good finding
 	falling  map[string]bool // those of them that have fallen twice
 	broken   bool            // some case is
-	finding  Finding
+	finding  trials.Finding
 
 	read    int // cells of the table, in order
 	reading reading
 	round   round
 	void    []int // the rows that an outage made void
 	drift   drift
-	trace   []Step // one for each cell read
+	trace   []trials.Look // one for each cell read
 }
 
 // New starts a test with no runs.
@@ -51,7 +52,7 @@ func New(terms Terms) *Test {
 func (t *Test) Has(caseID string) bool { return t.byID[caseID] != nil }
 
 // Finding returns what the latest look found.
-func (t *Test) Finding() Finding { return cmp.Or(t.finding, Open) }
+func (t *Test) Finding() trials.Finding { return cmp.Or(t.finding, trials.Open) }
 
 // Add takes a batch of pairs, each case's in the order of their repeats, and then
 // looks. So a finding rests on the whole batch, never on a lucky start of it.
@@ -90,23 +91,23 @@ func include(set map[string]bool, id string, member bool) {
 }
 
 // look is the rule. The first match wins.
-func (t *Test) look() Finding {
+func (t *Test) look() trials.Finding {
 	switch {
 	case t.broken:
-		return Worse
+		return trials.Worse
 	case t.rounds() == 0:
-		return Open
+		return trials.Open
 	case t.reading.harm.reaches(t.terms.HarmBar()):
-		return Worse
+		return trials.Worse
 	case len(t.doubtful) == 0 && t.convinced():
-		if t.terms.Goal == GoalNoWorse {
-			return NoWorse
+		if t.terms.Goal == trials.GoalNoWorse {
+			return trials.NoWorse
 		}
-		return Better
-	case t.terms.Goal != GoalNoWorse && t.reading.hopeless() && !t.mayBeWorse():
-		return NoGain
+		return trials.Better
+	case t.terms.Goal != trials.GoalNoWorse && t.reading.hopeless() && !t.mayBeWorse():
+		return trials.NoGain
 	}
-	return Open
+	return trials.Open
 }
 
 // fullMarksInARow of the baseline leave, with 95% confidence, under ten points to gain.

@@ -10,11 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"evolve/contracts"
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
 // termsOf makes the default terms, with a case for each letter.
-func termsOf(goal Goal, cases string) Terms {
+func termsOf(goal trials.Goal, cases string) Terms {
 	terms := Terms{Goal: goal, Margin: DefaultMargin}
 	for _, id := range cases {
 		terms.Cases = append(terms.Cases, Case{ID: string(id)})
@@ -56,57 +58,57 @@ func with(terms Terms, change func(*Terms)) Terms {
 }
 
 func TestFindings(t *testing.T) {
-	one, two, three := termsOf(GoalBetter, "a"), termsOf(GoalBetter, "ab"), termsOf(GoalBetter, "abc")
-	keepOne, keepThree := termsOf(GoalNoWorse, "a"), termsOf(GoalNoWorse, "abc")
+	one, two, three := termsOf(trials.GoalBetter, "a"), termsOf(trials.GoalBetter, "ab"), termsOf(trials.GoalBetter, "abc")
+	keepOne, keepThree := termsOf(trials.GoalNoWorse, "a"), termsOf(trials.GoalNoWorse, "abc")
 	second := with(one, func(t *Terms) { t.Attempt = 2 })
 	const wins, allLost = "a:0>1 b:0>1 c:0>1", "a:1>lost b:1>lost c:1>lost"
 	for name, c := range map[string]struct {
 		terms Terms
 		pairs string
-		want  Finding
+		want  trials.Finding
 	}{
-		"no runs":                                  {one, "", Open},
-		"six wins":                                 {one, times(6, "a:0>1"), Open},
-		"seven wins":                               {one, times(7, "a:0>1"), Better},
-		"a second attempt pays more":               {second, times(8, "a:0>1"), Open},
-		"and can pass":                             {second, times(9, "a:0>1"), Better},
-		"wins before a complete round":             {termsOf(GoalBetter, "abcdefghi"), "a:0>1 b:0>1 c:0>1 d:0>1 e:0>1 f:0>1 g:0>1 h:0>1", Open},
-		"one case's wins wait for the other's":     {two, "b:0>1 " + times(20, "a:0>1"), Open},
-		"a lucky start of a batch":                 {one, times(7, "a:0>1") + times(4, "a:1>0"), Open},
-		"six losses":                               {three, times(2, "a:1>0 b:1>0 c:1>0"), Open},
-		"a case that may be broken is followed up": {three, times(3, "a:1>0") + "b:0>1 b:1>0 b:0>0 c:0>1 c:1>0 c:0>0", Open},
-		"seven losses":                             {three, times(2, "a:1>0 b:1>0 c:1>0") + "a:1>0", Worse},
-		"as many losses as wins":                   {one, times(10, "a:0>1 a:1>0"), NoGain},
-		"ties are no gain and no proof of none":    {one, times(50, "a:1/2>1/2"), Open},
-		"29 perfect runs of the baseline":          {one, times(29, "a:1>1"), Open},
-		"30 leave no room to gain":                 {one, times(30, "a:1>1"), NoGain},
-		"small wins hide a large loss":             {one, times(10, times(7, "a:0.7>1")+times(2, "a:0.7>0")), Open},
-		"52 ties":                                  {keepOne, times(52, "a:1>1"), Open},
-		"53 ties":                                  {keepOne, times(53, "a:1>1"), NoWorse},
-		"no-worse never gives up":                  {keepOne, times(10, "a:0>1 a:1>0"), Open},
-		"a guard has two pairs":                    {three, times(4, "a:0>1 b:0>1") + times(2, "c:1>1"), Open},
-		"a guard has cleared":                      {three, times(4, "a:0>1 b:0>1 c:1>1"), Better},
-		"a guard fell once":                        {three, times(6, "a:0>1 b:0>1") + "c:1>0 " + times(5, "c:1>1"), Open},
-		"and cleared":                              {three, times(7, "a:0>1 b:0>1") + "c:1>0 " + times(6, "c:1>1"), Better},
-		"eight falls of one case":                  {three, times(8, "a:0>1 b:0>1 c:1>0.8"), Open},
-		"nine break it":                            {three, times(9, "a:0>1 b:0>1 c:1>0.8"), Worse},
-		"smaller falls do not":                     {three, times(20, "a:0>1 b:0>1 c:1>0.81"), Better},
-		"unless the case must be kept":             {with(three, func(t *Terms) { t.Cases[2].MustKeep = true }), times(9, "a:0>1 b:0>1 c:1>0.99"), Worse},
-		"excuses count as zeros":                   {two, times(20, "a:0>1 b:1>lost a:1>lost b:0>1"), Open},
-		"but not beyond the baseline's":            {three, times(4, "a:0>1 b:1>lost c:lost>1 a:0>1 b:0>1 c:0>1"), Better},
-		"and never for a bad finding":              {three, times(20, allLost), Open},
-		"two outages are void":                     {three, times(2, allLost) + times(3, wins), Better},
-		"the third is not":                         {three, times(3, allLost) + times(3, wins), Open},
-		"a case that the candidate never ran":      {keepThree, times(40, "a:0>1 b:0>1 c:0>lost"), Open},
-		"a case that neither arm could run":        {keepThree, times(40, "a:0>1 b:0>1 c:lost>lost"), NoWorse},
-		"a lost baseline is no win":                {one, times(20, "a:lost>1"), Open},
-		"nor is a failed one":                      {one, times(20, "a:failed>1"), Open},
-		"a failed candidate is a loss":             {one, times(7, "a:1>failed"), Worse},
-		"failures on both arms cancel":             {keepThree, times(60, "a:1>failed b:failed>1 c:1>1 a:failed>1 b:1>failed c:1>1"+times(8, " a:1>1 b:1>1 c:1>1")), NoWorse},
-		"pairs of other cases are ignored":         {one, times(20, "z:0>1"), Open},
-		"both arms at nothing get one more pair":   {termsOf(GoalBetter, "abcdefgh"), "a:0>1 b:0>1 c:0>1 d:0>1 e:0>1 f:0>1 g:0>1 h:0>0", Open},
-		"one good round, after a level one, waits": {termsOf(GoalBetter, "abcdefgh"), roundOf("abcdefgh", "1/2>1/2") + roundOf("abcdefgh", "0>1/2"), Open},
-		"until the rounds agree":                   {termsOf(GoalBetter, "abcdefgh"), roundOf("abcdefgh", "1/2>1/2") + times(4, roundOf("abcdefgh", "0>1/2")), Better},
+		"no runs":                                  {one, "", trials.Open},
+		"six wins":                                 {one, times(6, "a:0>1"), trials.Open},
+		"seven wins":                               {one, times(7, "a:0>1"), trials.Better},
+		"a second attempt pays more":               {second, times(8, "a:0>1"), trials.Open},
+		"and can pass":                             {second, times(9, "a:0>1"), trials.Better},
+		"wins before a complete round":             {termsOf(trials.GoalBetter, "abcdefghi"), "a:0>1 b:0>1 c:0>1 d:0>1 e:0>1 f:0>1 g:0>1 h:0>1", trials.Open},
+		"one case's wins wait for the other's":     {two, "b:0>1 " + times(20, "a:0>1"), trials.Open},
+		"a lucky start of a batch":                 {one, times(7, "a:0>1") + times(4, "a:1>0"), trials.Open},
+		"six losses":                               {three, times(2, "a:1>0 b:1>0 c:1>0"), trials.Open},
+		"a case that may be broken is followed up": {three, times(3, "a:1>0") + "b:0>1 b:1>0 b:0>0 c:0>1 c:1>0 c:0>0", trials.Open},
+		"seven losses":                             {three, times(2, "a:1>0 b:1>0 c:1>0") + "a:1>0", trials.Worse},
+		"as many losses as wins":                   {one, times(10, "a:0>1 a:1>0"), trials.NoGain},
+		"ties are no gain and no proof of none":    {one, times(50, "a:1/2>1/2"), trials.Open},
+		"29 perfect runs of the baseline":          {one, times(29, "a:1>1"), trials.Open},
+		"30 leave no room to gain":                 {one, times(30, "a:1>1"), trials.NoGain},
+		"small wins hide a large loss":             {one, times(10, times(7, "a:0.7>1")+times(2, "a:0.7>0")), trials.Open},
+		"52 ties":                                  {keepOne, times(52, "a:1>1"), trials.Open},
+		"53 ties":                                  {keepOne, times(53, "a:1>1"), trials.NoWorse},
+		"no-worse never gives up":                  {keepOne, times(10, "a:0>1 a:1>0"), trials.Open},
+		"a guard has two pairs":                    {three, times(4, "a:0>1 b:0>1") + times(2, "c:1>1"), trials.Open},
+		"a guard has cleared":                      {three, times(4, "a:0>1 b:0>1 c:1>1"), trials.Better},
+		"a guard fell once":                        {three, times(6, "a:0>1 b:0>1") + "c:1>0 " + times(5, "c:1>1"), trials.Open},
+		"and cleared":                              {three, times(7, "a:0>1 b:0>1") + "c:1>0 " + times(6, "c:1>1"), trials.Better},
+		"eight falls of one case":                  {three, times(8, "a:0>1 b:0>1 c:1>0.8"), trials.Open},
+		"nine break it":                            {three, times(9, "a:0>1 b:0>1 c:1>0.8"), trials.Worse},
+		"smaller falls do not":                     {three, times(20, "a:0>1 b:0>1 c:1>0.81"), trials.Better},
+		"unless the case must be kept":             {with(three, func(t *Terms) { t.Cases[2].MustKeep = true }), times(9, "a:0>1 b:0>1 c:1>0.99"), trials.Worse},
+		"excuses count as zeros":                   {two, times(20, "a:0>1 b:1>lost a:1>lost b:0>1"), trials.Open},
+		"but not beyond the baseline's":            {three, times(4, "a:0>1 b:1>lost c:lost>1 a:0>1 b:0>1 c:0>1"), trials.Better},
+		"and never for a bad finding":              {three, times(20, allLost), trials.Open},
+		"two outages are void":                     {three, times(2, allLost) + times(3, wins), trials.Better},
+		"the third is not":                         {three, times(3, allLost) + times(3, wins), trials.Open},
+		"a case that the candidate never ran":      {keepThree, times(40, "a:0>1 b:0>1 c:0>lost"), trials.Open},
+		"a case that neither arm could run":        {keepThree, times(40, "a:0>1 b:0>1 c:lost>lost"), trials.NoWorse},
+		"a lost baseline is no win":                {one, times(20, "a:lost>1"), trials.Open},
+		"nor is a failed one":                      {one, times(20, "a:failed>1"), trials.Open},
+		"a failed candidate is a loss":             {one, times(7, "a:1>failed"), trials.Worse},
+		"failures on both arms cancel":             {keepThree, times(60, "a:1>failed b:failed>1 c:1>1 a:failed>1 b:1>failed c:1>1"+times(8, " a:1>1 b:1>1 c:1>1")), trials.NoWorse},
+		"pairs of other cases are ignored":         {one, times(20, "z:0>1"), trials.Open},
+		"both arms at nothing get one more pair":   {termsOf(trials.GoalBetter, "abcdefgh"), "a:0>1 b:0>1 c:0>1 d:0>1 e:0>1 f:0>1 g:0>1 h:0>0", trials.Open},
+		"one good round, after a level one, waits": {termsOf(trials.GoalBetter, "abcdefgh"), roundOf("abcdefgh", "1/2>1/2") + roundOf("abcdefgh", "0>1/2"), trials.Open},
+		"until the rounds agree":                   {termsOf(trials.GoalBetter, "abcdefgh"), roundOf("abcdefgh", "1/2>1/2") + times(4, roundOf("abcdefgh", "0>1/2")), trials.Better},
 	} {
 		if got := testOf(c.terms, c.pairs).Standing(); got.Finding != c.want {
 			t.Errorf("%s: %s, want %s (%+v)", name, got.Finding, c.want, got.Conditions)
@@ -128,25 +130,25 @@ func TestTheBarsOfAllAttemptsAddUpToAlpha(t *testing.T) {
 		bar := Terms{Attempt: k}.Bar()
 		chances, bars = chances.Add(bar.Inverse()), append(bars, bar.String())
 	}
-	if !slices.Equal(bars[:3], []string{"32", "96", "192"}) || !chances.Equal(DefaultAlpha.Scale(99, 100)) {
+	if !slices.Equal(bars[:3], []string{"32", "96", "192"}) || !chances.Equal(contracts.DefaultAlpha().Scale(99, 100)) {
 		t.Errorf("the bars start %v, and their chances add up to %s", bars[:3], chances)
 	}
 }
 
 func TestAFinalFindingStands(t *testing.T) {
-	test := testOf(termsOf(GoalBetter, "a"), times(7, "a:0>1"), times(30, "a:1>0"))
-	if s := test.Standing(); s.Finding != Better || s.Runs != 14 || test.Next(Budget{Resume: true}) != nil {
-		t.Errorf("%s after %d runs", s.Finding, s.Runs)
+	test := testOf(termsOf(trials.GoalBetter, "a"), times(7, "a:0>1"), times(30, "a:1>0"))
+	if s := test.Standing(); s.Finding != trials.Better || test.pairs != 7 || test.Next(trials.Budget{Resume: true}) != nil {
+		t.Errorf("%s after %d runs", s.Finding, 2*test.pairs)
 	}
 }
 
 func TestNoGainCanBeResumed(t *testing.T) {
-	test := testOf(termsOf(GoalBetter, "abc"), times(5, "a:0>1 b:1>0 c:0>0 a:1>0 b:0>1 c:0>0"))
-	if test.Finding() != NoGain || len(test.Next(Budget{MaxRuns: 1000})) > 0 || len(test.Next(Budget{Resume: true})) == 0 {
-		t.Fatalf("%s asks for %v", test.Finding(), test.Next(Budget{}))
+	test := testOf(termsOf(trials.GoalBetter, "abc"), times(5, "a:0>1 b:1>0 c:0>0 a:1>0 b:0>1 c:0>0"))
+	if test.Finding() != trials.NoGain || len(test.Next(trials.Budget{MaxRuns: 1000})) > 0 || len(test.Next(trials.Budget{Resume: true})) == 0 {
+		t.Fatalf("%s asks for %v", test.Finding(), test.Next(trials.Budget{}))
 	}
 	test.Add(pairsOf(times(12, "a:0>1 b:0>1 c:0>1")))
-	if test.Finding() != Better {
+	if test.Finding() != trials.Better {
 		t.Errorf("%s after many wins", test.Finding())
 	}
 }
@@ -194,7 +196,7 @@ func TestOrderAndBatchesDoNotMatter(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	compared := 0
 	for range 300 {
-		terms := termsOf([]Goal{GoalBetter, GoalNoWorse}[rng.IntN(2)], "abcde"[:1+rng.IntN(5)])
+		terms := termsOf([]trials.Goal{trials.GoalBetter, trials.GoalNoWorse}[rng.IntN(2)], "abcde"[:1+rng.IntN(5)])
 		var pairs []Pair
 		for range rng.IntN(50) {
 			pairs = append(pairs, Pair{terms.Cases[rng.IntN(len(terms.Cases))].ID, randomRun(rng), randomRun(rng)})
@@ -221,7 +223,7 @@ func TestOrderAndBatchesDoNotMatter(t *testing.T) {
 func TestZeroValues(t *testing.T) {
 	for _, test := range []*Test{new(Test), New(Terms{})} {
 		test.Add(pairsOf("a:0>1"))
-		if test.Standing().Finding != Open || test.Next(Budget{}) != nil || Forecast(Terms{}, 0).Budget != 240 {
+		if test.Standing().Finding != trials.Open || test.Next(trials.Budget{}) != nil || Forecast(Terms{}, 0).Budget != 240 {
 			t.Errorf("%+v", test.Standing())
 		}
 	}
@@ -232,7 +234,7 @@ func BenchmarkOnePairBatches(b *testing.B) {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			pairs := pairsOf(times(n/4, "a:0>1/3 b:1/3>0 a:1/3>0 b:0>1/3"))
 			for b.Loop() {
-				test := New(termsOf(GoalBetter, "ab"))
+				test := New(termsOf(trials.GoalBetter, "ab"))
 				for i := range pairs {
 					test.Add(pairs[i : i+1])
 				}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"evolve/internal/dev/testenv"
-	"evolve/trials/sequential"
+	"evolve/trials"
 )
 
 // A bound is what one cell must stay within. Those here leave room for the noise
@@ -38,7 +38,7 @@ func hold(t *testing.T, bounds []bound) {
 var (
 	large      = row{"evolve", 23, better.test}
 	small      = row{"evolve", 3, better.test}
-	tenTimes   = row{"ten attempts", 8, sequentialRule{goal: sequential.GoalBetter, attempts: 10}.test}
+	tenTimes   = row{"ten attempts", 8, sequentialRule{goal: trials.GoalBetter, attempts: 10}.test}
 	keepsLarge = row{"no-worse", 23, noWorse.test}
 )
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"evolve/trials"
 	"evolve/trials/sequential"
 	"evolve/trials/stats"
 )
@@ -20,7 +21,7 @@ type rule func(rng *rand.Rand, suite []evalCase) (ending, error)
 
 // A sequentialRule is the product's test, run in the batches that it asks for.
 type sequentialRule struct {
-	goal      sequential.Goal
+	goal      trials.Goal
 	attempts  int  // new edits with the same effect, until one is accepted; 0 is one
 	known     int  // earlier runs of the baseline that the plan may use
 	mustKeep  bool // every case is named with --must-keep
@@ -58,20 +59,20 @@ func (r sequentialRule) knownOf(c evalCase) sequential.Known {
 func (r sequentialRule) attempt(terms sequential.Terms, suite []evalCase) (end ending, broken []string) {
 	test := sequential.New(terms)
 	for !end.accepted {
-		owed := test.Next(sequential.Budget{})
+		owed := test.Next(trials.Budget{})
 		if len(owed) == 0 {
 			break
 		}
 		batch := make([]sequential.Pair, len(owed))
 		for i, o := range owed {
-			index, _ := strconv.Atoi(o.Case)
-			batch[i] = sequential.Pair{Case: o.Case, Baseline: suite[index].baseline(o.Repeat), Candidate: suite[index].candidate(o.Repeat)}
+			index, _ := strconv.Atoi(o.TestID)
+			batch[i] = sequential.Pair{Case: o.TestID, Baseline: suite[index].baseline(o.Repeat), Candidate: suite[index].candidate(o.Repeat)}
 		}
 		test.Add(batch)
 		end.runs += 2 * len(batch)
 		end.accepted = test.Finding().Good() || r.unguarded && onlyDriftBlocks(test.Standing())
 	}
-	end.worse = test.Finding() == sequential.Worse
+	end.worse = test.Finding() == trials.Worse
 	if end.worse && r.attempts > 1 {
 		broken = test.Standing().Broken
 	}
@@ -80,7 +81,7 @@ func (r sequentialRule) attempt(terms sequential.Terms, suite []evalCase) (end e
 
 func onlyDriftBlocks(s sequential.Standing) bool {
 	unmet := slices.DeleteFunc(s.Conditions, func(c sequential.Condition) bool { return c.Holds })
-	return s.Finding == sequential.Open && len(unmet) == 1 && unmet[0].Name == sequential.RoundsAgree
+	return s.Finding == trials.Open && len(unmet) == 1 && unmet[0].Name == sequential.RoundsAgree
 }
 
 // gainOf runs one pair. A lost pair has no gain, and a failure scores 0.

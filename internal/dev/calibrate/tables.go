@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"evolve/internal/text/plain"
-	"evolve/trials/sequential"
+	"evolve/trials"
 )
 
 var (
-	better  = sequentialRule{goal: sequential.GoalBetter}
-	noWorse = sequentialRule{goal: sequential.GoalNoWorse}
+	better  = sequentialRule{goal: trials.GoalBetter}
+	noWorse = sequentialRule{goal: trials.GoalNoWorse}
 )
 
 func sizes(name string, r rule, cases ...int) (rows []row) {
@@ -34,7 +34,7 @@ func Tables(reruns *Reruns) []Table {
 		sizes("rules 1", fixedPlan, 23),
 		sizes("PACE", pace, 23),
 		sizes("evolve", better.test, 23, 8, 3),
-		sizes("evolve, baseline known", sequentialRule{goal: sequential.GoalBetter, known: 3}.test, 23),
+		sizes("evolve, baseline known", sequentialRule{goal: trials.GoalBetter, known: 3}.test, 23),
 	)
 	tables := []Table{{
 		Title:  "Changes that should not pass: percent accepted / mean runs",
@@ -47,7 +47,7 @@ func Tables(reruns *Reruns) []Table {
 	}, {
 		Title:  "Ten attempts: percent accepted in any / mean runs of one",
 		worlds: []World{same, placebo, harmful},
-		rows:   sizes("evolve", sequentialRule{goal: sequential.GoalBetter, attempts: 10}.test, 23),
+		rows:   sizes("evolve", sequentialRule{goal: trials.GoalBetter, attempts: 10}.test, 23),
 	}, {
 		Title:  "Replayed runs, recorded from plain tables: percent accepted / mean runs",
 		worlds: []World{placebo.replayed(), same.replayed()},
@@ -64,14 +64,14 @@ func Tables(reruns *Reruns) []Table {
 			sizes("rules 1", fixedPlan, 40),
 			sizes("better", better.test, 4, 40),
 			sizes("no-worse", noWorse.test, 4, 23, 40, 400),
-			sizes("no-worse, all must-keep", sequentialRule{goal: sequential.GoalNoWorse, mustKeep: true}.test, 4),
+			sizes("no-worse, all must-keep", sequentialRule{goal: trials.GoalNoWorse, mustKeep: true}.test, 4),
 		),
 	}, {
 		Title:  "A placebo whose rounds drift: percent accepted / mean runs",
 		worlds: []World{same.withShifts(3), same.withShifts(5)},
 		rows: slices.Concat(
 			sizes("with the guard", better.test, 23, 8, 3),
-			sizes("without it", sequentialRule{goal: sequential.GoalBetter, unguarded: true}.test, 23, 8, 3),
+			sizes("without it", sequentialRule{goal: trials.GoalBetter, unguarded: true}.test, 23, 8, 3),
 		),
 	}, {
 		Title:  "One look at unchanged runs: percent BETTER / runs",
