@@ -20,6 +20,7 @@ func TestRules2CapWhatLostRunsCanGain(t *testing.T) {
 		"no lost run":                      {nil, accepted, accepted, ""},
 		"failures that pose as limits":     {script{"t": "1R 1R 01", "c": "1R 1R 01"}, accepted, inconclusive, "lost-runs"},
 		"as many lost on either arm":       {script{"c1": "1R 01", "c2": "1R 01", "c3": "R1 01", "c4": "R1 01"}, accepted, accepted, ""},
+		"the baseline's job was limited":   {script{"t": "R1", "c": "R1"}, noBetter, inconclusive, "vote"},
 		"a preserved case is never run":    {script{"p1": "1R"}, accepted, inconclusive, "cases-scored"},
 		"a targeted case always times out": {script{"t1": "0T"}, accepted, inconclusive, "cases-scored"},
 	} {

@@ -55,7 +55,7 @@ func (p *Progress) judge(a trials.Assessment) (trials.Verdict, []string) {
 	switch {
 	case len(waiting) > 0:
 		return trials.NeedsEvidence, waiting
-	case a.Wins <= a.Losses:
+	case a.Wins+p.votesLost() <= a.Losses:
 		return trials.Rejected, []string{trials.NoImprovement}
 	case allHold(a.Conditions):
 		return trials.ShadowAccepted, []string{trials.EvidenceAccepted}

@@ -96,3 +96,24 @@ func (p *Progress) cappedConditions() []trials.Condition {
 		trials.AllScored(unscored),
 	}
 }
+
+// votesLost counts the voting cases with a pair that was lost in all its tries. Under
+// rules 2 each might have been a win, since an outage must not reject an edit for good.
+func (p *Progress) votesLost() (n int) {
+	if !p.Plan.Capped {
+		return 0
+	}
+	lost := func(s slot) bool {
+		if !s.closed {
+			return false
+		}
+		last := s.tries[len(s.tries)-1]
+		return last.baseline.Lost() || last.candidate.Lost()
+	}
+	for _, c := range p.cases {
+		if c.Kind != Preservation && slices.ContainsFunc(c.slots(), lost) {
+			n++
+		}
+	}
+	return n
+}
