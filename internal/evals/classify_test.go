@@ -22,6 +22,7 @@ func TestOnlyTheInfrastructureExcusesARun(t *testing.T) {
 		},
 		trials.Auth: {
 			"401 Unauthorized", "Invalid API key · Please run /login", "Not logged in · Please run /login", "auth_failed", "Authentication failed",
+			"script failed: Invalid API key · Fix external API key", "run.py failed: ANTHROPIC_API_KEY is not set",
 			"litellm.AuthenticationError: no", "Error: OPENAI_API_KEY is not set", "Your credit balance is too low to go on",
 			`400 {"error":{"code":"billing_hard_limit_reached"}}`, "unexpected status 401 Unauthorized: no",
 		},
@@ -37,6 +38,8 @@ func TestOnlyTheInfrastructureExcusesARun(t *testing.T) {
 		trials.Cancelled: {"CancelledError('by a sibling')", "canceled", "asyncio.exceptions.CancelledError"},
 		trials.Timeout:   {"AgentTimeoutError", "timed out after 60s", "Timed out waiting for the rate limiter"},
 		trials.Crash: {
+			"scripts/deploy.py failed: Invalid API key", "Script exited with 1: Invalid API key", "weather service says: Invalid API key",
+			"tool call failed: Invalid API key", "MCP error -32000: Invalid API key", "tool error: rate limit exceeded",
 			"AssertionError: rate limit exceeded", "expected status 429, got 200", "No such file: 'rate_limit.py'", "KeyError: 'rate_limited'",
 			"could not write the rate limit middleware", "call of overloaded function is ambiguous", "exit code 429", "429 files differ",
 			"UsageLimitExceeded: the next request would pass the limit of 50", "OSError: Disk quota exceeded", "RESOURCE_EXHAUSTED: out of memory",

@@ -19,7 +19,7 @@ func classOfText(text string) trials.ErrorClass {
 		return named
 	}
 	beforeTheAPI := apiSpeaks().Split(text, 2)[0]
-	ownFault := refusedRequest().MatchString(text) || blamesSkill().MatchString(text) || fromTheTask().MatchString(beforeTheAPI)
+	ownFault := refusedRequest().MatchString(text) || blamesSkill().MatchString(text) || fromTheTask().MatchString(beforeTheAPI) || isScriptsKey(text)
 	if !ownFault {
 		cause := wrappers().ReplaceAllString(text, "")
 		for _, s := range signs() {
@@ -35,6 +35,11 @@ func classOfText(text string) trials.ErrorClass {
 		return trials.Crash
 	}
 	return ""
+}
+
+// isScriptsKey reports whether a message is about the key of some service that the task uses.
+func isScriptsKey(text string) bool {
+	return scriptsKey().MatchString(text) && !modelsKey().MatchString(text)
 }
 
 // A sign is how messages state one of the infrastructure's classes.
@@ -118,7 +123,13 @@ var (
 	// fromTheTask marks the errors of a check or of a program that the agent ran, whatever they go on to quote.
 	fromTheTask = pattern(`\b(assert|expected\b|wanted\b|command failed)`,
 		`\b(type|key|name|attribute|import|syntax|reference|filenotfound|modulenotfound)error`,
-		`(^|: )(gh|git|fatal|curl|wget|npm|pip|psql|kubectl|gcloud|aws|[\w/.-]+\.(sh|py|js)): `, `\bnpm err(or|!)`)
+		`(^|: )(gh|git|fatal|curl|wget|npm|pip|psql|kubectl|gcloud|aws|[\w/.-]+\.(sh|py|js)): `, `\bnpm err(or|!)`,
+		`^(error: )?(tool( call| use)?|mcp( server)?) (error|failed)`)
+
+	scriptsKey = pattern(`(\b(script|service|server|bash)\b|\.(sh|py|js|ts)\b).*api.?key`)
+
+	// modelsKey is in what harnesses and providers say of the model's own key.
+	modelsKey = pattern(`·`, `\bapi (call )?error\b`, `error.code`, `x-api-key`, `anthropic|claude|openai|codex|gemini|google|litellm|openrouter`)
 
 	timedOut = pattern(`time.?out`, `timed.?out`, `deadline.?exceeded`, `time.?limit`)
 )
