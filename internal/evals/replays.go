@@ -14,7 +14,7 @@ import (
 const HowToShowRuns = "if they are separate runs, give each its own value in a run, time, tokens or seconds column (in a skill-creator workspace, its timing.json)"
 
 // WhatATableNeeds is said before any run is paid for.
-const WhatATableNeeds = "Give each table of results a run column, with a value that no other table has. Without one, repeats that score the same count as one run."
+const WhatATableNeeds = "In a table of results, give every row a value of its own in a run or time column. Without that, repeats that score the same count as one run."
 
 // marks are all that can tell two runs apart besides their scores.
 type marks struct {
