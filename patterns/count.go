@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -73,17 +74,18 @@ func (p *Pool) generalPatterns() (all []Pattern) {
 
 func (g *general) count(counts func(*Sighting) bool) {
 	var seen witnesses
-	var ids []string
+	var ids strings.Builder
 	for _, group := range g.groups {
 		for s := range group.from(place{}) {
 			if counts(s) {
 				seen.add(s)
-				ids = append(ids, string(s.EvidenceID))
+				ids.Write(s.EvidenceID)
+				ids.WriteByte(' ')
 			}
 		}
 	}
 	g.pattern = seen.pattern(g.pattern.Signature)
-	g.pattern.identify(ids)
+	g.pattern.identify(strings.Split(strings.TrimSpace(ids.String()), " "))
 }
 
 // fullScore is the unit in which lost scores are summed, so that their order does not matter.

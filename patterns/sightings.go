@@ -47,12 +47,13 @@ func (s *Sighting) texts() [6]*[]byte {
 	return [...]*[]byte{&s.EvidenceID, &s.SourceRun, &s.Actor, &s.Lineage, &s.Score, &s.FailedChecks}
 }
 
-// sightings holds those of one signature: for each, its origin, its number, and its
+// sightings holds those of one signature: for each, its number, and its
 // texts with a space after each, since none holds a space. A pattern's id may cover
 // every evidence id, so a replay must keep them all. Compressed, they take about half.
 type sightings struct {
-	packed [][]byte
-	loose  []byte // the latest
+	packed  [][]byte
+	loose   []byte   // the latest
+	origins []uint64 // apart, since they do not compress
 }
 
 // packAt is enough text to compress well, and little to hold for each group.
@@ -71,7 +72,7 @@ var (
 )
 
 func (s *sightings) add(one Sighting) {
-	s.loose = binary.AppendUvarint(binary.BigEndian.AppendUint64(s.loose, one.Origin), uint64(one.Seq))
+	s.loose, s.origins = binary.AppendUvarint(s.loose, uint64(one.Seq)), append(s.origins, one.Origin)
 	for _, text := range one.texts() {
 		s.loose = append(append(s.loose, *text...), ' ')
 	}
@@ -82,23 +83,23 @@ func (s *sightings) add(one Sighting) {
 }
 
 // A place is where some sighting begins. Packing does not move it.
-type place struct{ block, offset int }
+type place struct{ block, offset, number int }
 
-func (s *sightings) end() place { return place{len(s.packed), len(s.loose)} }
+func (s *sightings) end() place { return place{len(s.packed), len(s.loose), len(s.origins)} }
 
 // from yields the sightings from a place on, without their signature. Each is good until the next.
 func (s *sightings) from(at place) iter.Seq[*Sighting] {
 	return func(yield func(*Sighting) bool) {
 		var one Sighting
 		var unpacked []byte
-		for ; at.block <= len(s.packed); at = (place{block: at.block + 1}) {
+		for ; at.block <= len(s.packed); at.block, at.offset = at.block+1, 0 {
 			text := s.loose
 			if at.block < len(s.packed) {
 				unpacked, _ = unpacker().DecodeAll(s.packed[at.block], unpacked[:0]) // add made it
 				text = unpacked
 			}
-			for text = text[at.offset:]; len(text) > 0; {
-				text = one.read(text)
+			for text = text[at.offset:]; len(text) > 0; at.number++ {
+				text, one.Origin = one.read(text), s.origins[at.number]
 				if !yield(&one) {
 					return
 				}
@@ -109,8 +110,8 @@ func (s *sightings) from(at place) iter.Seq[*Sighting] {
 
 // read sets s from the start of text, and returns the rest.
 func (s *Sighting) read(text []byte) []byte {
-	seq, size := binary.Uvarint(text[8:])
-	s.Origin, s.Seq, text = binary.BigEndian.Uint64(text), int64(seq), text[8+size:]
+	seq, size := binary.Uvarint(text)
+	s.Seq, text = int64(seq), text[size:]
 	for _, field := range s.texts() {
 		end := bytes.IndexByte(text, ' ')
 		*field, text = text[:end], text[end+1:]

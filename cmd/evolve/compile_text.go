@@ -45,6 +45,8 @@ func printPatterns(env *cli.Env, reply service.CompileReply, all bool) {
 
 func printUnshown(env *cli.Env, reply service.CompileReply, rest []service.PatternInfo) {
 	switch {
+	case len(rest) > 0 && len(rest) == len(reply.Patterns):
+		env.Printf("Every run passed, so these cases show nothing to fix.\n")
 	case len(rest) > 0 && rest[0].Passes():
 		env.Printf("\n...and %s of cases that pass; --all lists them.\n", plain.Count(len(rest), "pattern"))
 	case len(rest) > 0:
