@@ -73,7 +73,7 @@ func (p *Pool) generalPatterns() (all []Pattern) {
 }
 
 func (g *general) count(counts func(*Sighting) bool) {
-	var seen witnesses
+	seen := witnesses{runs: make(names, min(len(g.groups[0].origins), 1024))}
 	var ids strings.Builder
 	for _, group := range g.groups {
 		for s := range group.from(place{}) {

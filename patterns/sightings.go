@@ -73,9 +73,11 @@ var (
 
 func (s *sightings) add(one Sighting) {
 	s.loose, s.origins = binary.AppendUvarint(s.loose, uint64(one.Seq)), append(s.origins, one.Origin)
+	loose := s.loose
 	for _, text := range one.texts() {
-		s.loose = append(append(s.loose, *text...), ' ')
+		loose = append(append(loose, *text...), ' ')
 	}
+	s.loose = loose
 	if len(s.loose) >= packAt {
 		block := packer().EncodeAll(s.loose, make([]byte, 0, packAt/2))
 		s.packed, s.loose = append(s.packed, slices.Clone(block)), s.loose[:0]

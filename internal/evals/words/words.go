@@ -74,16 +74,21 @@ const (
 	nearbyBudget = 32 << 20 // bytes that are read unasked
 )
 
-// usualPlaces are where a skill keeps its suite, and skill-creator a copy of each case.
-var usualPlaces = []string{
-	"evals.json", "evals/evals.json", "*/evals/evals.json", "skills/*/evals/evals.json", ".*/skills/*/evals/evals.json",
-	"iteration-*/*/eval_metadata.json", "*-workspace/iteration-*/*/eval_metadata.json", "skills/*-workspace/iteration-*/*/eval_metadata.json",
+// usualPlaces returns where a skill keeps its suite, and skill-creator its gradings.
+func usualPlaces() []string {
+	places := []string{"evals.json", "evals/evals.json", "*/evals/evals.json", "skills/*/evals/evals.json", ".*/skills/*/evals/evals.json"}
+	for _, file := range []string{"benchmark.json", "*/*/grading.json", "*/*/*/grading.json"} {
+		for _, workspace := range []string{"", "*-workspace/", "skills/*-workspace/"} {
+			places = append(places, workspace+"iteration-*/"+file)
+		}
+	}
+	return places
 }
 
 // AddNearby takes the suites in the usual places under dir, and passes over any that it cannot read.
 func (b Book) AddNearby(dir string) {
 	left := int64(nearbyBudget)
-	for _, place := range usualPlaces {
+	for _, place := range usualPlaces() {
 		found, _ := fs.Glob(os.DirFS(dir), place)
 		for _, name := range found {
 			path := filepath.Join(dir, name)
