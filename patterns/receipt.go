@@ -1,4 +1,6 @@
 // Package patterns turns receipts into patterns. It is pure: no disk, no clock.
+//
+// A [Tally] holds the receipts of one source, and a [Pool] counts several into a [Ranking].
 package patterns
 
 import "evolve/contracts"

@@ -21,6 +21,3 @@ func (t *Tally) Add(s Sighting) {
 	g.add(s)
 	t.count++
 }
-
-// Len returns the number of receipts.
-func (t *Tally) Len() int { return t.count }

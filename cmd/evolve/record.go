@@ -20,6 +20,7 @@ import (
 type recordOptions struct {
 	target      service.Target
 	file, phase string
+	skillName   string
 	by          actorFlag
 	arms        pairFlags
 	names       labels // of the cases in the results
@@ -38,7 +39,7 @@ taken, whole suites included, and the rest is left out. Rows that it has already
 that come after a final finding, change nothing.
 
 Refused are: rows older than the plan or dated in the future, rows counted in another
-test, cached rows, rows of another skill digest, and arms that differ in case content,
+test, cached rows, rows of another skill or digest, and arms that differ in case content,
 model or runtime. A run that one arm reports and the other does not is a lost run.`,
 		Example: `  evolve record --by me@laptop old.csv new.csv
   evolve record --by nightly@ci both-arms.csv
@@ -56,6 +57,7 @@ model or runtime. A run that one arm reports and the other does not is a lost ru
 	cmd.Flags().StringVar(&o.file, "result", "", "`file` with a phase as a reviewer states it, as JSON")
 	cmd.Flags().StringVar(&o.phase, "phase", "", "`phase` of a fixed plan: initial or confirmation (default: the first that is owed)")
 	o.by.register(cmd, "who made the runs")
+	otherNameFlag(cmd, &o.skillName)
 	o.arms.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("result", "phase")
 	cmd.MarkFlagsMutuallyExclusive("result", "by")
@@ -87,6 +89,7 @@ func (o *recordOptions) run(ctx context.Context, env *cli.Env, args []string) (r
 	if err != nil {
 		offer.Candidate, offer.NoCandidate = evals.Arm{Rows: evals.List{}, Name: string(evals.Candidate)}, err
 	}
+	offer.Baseline.Allow(o.skillName)
 	o.names = labelsOf(offer.Baseline.All())
 	return ask(ctx, env, store.Write, func(s service.Session) (service.RecordReply, error) {
 		s.NamesIn = o.names.namesIn(args)

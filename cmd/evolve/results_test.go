@@ -141,7 +141,7 @@ func TestEveryFormatReachesADecision(t *testing.T) {
 			evolve := func(want string, args ...string) {
 				t.Helper()
 				var out strings.Builder
-				if args[0] == "ingest" {
+				if args[0] == "record" || args[0] == "ingest" {
 					args = append(args, "--name", marker) // a benchmark names its skill so
 				}
 				args = append(args, "--json", "--state-root", filepath.Join(work, "store"))

@@ -84,7 +84,7 @@ func (s Session) RecordRows(t Target, offer evidence.Offer) (RecordReply, error)
 		if err != nil || reply.Late {
 			return err
 		}
-		if err := c.CheckTakesRows(p); err != nil {
+		if err := cmp.Or(c.CheckTakesRows(p), offer.Baseline.CheckSkill(c.Run.Contract)); err != nil {
 			return err
 		}
 		taken, err = evidence.Collect(st.Intake(c, p, time.Now()), offer)
