@@ -2,7 +2,10 @@
 // exact; floats appear only in figures that explain (intervals and power).
 package stats
 
-import "math/big"
+import (
+	"cmp"
+	"math/big"
+)
 
 // A Ratio is an exact, immutable rational number. The zero value is 0.
 // In JSON it is a string such as "5/11"; a JSON number is read too.
@@ -14,7 +17,26 @@ type Ratio struct {
 var zero = big.NewRat(0, 1)
 
 // NewRatio returns num/den. den must not be 0.
-func NewRatio(num, den int64) Ratio { return fromBig(big.NewRat(num, den)) }
+func NewRatio(num, den int64) Ratio {
+	if den <= 0 {
+		return fromBig(big.NewRat(num, den))
+	}
+	if num == 0 {
+		return Ratio{}
+	}
+	common := GCD(num%den, den) // big.NewRat would find it with long numbers
+	r := new(big.Rat).SetInt64(num / common)
+	r.Denom().SetInt64(den / common)
+	return fromBig(r)
+}
+
+// GCD returns the greatest common divisor of a and b.
+func GCD[T int | int64](a, b T) T {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return max(a, -a)
+}
 
 func fromBig(r *big.Rat) Ratio { return Ratio{rat: r} }
 
@@ -25,6 +47,22 @@ func (r Ratio) big() *big.Rat {
 	return r.rat
 }
 
+// A fraction is a Ratio so short that sums of products of its parts fit an int64.
+// Scores nearly always are, and big.Rat takes several times as long over them.
+type fraction struct{ num, den int64 }
+
+func (r Ratio) short() (f fraction, ok bool) {
+	const mostBits = 31
+	num, den := r.big().Num(), r.big().Denom()
+	return fraction{num.Int64(), den.Int64()}, num.BitLen() <= mostBits && den.BitLen() <= mostBits
+}
+
+func bothShort(r, s Ratio) (a, b fraction, ok bool) {
+	a, okA := r.short()
+	b, okB := s.short()
+	return a, b, okA && okB
+}
+
 // Add returns r + s.
 func (r Ratio) Add(s Ratio) Ratio {
 	switch {
@@ -33,18 +71,31 @@ func (r Ratio) Add(s Ratio) Ratio {
 	case r.Sign() == 0:
 		return s
 	}
+	if a, b, ok := bothShort(r, s); ok {
+		return NewRatio(a.num*b.den+b.num*a.den, a.den*b.den)
+	}
 	return fromBig(new(big.Rat).Add(r.rat, s.rat))
 }
 
 // Sub returns r - s.
-func (r Ratio) Sub(s Ratio) Ratio { return fromBig(new(big.Rat).Sub(r.big(), s.big())) }
+func (r Ratio) Sub(s Ratio) Ratio {
+	if a, b, ok := bothShort(r, s); ok {
+		return NewRatio(a.num*b.den-b.num*a.den, a.den*b.den)
+	}
+	return fromBig(new(big.Rat).Sub(r.big(), s.big()))
+}
 
 // Mul returns r * s.
-func (r Ratio) Mul(s Ratio) Ratio { return fromBig(new(big.Rat).Mul(r.big(), s.big())) }
+func (r Ratio) Mul(s Ratio) Ratio {
+	if a, b, ok := bothShort(r, s); ok {
+		return NewRatio(a.num*b.num, a.den*b.den)
+	}
+	return fromBig(new(big.Rat).Mul(r.big(), s.big()))
+}
 
 // Scale returns r * num/den. den must not be 0.
 func (r Ratio) Scale(num, den int) Ratio {
-	if num == den {
+	if num == den || r.Sign() == 0 {
 		return r
 	}
 	return r.Mul(NewRatio(int64(num), int64(den)))
@@ -54,7 +105,12 @@ func (r Ratio) Scale(num, den int) Ratio {
 func (r Ratio) Inverse() Ratio { return fromBig(new(big.Rat).Inv(r.big())) }
 
 // Cmp returns -1, 0 or +1 as r is below, equal to or above s.
-func (r Ratio) Cmp(s Ratio) int { return r.big().Cmp(s.big()) }
+func (r Ratio) Cmp(s Ratio) int {
+	if a, b, ok := bothShort(r, s); ok {
+		return cmp.Compare(a.num*b.den, b.num*a.den)
+	}
+	return r.big().Cmp(s.big())
+}
 
 // Equal reports whether r and s are the same number.
 func (r Ratio) Equal(s Ratio) bool { return r.Cmp(s) == 0 }

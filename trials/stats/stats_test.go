@@ -3,6 +3,7 @@ package stats
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"math/bits"
 	"math/rand/v2"
 	"testing"
@@ -156,6 +157,27 @@ func TestPowerSumsTheVotesThatPass(t *testing.T) {
 				if got := power(n, win, alpha.Float()); math.Abs(got-want) > 1e-9 {
 					t.Fatalf("%d cases won with chance %v, at %s: %v, want %v", n, win, alpha, got, want)
 				}
+			}
+		}
+	}
+}
+
+func TestShortNumbersAgreeWithLongArithmetic(t *testing.T) {
+	parts := []int64{1, 2, 6, 1<<31 - 1, 1 << 31, 1<<32 - 1, math.MaxInt64}
+	all := []*big.Rat{new(big.Rat), big.NewRat(math.MinInt64, 6)}
+	for _, num := range parts {
+		for _, den := range parts {
+			all = append(all, big.NewRat(num, den), big.NewRat(-num, den))
+		}
+	}
+	ratio := func(r *big.Rat) Ratio { return NewRatio(r.Num().Int64(), r.Denom().Int64()) }
+	for _, a := range all {
+		for _, b := range all {
+			r, s := ratio(a), ratio(b)
+			got := fmt.Sprint(r.Add(s), r.Sub(s), r.Mul(s), r.Cmp(s))
+			want := fmt.Sprint(fromBig(new(big.Rat).Add(a, b)), fromBig(new(big.Rat).Sub(a, b)), fromBig(new(big.Rat).Mul(a, b)), a.Cmp(b))
+			if got != want {
+				t.Fatalf("%v and %v: sum, difference, product and order are %s, want %s", a, b, got, want)
 			}
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"evolve/trials/stats"
 )
 
 // A term is a case as it enters the sum.
@@ -26,7 +28,7 @@ func weigh(cases []Case) (terms []term) {
 	for _, c := range cases {
 		if c.runs > 0 {
 			weight := c.step * max(1, (2*most+c.runs+1)/(2*(c.runs+1)))
-			terms, unit = append(terms, term{c, c.shape(), weight}), gcd(unit, weight)
+			terms, unit = append(terms, term{c, c.shape(), weight}), stats.GCD(unit, weight)
 		}
 	}
 	for i := range terms {

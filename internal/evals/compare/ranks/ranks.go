@@ -10,6 +10,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"evolve/trials/stats"
 )
 
 // A Case is the ranked runs of one case. The zero Case shows nothing.
@@ -44,7 +46,7 @@ func Rank(baseline, candidate []float64) Case {
 	c.ranks = make([]int, len(scores))
 	for i := 1; i < len(scores); i++ {
 		c.ranks[i] = c.ranks[i-1] + c.ties[i-1] + c.ties[i]
-		c.step = gcd(c.step, c.ranks[i])
+		c.step = stats.GCD(c.step, c.ranks[i])
 	}
 	for i := range c.ranks {
 		c.ranks[i] /= c.step
@@ -54,13 +56,6 @@ func Rank(baseline, candidate []float64) Case {
 		c.sum += c.ranks[at]
 	}
 	return c
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }
 
 // moments returns the mean and variance of the sum, if the arms are alike.
