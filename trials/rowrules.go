@@ -18,9 +18,14 @@ type RowRules struct {
 	Now                 time.Time        // zero under rules 1, which take rows from the future
 	Baseline, Candidate contracts.Digest // of each arm's skill; the baseline's may be unknown
 	Upgrade             bool             // the arms run different models
-	Chose               map[string]bool  // rows that any plan for this skill was made from
-	Used                map[string]bool  // rows recorded for this skill already
+	Chose               RowSet           // rows that any plan for this skill was made from
+	Used                RowSet           // rows recorded for this skill already
 }
+
+// A RowSet reports whether it has the row with this id. The nil RowSet has none.
+type RowSet func(rowID string) bool
+
+func (set RowSet) has(rowID string) bool { return set != nil && set(rowID) }
 
 // CheckRow refuses a row that is not a new run of the arm's own skill.
 func (g RowRules) CheckRow(testID string, arm Arm, r Row) *fault.Error {
@@ -30,10 +35,10 @@ func (g RowRules) CheckRow(testID string, arm Arm, r Row) *fault.Error {
 		own, other = other, own
 	}
 	switch {
-	case g.Chose[r.ID]:
+	case g.Chose.has(r.ID):
 		return fault.Refuse("rows-chose-cases", "this %s row of case %s helped to choose the plan's cases, so it is older than the plan", arm, testID).
 			WithHint("use runs made after the plan\n" + nameTheRun)
-	case g.Used[r.ID]:
+	case g.Used.has(r.ID):
 		return fault.Refuse("rows-reused", "this %s row of case %s has been counted before", arm, testID).
 			WithHint("each run counts once, in one phase of one test\n" + nameTheRun)
 	case r.Cached:

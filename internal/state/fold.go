@@ -56,6 +56,9 @@ func (s *State) FindingOf(c Candidate, p Plan) trials.Finding {
 	if !p.Ready() || p.Entry.Rules == 1 {
 		return ""
 	}
+	if p.Sequential && p.Decision.Seq > s.lastActive(p) { // which spares reading the results
+		return p.Decision.Outcome.Basis.Finding
+	}
 	return s.foldOf(c, p).progress.Finding()
 }
 
@@ -68,13 +71,14 @@ func (s *State) lastActive(p Plan) int64 {
 }
 
 // Intake returns what rows offered at this time for a plan are held
-// against: the plan, and every row that has served its skill in any run.
+// against: the plan, and every row that has served its skill in any run. It is good
+// only while the State is.
 func (s *State) Intake(c Candidate, p Plan, now time.Time) trials.Intake {
 	if !p.Ready() {
 		return trials.Intake{}
 	}
-	f, h, rules := s.foldOf(c, p), s.historyOf(c.Skill), c.rowRules(p)
-	rules.Chose, rules.Used = h.chose, h.used
+	f, rules := s.foldOf(c, p), c.rowRules(p)
+	rules.Chose, rules.Used = s.choosingRows(c.Skill).has, s.usedRows(c.Skill).has
 	if c.Run.Rules > 1 {
 		rules.Now = now
 	}

@@ -8,72 +8,85 @@ import (
 	"evolve/trials/seqplan"
 )
 
-// A skillHistory is what all the plans and measurements of one skill, in any run,
-// have left behind. Each entry is folded in once, when it is first needed.
-type skillHistory struct {
-	folded    int             // entries
-	chose     map[string]bool // rows that plans were made from
-	used      map[string]bool // rows that were recorded
-	met       trials.CaseSet
-	baselines map[string]knownScores // by version
-}
+// What a skill's plans and measurements, in any run, leave behind for later tests. Each
+// part is kept where a question about it reads no more of the past than it must.
 
-// skillStream names the topic that holds the plans and measurements of a run's skill.
-func (s *State) skillStream(run string) string {
+// skillOf returns the skill that a run is about.
+func (s *State) skillOf(run string) string {
 	contract, _ := Init.last(s, run)
-	return "skill/" + contract.Request.Skill
+	return contract.Request.Skill
 }
 
-func (s *State) historyOf(skill string) *skillHistory {
-	h := s.skills[skill]
-	if h == nil {
-		h = &skillHistory{chose: map[string]bool{}, used: map[string]bool{}, baselines: map[string]knownScores{}}
-		s.skills[skill] = h
-	}
-	for record := range s.stream("skill/"+skill, h.folded) {
-		if plan, ok := frozenPlanOf(record); ok {
-			h.addPlan(plan)
-		} else if r, ok := record.(MeasurementRecord); ok {
-			run, _ := Init.last(s, r.Run)
-			h.addMeasurement(run.Request, r.Request)
+// skillStream names the topic that holds a skill's plans.
+func skillStream(skill string) string { return "skill/" + skill }
+
+// A rowSet is the rows that have served a skill in one way. They are keys in the index.
+type rowSet struct {
+	state *State
+	name  string
+}
+
+// choosingRows are those that plans were made from, and usedRows those that were recorded.
+func (s *State) choosingRows(skill string) rowSet { return rowSet{s, "chose/" + skill} }
+func (s *State) usedRows(skill string) rowSet     { return rowSet{s, "used/" + skill} }
+
+func (r rowSet) key(rowID string) Key { return keyOf([]byte(r.name + " " + rowID)) }
+
+func (r rowSet) has(rowID string) bool {
+	_, found, err := r.state.index.Lookup(r.key(rowID))
+	return r.state.ok(err) && found
+}
+
+func (r rowSet) add(rowIDs ...string) {
+	for _, id := range rowIDs {
+		if !r.has(id) {
+			r.state.index.Insert(r.key(id), 0)
 		}
-		h.folded++
 	}
-	return h
 }
 
-func (h *skillHistory) addPlan(plan frozenPlan) {
-	for _, c := range plan.source() {
-		h.met.Add(c.Test)
-		for _, row := range c.Rows {
-			h.chose[row] = true
+// noteRows files the rows of a record, if it is a plan or a measurement.
+func (s *State) noteRows(record any) {
+	if plan, ok := frozenPlanOf(record); ok {
+		chose := s.choosingRows(s.skillOf(plan.stamp().Run))
+		for _, c := range plan.source() {
+			chose.add(c.Rows...)
+		}
+	} else if r, ok := record.(MeasurementRecord); ok {
+		used := s.usedRows(s.skillOf(r.Run))
+		for _, pair := range r.Request.Pairs {
+			used.add(pair.Baseline.ID, pair.Candidate.ID)
 		}
 	}
-}
-
-func (h *skillHistory) addMeasurement(contract contracts.Contract, m trials.Measurement) {
-	for _, pair := range m.Pairs {
-		h.used[pair.Baseline.ID], h.used[pair.Candidate.ID] = true, true
-	}
-	h.baseline(contract).add(m)
 }
 
 // knownScores is how one version of a skill has scored as the baseline of tests.
-type knownScores map[caseKey]seqplan.Known
-
-func (h *skillHistory) baseline(contract contracts.Contract) knownScores {
-	version := versionOf(contract)
-	if h.baselines[version] == nil {
-		h.baselines[version] = knownScores{}
-	}
-	return h.baselines[version]
+type knownScores struct {
+	folded int // entries
+	byCase map[caseKey]seqplan.Known
 }
 
-func (known knownScores) add(m trials.Measurement) {
+// baselineScores returns the known scores of the version that a run tests against.
+func (s *State) baselineScores(contract contracts.Contract) map[caseKey]seqplan.Known {
+	version := versionOf(contract)
+	known := s.known[version]
+	if known == nil {
+		known = &knownScores{byCase: map[caseKey]seqplan.Known{}}
+		s.known[version] = known
+	}
+	for record := range s.stream(testsStream(version), known.folded) {
+		r, _ := record.(MeasurementRecord)
+		known.add(r.Request)
+		known.folded++
+	}
+	return known.byCase
+}
+
+func (known *knownScores) add(m trials.Measurement) {
 	for _, pair := range m.Pairs {
 		if row := pair.Baseline; row.Value != nil {
 			for _, key := range slices.Compact([]caseKey{{pair.TestID, ""}, {pair.TestID, row.Case}}) {
-				known[key] = known[key].With(seqplan.Known{Runs: 1, Mean: *row.Value})
+				known.byCase[key] = known.byCase[key].With(seqplan.Known{Runs: 1, Mean: *row.Value})
 			}
 		}
 	}
@@ -82,9 +95,18 @@ func (known knownScores) add(m trials.Measurement) {
 // scopeOf says whether the ledger may have met any of a reviewer's tests before.
 // A receipt need not name its case, so one receipt may have been of any of them.
 func (s *State) scopeOf(skill string, tests []trials.Test) trials.Scope {
-	receipts := slices.ContainsFunc(s.RunsOf(skill), func(run Run) bool { return run.Receipts > 0 })
-	if receipts || slices.ContainsFunc(tests, s.historyOf(skill).met.Has) {
+	if slices.ContainsFunc(s.RunsOf(skill), func(run Run) bool { return run.Receipts > 0 }) {
 		return trials.Seen
+	}
+	var asked trials.CaseSet
+	for _, t := range tests {
+		asked.Add(t)
+	}
+	for record := range s.stream(skillStream(skill), 0) {
+		plan, _ := frozenPlanOf(record)
+		if slices.ContainsFunc(plan.source(), func(c trials.BaselineCase) bool { return asked.Has(c.Test) }) {
+			return trials.Seen
+		}
 	}
 	return trials.Unseen
 }

@@ -23,7 +23,7 @@ import (
 	"evolve/schemas"
 )
 
-// An Index finds entries by topic, and remembers which receipts were seen.
+// An Index finds entries by topic, and remembers which receipts and rows were seen.
 type Index interface {
 	Topic(name string) (Topic, error)
 	SetTopic(name string, t Topic)
@@ -56,9 +56,9 @@ type State struct {
 	index   Index
 	log     Log
 	err     error
-	records map[int64]any   // decoded entries, by sequence number
-	folds   map[int64]*fold // of plans, by their first entry
-	skills  map[string]*skillHistory
+	records map[int64]any           // decoded entries, by sequence number
+	folds   map[int64]*fold         // of plans, by their first entry
+	known   map[string]*knownScores // by version
 	pools   pools
 	gate    *gate // of the run that last took a receipt
 }
@@ -66,7 +66,7 @@ type State struct {
 // New returns the state that index and log describe.
 func New(index Index, log Log) *State {
 	return &State{
-		index: index, log: log, records: map[int64]any{}, folds: map[int64]*fold{}, skills: map[string]*skillHistory{}, pools: newPools(),
+		index: index, log: log, records: map[int64]any{}, folds: map[int64]*fold{}, known: map[string]*knownScores{}, pools: newPools(),
 	}
 }
 
@@ -159,6 +159,7 @@ func (s *State) Apply(e *ledger.Entry) error {
 	for _, name := range topics {
 		s.index.SetTopic(name, Topic{Refs: append(s.topic(name).Refs, e.Ref)})
 	}
+	s.noteRows(s.records[e.Seq])
 	s.gate = nil
 	return s.err
 }

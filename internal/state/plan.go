@@ -56,9 +56,9 @@ func planKey(run, candidateID, planID string) string {
 	return candidateKey(run, candidateID) + "/" + planID
 }
 
-// planStreams files a plan with its candidate's others, and in its skill's history.
+// planStreams files a plan with its candidate's others, and with its skill's.
 func planStreams(s *State, run, candidateID string) []string {
-	return []string{"plans/" + candidateKey(run, candidateID), s.skillStream(run)}
+	return []string{"plans/" + candidateKey(run, candidateID), skillStream(s.skillOf(run))}
 }
 
 func (s *State) plansOf(c Candidate) (plans []Plan) {

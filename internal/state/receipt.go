@@ -15,9 +15,14 @@ import (
 // ReceiptKind is the kind of a receipt's entry, whose payload is the receipt itself.
 const ReceiptKind = "receipt"
 
-// A Key is 96 bits of the SHA-256 of something that may occur once in a run: an
-// evidence id or an artifact digest.
+// A Key is 96 bits of the SHA-256 of something that may occur only once: an evidence
+// id or an artifact digest in a run, or a row of results for a skill.
 type Key [12]byte
+
+func keyOf(name []byte) Key {
+	sum := sha256.Sum256(name)
+	return Key(sum[:len(Key{})])
+}
 
 // A Receipt is a valid receipt for one run, ready to be judged. Making one needs
 // no State, so any number can be made in parallel.
@@ -94,8 +99,7 @@ func (r *Receipt) set(run string, canonical []byte, at *schemas.Spans) {
 	var space [256]byte
 	prefix := append(append(space[:0], run...), ' ')
 	for i, name := range [...][]byte{r.EvidenceID, l.artifact.Of(canonical, at)} {
-		sum := sha256.Sum256(append(prefix, name...))
-		r.keys[i] = Key(sum[:len(Key{})])
+		r.keys[i] = keyOf(append(prefix, name...))
 	}
 	content := xxhash.Sum64(canonical)
 	r.content = [2]uint32{uint32(content), uint32(content >> 32)}

@@ -33,7 +33,7 @@ var Measure = Kind[trials.Measurement, Recorded]{
 	keys: func(r MeasurementRecord) []string { return []string{resultKey(r.Run, r.Request.ID)} },
 	streams: func(s *State, r MeasurementRecord) []string {
 		run, _ := Init.last(s, r.Run)
-		return []string{resultsStream(planKey(r.Run, r.Request.CandidateID, r.Outcome.PlanID)), s.skillStream(r.Run), testsStream(versionOf(run.Request))}
+		return []string{resultsStream(planKey(r.Run, r.Request.CandidateID, r.Outcome.PlanID)), testsStream(versionOf(run.Request))}
 	},
 }
 

@@ -80,10 +80,10 @@ type past struct {
 func (s *State) pastOf(c Candidate) past {
 	p := past{state: s, candidate: c, attempts: s.Attempts(c.Skill)}
 	for _, a := range p.attempts {
-		f := s.foldOf(a.Candidate, a.Plan)
-		if a.Sequential && f.progress.Finding() != trials.Worse {
+		if a.Sequential && s.FindingOf(a.Candidate, a.Plan) != trials.Worse {
 			continue
 		}
+		f := s.foldOf(a.Candidate, a.Plan)
 		for _, veto := range f.progress.Decide(trials.Outside{}).Vetoes {
 			if t, isCase := f.tests[veto.Subject]; isCase {
 				p.broken.Add(t)
@@ -102,7 +102,7 @@ func (p past) Attempts(goal trials.Goal, independent bool) int {
 func (p past) Broke(t trials.Test) bool { return p.broken.Has(t) }
 
 func (p past) Known(t trials.Test) seqplan.Known {
-	return p.state.historyOf(p.candidate.Skill).baseline(p.candidate.Run.Contract)[caseKey{t.ID, t.Case}]
+	return p.state.baselineScores(p.candidate.Run.Contract)[caseKey{t.ID, t.Case}]
 }
 
 func (p past) Scope(tests []trials.Test) trials.Scope {

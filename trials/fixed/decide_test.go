@@ -186,8 +186,8 @@ func TestRowsThatAreRefused(t *testing.T) {
 		code  string
 		spoil func(*bench, *trials.MeasuredPair)
 	}{
-		"chose the cases": {"rows-chose-cases", func(b *bench, p *trials.MeasuredPair) { b.rules.Chose[p.Baseline.ID] = true }},
-		"used before":     {"rows-reused", func(b *bench, p *trials.MeasuredPair) { b.rules.Used[p.Candidate.ID] = true }},
+		"chose the cases": {"rows-chose-cases", func(b *bench, p *trials.MeasuredPair) { b.rules.Chose = onlyRow(p.Baseline.ID) }},
+		"used before":     {"rows-reused", func(b *bench, p *trials.MeasuredPair) { b.rules.Used = onlyRow(p.Candidate.ID) }},
 		"on both arms":    {"rows-reused", func(_ *bench, p *trials.MeasuredPair) { p.Candidate.ID = p.Baseline.ID }},
 		"cached":          {"rows-cached", func(_ *bench, p *trials.MeasuredPair) { p.Candidate.Cached = true }},
 		"before the plan": {"rows-predate-plan", func(_ *bench, p *trials.MeasuredPair) { p.Baseline.Time = planTime.Add(-time.Second) }},

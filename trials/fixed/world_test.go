@@ -57,7 +57,7 @@ type bench struct {
 func start(t *testing.T, repeats int) *bench { return startAfter(t, repeats, Past{}) }
 
 func startAfter(t *testing.T, repeats int, past Past) *bench {
-	rules := trials.RowRules{PlannedAt: planTime, Baseline: oldSkill, Candidate: newSkill, Chose: map[string]bool{}, Used: map[string]bool{}}
+	rules := trials.RowRules{PlannedAt: planTime, Baseline: oldSkill, Candidate: newSkill}
 	frozen := plan(t, PlanRequest{Catalog: catalog(5, 3, 5), Repeats: repeats, Cases: 5}, past)
 	return &bench{T: t, Progress: NewProgress(frozen, rules), rules: rules}
 }
@@ -176,3 +176,5 @@ const (
 	regressed    = "REJECTED " + trials.AttributableRegression
 	notPreserved = "REJECTED " + trials.PreservationRegression
 )
+
+func onlyRow(id string) trials.RowSet { return func(other string) bool { return other == id } }

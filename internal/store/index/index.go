@@ -47,7 +47,7 @@ type root struct {
 }
 
 // format changes whenever the layout or the topics do; other files are rebuilt.
-const format = 2
+const format = 3
 
 // New returns an empty index.
 func New() *Index { return &Index{root: root{Format: format}, recent: newTable(1024)} }
