@@ -64,6 +64,9 @@ type sample struct {
 	p50, p99             float64 // of one request, in seconds
 }
 
+// work returns the processor time or, for a request to a daemon, the time until its reply.
+func (s sample) work() float64 { return cmp.Or(s.cpu, s.seconds) }
+
 func median(samples []sample) (m sample) {
 	middle := func(of func(sample) float64) float64 {
 		var values []float64
@@ -98,7 +101,7 @@ func (b *bench) start(line string) process {
 	name := slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") })
 	cmd := exec.CommandContext(b.ctx, filepath.Join(b.bin, words[name]), words[name+1:]...)
 	// Nothing that forgets --state-root may reach the user's own ledger.
-	cmd.Dir, cmd.Env = b.dir, slices.Concat(os.Environ(), []string{"EVOLVE_STATE_ROOT=" + b.path("store")}, words[:name])
+	cmd.Dir, cmd.Env = b.dir, slices.Concat(os.Environ(), []string{"EVOLVE_STATE_ROOT=" + b.path("store"), "EVOLVE_CACHE_DIR=" + b.path("cache")}, words[:name])
 	for i, word := range cmd.Args {
 		if root, ok := strings.CutPrefix(word, "--state-root="); ok {
 			cmd.Args[i] = "--state-root=" + b.path(root)
@@ -155,16 +158,19 @@ func (b *bench) read(name string) []byte {
 
 // A reply has the members of any program's JSON that the benchmarks read.
 type reply struct {
-	Decision string         `json:"decision"`
-	Entries  int            `json:"entries"`
-	Ingested int            `json:"ingested"`
-	Rows     int            `json:"rows"`
-	Wins     int            `json:"wins"`
-	Receipts int            `json:"evidence_count"`
-	Kinds    map[string]int `json:"kinds"`
-	Seconds  float64        `json:"seconds"`
-	P50      float64        `json:"p50_seconds"`
-	P99      float64        `json:"p99_seconds"`
+	Decision  string         `json:"decision"`
+	Run       string         `json:"run_id"`
+	Candidate string         `json:"candidate_id"`
+	Runs      int            `json:"runs"`
+	Entries   int            `json:"entries"`
+	Ingested  int            `json:"ingested"`
+	Rows      int            `json:"rows"`
+	Wins      int            `json:"wins"`
+	Receipts  int            `json:"evidence_count"`
+	Kinds     map[string]int `json:"kinds"`
+	Seconds   float64        `json:"seconds"`
+	P50       float64        `json:"p50_seconds"`
+	P99       float64        `json:"p99_seconds"`
 }
 
 // decode reads the JSON in a file.

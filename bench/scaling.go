@@ -48,13 +48,13 @@ func (b *bench) scale() {
 		}
 		for _, command := range small.commands {
 			from, to := median(small.samples[command]), median(large.samples[command])
-			time, memory := to.cpu/from.cpu, to.memory/from.memory
+			time, memory := to.work()/from.work(), max(to.memory, 1)/max(from.memory, 1)
 			result := "ok"
 			if max(time, memory) > tooFast {
 				result = "**too fast**"
 			}
 			b.print("`"+command+"`", count(usual)+" "+r.job.unit, spent(from), spent(to),
-				duration(from.cpu)+" to "+duration(to.cpu)+", "+ratio(time), ratio(memory), result)
+				duration(from.work())+" to "+duration(to.work())+", "+ratio(time), ratio(memory), result)
 		}
 	}
 }

@@ -10,6 +10,15 @@ import (
 )
 
 var scenes = []row[scene]{
+	{name: "test", job: scene{8, "cases of a test", func(s *stage, n int) { sequentialTest(s, past{cases: n, batches: 5}) }}},
+	{name: "batches", job: scene{15, "rounds of 8 cases", func(s *stage, n int) { sequentialTest(s, past{cases: 8, batches: n}) }}},
+	{name: "edits", job: scene{20, "earlier tests of 240 runs", func(s *stage, n int) { sequentialTest(s, past{cases: 8, batches: 15, edits: n}) }}},
+	{name: "noisy", job: scene{40, "noisy cases, 5 repeats", func(s *stage, n int) { noisy(s, n, 5) }}},
+	{name: "repeats", job: scene{10, "repeats of 8 noisy cases", func(s *stage, n int) { noisy(s, 8, n) }}},
+	{name: "versions", job: scene{10, "versions of 20 cases", func(s *stage, n int) { versions(s, n, 20) }}},
+	{name: "suite", job: scene{40, "cases in 5 versions", func(s *stage, n int) { versions(s, 5, n) }}},
+	{name: "try", job: scene{8, "cases of a try", func(s *stage, n int) { try(s, past{cases: n}) }}},
+	{name: "retry", job: scene{20, "earlier tests of 240 runs", func(s *stage, n int) { try(s, past{cases: 8, batches: 15, edits: n}) }}},
 	{name: "results", job: scene{1000, "cases", results}},
 	{name: "transcripts", job: scene{100, "transcripts", func(s *stage, n int) { transcripts(s, n, 50) }}},
 	{name: "turns", job: scene{2000, "turns of a transcript", func(s *stage, n int) { transcripts(s, 1, n) }}},

@@ -75,4 +75,9 @@ func verdict(met bool) string {
 	return "**missed**"
 }
 
-func spent(s sample) string { return duration(s.seconds) + ", " + megabytes(s.memory) }
+func spent(s sample) string {
+	if s.memory == 0 {
+		return duration(s.seconds)
+	}
+	return duration(s.seconds) + ", " + megabytes(s.memory)
+}

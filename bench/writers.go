@@ -3,12 +3,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"os"
-	"path/filepath"
-	"syscall"
-	"time"
 
 	"evolve/internal/daemon/load"
 )
@@ -35,26 +30,12 @@ func (b *bench) writersRow() {
 func (b *bench) serve(store string) sample {
 	story := b.story(store, theSkill)
 	story.open()
-	short, err := os.MkdirTemp("", "evolve-") // a socket's path must be short
-	b.check(err)
-	if err != nil {
-		return sample{}
-	}
-	defer os.RemoveAll(short)
-	socket := filepath.Join(short, "sock")
-	daemon := b.start("evolve serve --state-root=" + store + " --socket " + socket)
-	if daemon.Cmd == nil {
-		return sample{}
-	}
-	ctx, cancel := context.WithTimeout(b.ctx, 2*time.Minute)
-	defer cancel()
-	for ctx.Err() == nil && !bytes.Contains(b.read("stdout"), []byte(socket)) {
-		time.Sleep(5 * time.Millisecond)
-	}
-	result, err := load.Load{Socket: socket, Run: story.runID(), Writers: writers, Requests: b.requests, Receipt: b.receipts.Append}.Send(ctx)
-	_ = daemon.Process.Signal(syscall.SIGTERM) // if it has died, wait says why
-	s := b.wait(daemon)
-	b.check(err)
+	var result load.Timing
+	s := b.withDaemon(store, func(ctx context.Context, socket string) {
+		var err error
+		result, err = load.Load{Socket: socket, Run: story.runID(), Writers: writers, Requests: b.requests, Receipt: b.receipts.Append}.Send(ctx)
+		b.check(err)
+	})
 	s.seconds, s.p50, s.p99 = result.Elapsed.Seconds(), result.P50.Seconds(), result.P99.Seconds()
 	return s
 }
