@@ -1,6 +1,7 @@
 // Package git asks the user's own git program about a repository.
 //
-// It never fetches. Where a clone lacks a commit, the error says what to fetch.
+// Only RemoteBranch, FetchBase and OriginsDefault reach origin. Elsewhere, if a clone
+// lacks a commit, the error says what to fetch.
 package git
 
 import (
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"evolve/contracts/fault"
 	"evolve/internal/text/plain"
@@ -49,6 +51,7 @@ type call struct {
 func (r *Repo) run(ctx context.Context, c call, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", r.Root}, args...)...)
 	cmd.Env, cmd.Stdin = c.env, strings.NewReader(c.stdin)
+	cmd.WaitDelay = 5 * time.Second // ssh and credential helpers can outlive git, with its pipes
 	out, err := cmd.Output()
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -57,7 +60,7 @@ func (r *Repo) run(ctx context.Context, c call, args ...string) (string, error) 
 	case ran:
 		reason := cmp.Or(strings.TrimSpace(string(exit.Stderr)), exit.Error())
 		return "", fault.New(fault.System, "git-failed", "git %s: %s", args[0], reason)
-	case err != nil:
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return "", fault.New(fault.System, "git-missing", "%w", err).WithHint("install git, or put it on the PATH")
 	}
 	return string(out), nil
