@@ -22,6 +22,10 @@ func (t *Test) takeVersions(ctx context.Context, from *source) (changed []part, 
 		return len(changed) > 0, err
 	}
 	switch {
+	case t.Base != nil && from.repo != nil:
+		then := *from
+		then.name = t.Base.Path
+		t.Baseline, err = then.at(ctx, t.Base.Commit, t.Base.Name)
 	case t.Against != "":
 		t.Baseline, err = from.named(ctx, t.Against)
 	case t.BaselineModel != "":

@@ -100,7 +100,7 @@ func (c *commandRun) start(ctx context.Context) error {
 		return err
 	}
 	c.watch(c.progress(1))
-	if err := first.call(ctx, c.Runner.Arms[0]); err != nil {
+	if err := c.inSlot(ctx, func() error { return first.call(ctx, c.Runner.Arms[0]) }); err != nil {
 		return err
 	}
 	cases, err := c.knownCases(ctx)
@@ -133,7 +133,7 @@ func (c *commandRun) finish(ctx context.Context, b batch, resumed bool) error {
 	for _, i := range rand.Perm(2) {
 		arm := c.Runner.Arms[i]
 		c.watch(c.progress(1))
-		if err := b.call(ctx, arm); err != nil {
+		if err := c.inSlot(ctx, func() error { return b.call(ctx, arm) }); err != nil {
 			return err
 		}
 		rows[i], faults[i] = b.rows(ctx, arm)

@@ -17,14 +17,14 @@ import (
 // are in, else the repository's only one, else the only one that was edited.
 func findSkill(ctx context.Context) (string, error) {
 	if dir, inside := skill.Around("."); inside {
-		return fromHere(dir), nil
+		return FromHere(dir), nil
 	}
 	const hint = "name the folder that holds %s: evolve-lab try DIR"
 	repo, err := git.Open(ctx, ".")
 	if err != nil {
 		return "", fault.Refuse("not-a-skill", "this folder is neither a skill nor in a git repository").WithHint(hint, skill.File)
 	}
-	all, err := skillsIn(ctx, repo)
+	all, err := SkillsIn(ctx, repo)
 	if err != nil {
 		return "", err
 	}
@@ -36,19 +36,20 @@ func findSkill(ctx context.Context) (string, error) {
 		choices = edited
 	}
 	if len(choices) == 1 {
-		return fromHere(choices[0]), nil
+		return FromHere(choices[0]), nil
 	}
 	const most = 8
 	var names []string
 	for _, dir := range choices[:min(len(choices), most)] {
-		names = append(names, plain.Quote(fromHere(dir)))
+		names = append(names, plain.Quote(FromHere(dir)))
 	}
 	return "", fault.Refuse("ambiguous-skill", "any of %d skills could be meant, such as %s", len(choices), strings.Join(names, ", ")).
 		WithHint("name one: evolve-lab try %s", names[0])
 }
 
-// skillsIn leaves out skills that lie in another, as its examples and test inputs do.
-func skillsIn(ctx context.Context, repo *git.Repo) (dirs []string, err error) {
+// SkillsIn returns the folders of a working tree's skills. It leaves out those that lie
+// in another, as its examples and test inputs do.
+func SkillsIn(ctx context.Context, repo *git.Repo) (dirs []string, err error) {
 	definitions, err := repo.Named(ctx, skill.File)
 	for _, name := range definitions {
 		path := filepath.Join(repo.Root, filepath.FromSlash(name))
@@ -77,8 +78,8 @@ func editedAmong(ctx context.Context, repo *git.Repo, dirs []string) (edited []s
 	return edited
 }
 
-// fromHere returns the short way to name an absolute path.
-func fromHere(path string) string {
+// FromHere returns the short way to name an absolute path.
+func FromHere(path string) string {
 	if relative, err := filepath.Rel(skill.Resolve("."), path); err == nil {
 		return relative
 	}

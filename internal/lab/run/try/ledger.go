@@ -15,9 +15,10 @@ import (
 	"evolve/trials"
 )
 
-// A ledger is one test's side of the store. Each method borrows it once.
+// A ledger is one test's side of the store. Each request borrows it once.
 type ledger struct {
 	lend   service.Lender
+	later  service.Lender // or nil
 	by     contracts.Actor
 	budget trials.Budget
 	target service.Target
@@ -47,11 +48,28 @@ func bounded(b trials.Budget, planned, runs int) trials.Budget {
 
 // record adds runs to the test, and returns where it then stands.
 func (l *ledger) record(baseline, candidate evals.List) (trials.Assessment, error) {
+	return l.recordWith(l.lend, baseline, candidate)
+}
+
+// recordSoon is record by way of the deferring lender, if there is one. Only the
+// ledger itself may say that the test is over.
+func (l *ledger) recordSoon(baseline, candidate evals.List) (trials.Assessment, error) {
+	if l.later == nil {
+		return l.record(baseline, candidate)
+	}
+	a, err := l.recordWith(l.later, baseline, candidate)
+	if err != nil || len(a.Owed) > 0 {
+		return a, err
+	}
+	return service.Ask(l.lend, l.standing)
+}
+
+func (l *ledger) recordWith(lend service.Lender, baseline, candidate evals.List) (trials.Assessment, error) {
 	offer := evidence.Offer{
 		By: l.by, MadeByLab: true,
 		Baseline: evals.Arm{Rows: baseline, Name: run.Baseline}, Candidate: evals.Arm{Rows: candidate, Name: run.Candidate},
 	}
-	return service.Ask(l.lend, func(s service.Session) (trials.Assessment, error) {
+	return service.Ask(lend, func(s service.Session) (trials.Assessment, error) {
 		if err := l.checkCurrent(s); err != nil {
 			return trials.Assessment{}, err
 		}

@@ -138,5 +138,5 @@ func (t *Test) outcomesOf(p pair) (both [2]run.Outcome, done bool) {
 // A pair is one run of a case on each arm.
 type pair struct {
 	id     string // of the case, as stored
-	repeat int
+	repeat int    // among the journal's pairs of that case
 }

@@ -24,7 +24,8 @@ type pool struct {
 	watch  func(Progress)
 
 	course
-	recorded  map[string]int // pairs, by case
+	recorded  map[string]int // pairs of our journal, by case
+	foreign   map[string]int // pairs that other jobs have recorded for the same test, by case
 	begun     map[pair]int   // and not yet recorded, each with its number from 1
 	latest    int            // the number of the pair begun last
 	second    []run.Trial    // the other arm of the pair begun last, if it has yet to start
@@ -47,7 +48,9 @@ func (p *pool) run(ctx context.Context) (err error) {
 	for _, o := range p.journal.Outcomes() {
 		p.count(o)
 	}
-	p.take(ctx, p.standing)
+	if err := p.recordEarlier(ctx); err != nil {
+		return err
+	}
 	for {
 		if err == nil && ctx.Err() == nil {
 			p.record(ctx)
@@ -68,7 +71,10 @@ func (p *pool) run(ctx context.Context) (err error) {
 // take notes where the ledger says that the test stands. At a finding, the runs
 // that are under way are stopped rather than paid for.
 func (p *pool) take(ctx context.Context, a trials.Assessment) {
-	p.standing, p.recorded = a, pairCounts(a)
+	p.standing, p.foreign = a, pairCounts(a)
+	for id, own := range p.recorded {
+		p.foreign[id] -= own
+	}
 	for begun := range p.begun {
 		if begun.repeat <= p.recorded[begun.id] {
 			delete(p.begun, begun)
@@ -108,7 +114,7 @@ func (p *pool) next() (pair, bool) {
 		return pair{}, false
 	}
 	for _, owed := range p.standing.Owed {
-		next := pair{owed.TestID, owed.Repeat}
+		next := pair{owed.TestID, owed.Repeat - p.foreign[owed.TestID]}
 		both := p.trialsOf(next)
 		if p.begun[next] == 0 && !p.running[both[0]] && !p.running[both[1]] {
 			return next, true
@@ -130,7 +136,11 @@ func (p *pool) start(t run.Trial) {
 	p.running[t] = true
 	ctx := p.runs
 	go func() {
-		o, err := p.Runner.Do(ctx, p.journal, t)
+		var o run.Outcome
+		err := p.inSlot(ctx, func() (err error) {
+			o, err = p.Runner.Do(ctx, p.journal, t)
+			return err
+		})
 		p.events <- func() error {
 			delete(p.running, t)
 			if errors.Is(err, context.Canceled) {

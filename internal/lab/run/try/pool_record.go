@@ -3,45 +3,71 @@ package try
 import (
 	"cmp"
 	"context"
+	"maps"
 
 	"evolve/internal/evals"
 	"evolve/internal/lab/run"
 	"evolve/trials"
 )
 
-// record hands the ledger every finished pair that it lacks, those of an
-// interrupted command too, and each case's in order.
+// recordEarlier hands the ledger all the pairs that earlier commands finished. It
+// takes those that it lacks. Its count of pairs cannot say which those are, since
+// another job may have added to the same test.
+func (p *pool) recordEarlier(ctx context.Context) (err error) {
+	p.recorded = map[string]int{}
+	baseline, candidate, counts := p.unrecorded()
+	a := p.standing
+	if len(baseline) > 0 && !a.Finding.Final() {
+		if a, err = p.ledger.recordSoon(baseline, candidate); err != nil {
+			return err
+		}
+	}
+	p.recorded = counts
+	p.take(ctx, a)
+	return nil
+}
+
+// record hands the ledger the pairs that have finished since.
 func (p *pool) record(ctx context.Context) {
 	if p.recording || p.closed || p.standing.Finding.Final() {
 		return
 	}
-	var baseline, candidate evals.List
-	for _, test := range p.standing.Plan.Tests {
-		for repeat := p.recorded[test.ID] + 1; ; repeat++ {
-			both, done := p.outcomesOf(pair{test.ID, repeat})
-			if !done {
-				break
-			}
-			p.reconcileModels(&both[0], &both[1])
-			baseline, candidate = append(baseline, p.Runner.Row(both[0])), append(candidate, p.Runner.Row(both[1]))
-		}
-	}
+	baseline, candidate, counts := p.unrecorded()
 	if len(baseline) == 0 {
 		return
 	}
 	p.recording = true
 	go func() {
-		a, err := p.ledger.record(baseline, candidate)
+		a, err := p.ledger.recordSoon(baseline, candidate)
 		p.events <- func() error {
 			p.recording = false
 			if err != nil {
 				return err
 			}
-			p.closed = pairsIn(a) == pairsIn(p.standing)
+			p.closed, p.recorded = pairsIn(a) == pairsIn(p.standing), counts
+			p.runsBefore += max(0, a.Runs-p.standing.Runs-2*len(baseline)) // another job's
 			p.take(ctx, a)
 			return nil
 		}
 	}()
+}
+
+// unrecorded returns the finished pairs that are next in each case's order, and what
+// recorded will be once the ledger has them.
+func (p *pool) unrecorded() (baseline, candidate evals.List, counts map[string]int) {
+	counts = maps.Clone(p.recorded)
+	for _, test := range p.standing.Plan.Tests {
+		for {
+			both, done := p.outcomesOf(pair{test.ID, counts[test.ID] + 1})
+			if !done {
+				break
+			}
+			counts[test.ID]++
+			p.reconcileModels(&both[0], &both[1])
+			baseline, candidate = append(baseline, p.Runner.Row(both[0])), append(candidate, p.Runner.Row(both[1]))
+		}
+	}
+	return baseline, candidate, counts
 }
 
 // reconcileModels gives a run that ended before it could name its model the other's.

@@ -64,7 +64,7 @@ type Result struct {
 // Run opens the test or continues it, until it has a finding or is out of budget.
 // watch is told of its progress. After an error the same call goes on from there.
 func (t *Test) Run(ctx context.Context, lend service.Lender, watch func(Progress)) (r Result, err error) {
-	l := &ledger{lend: lend, by: t.Terms.Runner, budget: t.budget()}
+	l := &ledger{lend: lend, later: t.Deferring, by: t.Terms.Runner, budget: t.budget()}
 	var c course
 	if t.Command != "" {
 		c, err = t.runCommand(ctx, l, watch)
@@ -81,6 +81,18 @@ func (t *Test) Run(ctx context.Context, lend service.Lender, watch func(Progress
 	}
 	r.Decision, err = l.decide()
 	return r, err
+}
+
+// inSlot makes a run, or a call of the Command, once one of the Slots is free.
+func (t *Test) inSlot(ctx context.Context, work func() error) error {
+	if t.Slots == nil {
+		return work()
+	}
+	if err := t.Slots.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer t.Slots.Release(1)
+	return work()
 }
 
 // A course is how far a test has come, and what that has cost.
@@ -105,6 +117,9 @@ func (t *Test) runAgent(ctx context.Context, l *ledger, watch func(Progress)) (c
 		return course{}, err
 	}
 	p.runsBefore = p.standing.Runs
+	if t.journal != nil { // of an earlier call
+		t.journal.Close()
+	}
 	// The plan's own entry names the journal: no flag leads away from runs that were made for it.
 	if t.journal, err = run.OpenJournal(contracts.DigestOf([]any{l.plan.Digest, l.plan.Plan.Entry.Hash})); err != nil {
 		return course{}, err

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
@@ -21,6 +23,7 @@ import (
 	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
+	"evolve/internal/service"
 	"evolve/trials/seqplan"
 )
 
@@ -28,6 +31,7 @@ import (
 type Options struct {
 	Skill   string // its folder
 	Against string // a commit, a folder or None
+	Base    *Base  // in place of Against
 	Evals   string
 
 	// Terms name cases as the user does, and need not name the Runner.
@@ -45,6 +49,8 @@ type Options struct {
 	MaxRuns int
 	MaxCost float64 // in dollars, over the whole test
 	Resume  bool    // go on after NO_GAIN
+	// Slots, if set, bounds the runs of this test and of others together.
+	Slots *semaphore.Weighted
 }
 
 // A Test is an edit that is ready to be tried. Call Close.
@@ -56,6 +62,9 @@ type Test struct {
 	Warnings            []string
 	// Runner has only its arms and scratch folder if there is a Command.
 	Runner *run.Runner
+	// Deferring may be set if Run's lender is slow. It takes an agent's pairs as they
+	// finish, and must have passed them on before that lender next answers.
+	Deferring service.Lender
 
 	name    string                  // the skill's, in the ledger
 	labels  map[string]string       // of the cases, by their stored ids
@@ -138,6 +147,9 @@ func (t *Test) loadSuite() (err error) {
 	}
 	return err
 }
+
+// Name returns what ledgers call the skill.
+func (t *Test) Name() string { return t.name }
 
 // Label returns what the user calls the case with this stored id.
 func (t *Test) Label(id string) string { return cmp.Or(t.labels[id], id) }

@@ -26,6 +26,13 @@ type Version struct {
 
 var noSkill = Version{Name: "no skill"}
 
+// A Base is a baseline that was found in git.
+type Base struct {
+	Commit string
+	Name   string // for people
+	Path   string // of the skill in that commit, from the root
+}
+
 // A source is a skill's folder, with the repository that it lies in.
 type source struct {
 	dir     string
