@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,6 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/lab/run/sidebyside"
 	"evolve/internal/lab/run/try"
-	"evolve/internal/service"
-	"evolve/internal/store"
 	"evolve/trials"
 )
 
@@ -36,11 +35,15 @@ snapshots, so you may go on editing. Repeat the command to continue an interrupt
   OPEN               the budget ran out first
 
 Words after -- are further arguments for codex or claude, or the program for --harness
-command. --run has a harness of your own, such as promptfoo or pytest, make the runs.`,
+command. --run has a harness of your own, such as promptfoo or pytest, make the runs.
+
+--changed is the gate for a pull request. It checks and tries every skill that differs from
+where the branch began, or only those under SKILL, which is then any folder.`,
 		Example: `  evolve-lab try
   evolve-lab try skills/pdf --goal no-worse --out report
   evolve-lab try --evals evals/triggers.json
   evolve-lab try --baseline-model claude-sonnet-4-5 --model claude-opus-4-5
+  evolve-lab try --changed --goal no-worse --fail-on worse --ledger-branch evolve-ledger --yes
   evolve-lab try --run 'pytest tests --junitxml="$EVOLVE_OUT"'`,
 	}
 	o.register(cmd)
@@ -62,10 +65,24 @@ command. --run has a harness of your own, such as promptfoo or pytest, make the 
 	return cmd
 }
 
-func (o *tryOptions) run(ctx context.Context, env *cli.Env) (err error) {
-	if o.Store, err = store.WritableRoot(env.StateRoot); err != nil {
+func (o *tryOptions) run(ctx context.Context, env *cli.Env) error {
+	if o.summary != "" {
+		if err := checkSummary(o.summary); err != nil {
+			return err
+		}
+	}
+	ledgers, err := o.openLedgers(ctx, env)
+	if err != nil {
 		return err
 	}
+	defer ledgers.Close()
+	if o.changed {
+		return o.runChanged(ctx, env, ledgers)
+	}
+	return o.runOne(ctx, env, ledgers)
+}
+
+func (o *tryOptions) runOne(ctx context.Context, env *cli.Env, ledgers tryLedgers) error {
 	if o.out != "" {
 		if err := sidebyside.Check(o.out); err != nil {
 			return err
@@ -76,42 +93,45 @@ func (o *tryOptions) run(ctx context.Context, env *cli.Env) (err error) {
 		return err
 	}
 	defer test.Close()
-	outlook, err := test.Preview(ctx, service.Lend(ctx, store.Options{Root: o.Store, Mode: store.Read, Notify: env.Notef}, env.Command))
+	outlook, err := ledgers.Preview(ctx, test)
 	if err != nil {
 		return err
 	}
 	if o.dryRun {
 		return printDryRun(env, test, outlook)
 	}
-	if err := o.consent(env, test, outlook); err != nil {
-		return err
+	if !outlook.Over { // or it needs no runs, and no consent
+		if err := o.consent(env, describeTry(test, outlook), outlook.RunsLeft()); err != nil {
+			return err
+		}
 	}
-	status := newTryStatus(env)
-	result, err := test.Run(ctx, lender(ctx, env, o.Store), status.show)
+	status := newTryStatus(env, o.branch == "")
+	result, err := ledgers.Run(ctx, test, status.show)
 	status.clear()
 	if ctx.Err() != nil && err != nil {
-		env.Notef("the finished runs are kept; the same command continues the test")
-		return ctx.Err()
+		return interrupted(ctx, env)
 	} else if err != nil {
 		return err
 	}
-	return o.finish(env, test, result)
+	return o.finish(env, test, result, ledgers.Warnings())
 }
 
-// consent shows what is about to be spent, and asks. A test that is over needs no runs, and no consent.
-func (o *tryOptions) consent(env *cli.Env, test *try.Test, outlook try.Outlook) error {
-	if outlook.Over {
-		return nil
-	}
+func interrupted(ctx context.Context, env *cli.Env) error {
+	env.Notef("the finished runs are kept; the same command continues the test")
+	return ctx.Err()
+}
+
+// consent shows the plan of what is about to be spent, and asks.
+func (o *tryOptions) consent(env *cli.Env, plan string, runs int) error {
 	ask := !o.yes && env.Interactive()
 	if ask || !env.JSON {
-		fmt.Fprintln(env.Stderr, describeTry(test, outlook))
+		fmt.Fprintln(env.Stderr, plan)
 	}
 	switch {
 	case o.yes:
 		return nil
 	case !ask:
-		return fault.Refuse("consent-needed", "this would make up to %d runs, and there is no terminal at which to ask", outlook.RunsLeft()).
+		return fault.Refuse("consent-needed", "this would make up to %d runs, and there is no terminal at which to ask", runs).
 			WithHint("add --yes to go ahead, or --dry-run to see the plan alone")
 	}
 	fmt.Fprint(env.Stderr, "Start? [y/N] ")
@@ -126,19 +146,19 @@ func (o *tryOptions) consent(env *cli.Env, test *try.Test, outlook try.Outlook) 
 	return nil
 }
 
-func (o *tryOptions) finish(env *cli.Env, test *try.Test, result try.Result) error {
-	var outErr error
-	if o.out != "" {
-		outErr = sidebyside.Write(o.out, test, result)
-	}
-	if err := o.print(env, test, result); err != nil {
+func (o *tryOptions) finish(env *cli.Env, test *try.Test, result try.Result, warnings []string) error {
+	edit := test.Explain(result)
+	edit.Warnings = append(edit.Warnings, warnings...)
+	outErr := cmp.Or(writeReport(o.out, test, result), writeSummary(o.summary, edit.Document()))
+	if err := cmp.Or(o.print(env, test, result, edit), outErr); err != nil {
 		return err
 	}
-	switch {
-	case outErr != nil:
-		return fault.From(outErr).WithHint("the runs are kept: repeat the command with another --out")
-	case result.Finding == trials.Worse, o.failOn != "worse" && !result.Finding.Good():
+	if o.fails(result.Finding) {
 		return cli.Silent(fault.Negative)
 	}
 	return nil
+}
+
+func (o *tryOptions) fails(finding trials.Finding) bool {
+	return finding == trials.Worse || o.failOn != "worse" && !finding.Good()
 }

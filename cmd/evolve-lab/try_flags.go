@@ -24,7 +24,8 @@ type tryOptions struct {
 	goal, margin, by, proposer string
 	access, timeout            string
 	out, failOn                string
-	yes, dryRun                bool
+	branch, keyFile, summary   string
+	yes, dryRun, changed       bool
 	given                      *pflag.FlagSet
 }
 
@@ -60,6 +61,14 @@ func (o *tryOptions) register(cmd *cobra.Command) {
 	flags.StringVar(&o.by, "by", "", "who makes the runs, as `ACTOR@LINEAGE` (default: you, or the CI service)")
 	flags.StringVar(&o.proposer, "proposer", "", "who made the edit, as `ACTOR@LINEAGE` (default: whoever first tried it; in CI, the commit's author)")
 
+	flags.BoolVar(&o.changed, "changed", false, "check and try every skill that the branch has changed; --jobs, --max-runs and --max-cost are for them all")
+	flags.StringVar(&o.summary, "summary", "", "also write the outcome to this `file`, as Markdown that fits a pull request's comment")
+	flags.StringVar(&o.branch, "ledger-branch", "", "keep each skill's ledger on origin's `branch` of this name, which many jobs may share")
+	flags.StringVar(&o.keyFile, "signing-key", "", "sign each push to that branch with the key in this `file` (default: the key in $"+keyVariable+", if any)")
+
+	for _, ofOneSkill := range []string{"evals", "must-keep", "baseline-model"} {
+		cmd.MarkFlagsMutuallyExclusive("changed", ofOneSkill)
+	}
 	cmd.MarkFlagsMutuallyExclusive("judge", "judge-run")
 	cmd.MarkFlagsMutuallyExclusive("judge-model", "judge-run")
 	for _, agentOnly := range []string{"harness", "access", "env", "judge", "judge-model", "judge-run"} {
@@ -116,6 +125,12 @@ func (o *tryOptions) check(flags *pflag.FlagSet) error {
 		return cli.Usage("--baseline-model needs --model to name the other model, which is put to the test")
 	case flags.Changed("run") && (strings.TrimSpace(o.Command) == "" || len(o.Agent.Extra) > 0):
 		return cli.Usage("--run takes the whole command, in one pair of quotes")
+	case flags.Changed("ledger-branch") && o.branch == "":
+		return cli.Usage("--ledger-branch needs a name, such as evolve-ledger")
+	case o.branch != "" && flags.Changed("state-root"):
+		return cli.Usage("--ledger-branch and --state-root name two places for the ledger")
+	case o.keyFile != "" && o.branch == "":
+		return cli.Usage("--signing-key signs what is pushed, and needs --ledger-branch")
 	}
 	return nil
 }

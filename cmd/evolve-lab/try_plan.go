@@ -155,9 +155,13 @@ func printDryRun(env *cli.Env, t *try.Test, o try.Outlook) error {
 		env.Printf("%s\nNothing was run or recorded.\n", describeTry(t, o))
 		return nil
 	}
-	return env.PrintJSON(dryRunJSON{
+	return env.PrintJSON(newDryRunJSON(t, o))
+}
+
+func newDryRunJSON(t *try.Test, o try.Outlook) dryRunJSON {
+	return dryRunJSON{
 		Status: "DRY_RUN", Skill: t.Title, Against: t.Baseline.Name, Baseline: t.Runner.Arms[0].Digest(), Candidate: t.Candidate.Digest,
 		Goal: t.Goal, By: t.Terms.Runner, Proposer: t.Proposer, Cases: o.Cases, Attempt: o.Attempt,
 		Runs: o.Runs, MaxRuns: o.Budget, Forecast: o.Forecast, Price: o.Price, Warnings: t.Warnings,
-	})
+	}
 }

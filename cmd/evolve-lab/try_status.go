@@ -16,12 +16,19 @@ import (
 // a terminal, and in a log as a line every round or so.
 type tryStatus struct {
 	env    *cli.Env
+	line   func(try.Progress) string
 	redraw bool
 	logged int // the runs at the latest line
 }
 
-func newTryStatus(env *cli.Env) *tryStatus {
-	return &tryStatus{env: env, redraw: terminal.Is(env.Stderr)}
+// newTryStatus may be told to count the runs alone. Results that are not yet pushed
+// must not be shown, or a job could be killed to be rid of them.
+func newTryStatus(env *cli.Env, withEvidence bool) *tryStatus {
+	s := &tryStatus{env: env, line: statusLine, redraw: terminal.Is(env.Stderr)}
+	if !withEvidence {
+		s.line = func(p try.Progress) string { return plain.Count(p.Runs, "run") + " so far" }
+	}
+	return s
 }
 
 // eraseLine also turns wrapping off, so that a narrow terminal cuts the line and can erase it.
@@ -30,10 +37,10 @@ const eraseLine, wrapAgain = "\r\x1b[K\x1b[?7l", "\x1b[?7h"
 func (s *tryStatus) show(p try.Progress) {
 	switch {
 	case s.redraw:
-		fmt.Fprintf(s.env.Stderr, "%s%s, %d running%s", eraseLine, statusLine(p), p.Running, wrapAgain)
+		fmt.Fprintf(s.env.Stderr, "%s%s, %d running%s", eraseLine, s.line(p), p.Running, wrapAgain)
 	case !s.env.JSON && p.Finding == trials.Open && p.Runs >= s.logged+max(12, 2*len(p.Cases)):
 		s.logged = p.Runs
-		fmt.Fprintln(s.env.Stderr, statusLine(p))
+		fmt.Fprintln(s.env.Stderr, s.line(p))
 	}
 }
 

@@ -37,8 +37,8 @@ type tryJSON struct {
 	Out             string            `json:"out,omitzero"`
 }
 
-func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Result) error {
-	edit, next := t.Explain(r), o.nextSteps(r)
+func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Result, edit report.Edit) error {
+	next := o.nextSteps(r)
 	if !env.JSON {
 		edit.Print(env)
 		if r.Made == 0 && r.Runs > 0 {
@@ -47,23 +47,29 @@ func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Result) error {
 		env.Next(next...)
 		return nil
 	}
+	reply := newTryJSON(t, r, edit)
+	reply.NextSteps, reply.Out = next, o.out
+	return env.PrintJSON(reply)
+}
+
+func newTryJSON(t *try.Test, r try.Result, edit report.Edit) tryJSON {
 	cases := t.Runs(r.Assessment)
 	reply := tryJSON{
 		DecideReply: r.Decision, Skill: t.Title, Against: t.Baseline.Name, Baseline: t.Runner.Arms[0].Digest(), Candidate: t.Candidate.Digest,
 		Summary: edit.Summary(), DecisionSummary: report.Meaning(edit.Decision), RunsMade: r.Made, Cost: r.Cost,
-		Opened: try.Opened(cases...), Warnings: slices.Concat(t.Warnings, edit.Warnings), Out: o.out,
+		Opened: try.Opened(cases...), Warnings: slices.Concat(t.Warnings, edit.Warnings),
 	}
 	// The decision may rest on another test of the same edit, such as a reviewer's.
 	reply.DecisionJSON = report.NewDecisionJSON(r.Assessment)
 	reply.Verdict, reply.Reasons, reply.Vetoes = r.Decision.Verdict, r.Decision.Reasons, r.Decision.Vetoes
-	reply.NextSteps, reply.Names = next, map[string]string{}
+	reply.NextSteps, reply.Names = nil, map[string]string{}
 	for _, test := range r.Plan.Tests {
 		reply.Names[test.ID] = t.Label(test.ID)
 	}
 	for _, c := range cases {
 		reply.Checks = append(reply.Checks, c.Tallies()...)
 	}
-	return env.PrintJSON(reply)
+	return reply
 }
 
 // nextSteps spells each step as this very command, with one flag set.

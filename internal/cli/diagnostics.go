@@ -30,10 +30,16 @@ func plainUsage(message string) string {
 	return message
 }
 
-// PrintError writes f to Stderr, as JSON under --json.
-func (e *Env) PrintError(program string, f *fault.Error) {
+// Shown returns f as it may be shown, without the words that look like credentials.
+func Shown(f *fault.Error) fault.Wire {
 	w := f.Wire()
 	w.Message, w.Hint, w.File = redact(w.Message), redact(w.Hint), redact(w.File)
+	return w
+}
+
+// PrintError writes f to Stderr, as JSON under --json.
+func (e *Env) PrintError(program string, f *fault.Error) {
+	w := Shown(f)
 	if e.JSON {
 		_ = files.WriteJSON(e.Stderr, struct { // there is nowhere left to report a failure
 			fault.Wire
