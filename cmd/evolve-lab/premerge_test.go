@@ -20,20 +20,24 @@ git checkout -qb topic && echo "$2" > saved.json && git commit -qam edit --allow
 cd .. && git clone -q --depth=1 "file://$PWD/origin" job && cd job
 `
 
+// recipeUnder returns the first block of code under a heading of a doc page.
+func recipeUnder(t *testing.T, page, heading string) string {
+	text := string(testenv.Must(os.ReadFile(filepath.Join("../../docs", page))))
+	_, section, _ := strings.Cut(text, "\n## "+heading+"\n")
+	parts := strings.Split(section, "```")
+	if len(parts) < 3 {
+		t.Fatalf("%s has no recipe under %q", page, heading)
+	}
+	_, code, _ := strings.Cut(parts[1], "\n")
+	return code
+}
+
 func TestTheDocumentedRecipeBeforeAMerge(t *testing.T) {
 	for _, program := range []string{"git", "bash"} {
 		if _, err := exec.LookPath(program); err != nil {
 			t.Skip("needs", program)
 		}
 	}
-	page, err := os.ReadFile("../../docs/lab-outputs.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, section, _ := strings.Cut(string(page), "## Before a merge")
-	_, recipe, _ := strings.Cut(section, "```sh\n")
-	recipe, _, _ = strings.Cut(recipe, "```")
-
 	output := func(id string) string {
 		return `{"status": "success", "skill_name": "triage", "skill_version": "1.0.0", "timestamp": "2026-01-05T10:00:00Z",
 			"output": {"summary": "done", "data": {"id": ` + id + `}}}`
@@ -48,7 +52,7 @@ func TestTheDocumentedRecipeBeforeAMerge(t *testing.T) {
 		"a breach, not mended": {"{}", "{}", 2},
 	} {
 		dir := testenv.TempDir(t)
-		job := exec.CommandContext(t.Context(), "bash", "-ec", pullRequest+recipe, "job", c.main, c.branch)
+		job := exec.CommandContext(t.Context(), "bash", "-ec", pullRequest+recipeUnder(t, "lab-outputs.md", "Before a merge"), "job", c.main, c.branch)
 		job.Dir = dir
 		job.Env = append(os.Environ(), "RUNNER_TEMP="+dir, "GITHUB_BASE_REF=main", "GIT_CONFIG_GLOBAL="+os.DevNull)
 		out, _ := job.CombinedOutput() // the status is checked below
