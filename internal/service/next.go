@@ -113,11 +113,15 @@ func (g guide) forPlan(c state.Candidate, p state.Plan) []Step {
 	case len(a.Owed) > 0:
 		return []Step{g.todo(c, p, ids), g.record(p, ids, a.Owed[0].Phase)}
 	case a.Finding == trials.Open:
-		return []Step{g.todo(c, p, ids, "--max-runs", strconv.Itoa(a.Runs+max(a.RunsToGo, a.Runs/2))), g.record(p, ids, "")}
+		return []Step{g.todo(c, p, ids, largerBudget(a)...), g.record(p, ids, "")}
 	case a.Because(trials.NoGainFound):
-		return []Step{restart(p, "EDITED-AGAIN-DIR", runnerOf(p)), g.todo(c, p, ids, "--resume")}
+		resume := []string{"--resume"}
+		if len(g.Owed(c, p, trials.Budget{Resume: true})) == 0 {
+			resume = append(resume, largerBudget(a)...)
+		}
+		return []Step{restart(p, "EDITED-AGAIN-DIR", runnerOf(p)), g.todo(c, p, ids, resume...)}
 	case a.Because(trials.ReviewNeeded):
-		return []Step{restart(p, "EDITED-DIR", "REVIEWER@LINEAGE")}
+		return g.forReviewer(c, p)
 	case a.Because(trials.TrialUnresolved):
 		return []Step{step("trial resolve", Target{}, "--packet PACKET.json --sealed SEALED.json --evaluation EVALUATION.json")}
 	case a.Because(trials.PatternNeeded) && c.Run.Closed:
@@ -126,6 +130,20 @@ func (g guide) forPlan(c state.Candidate, p state.Plan) []Step {
 		return []Step{step("ingest", g.runIDs(c.Run), otherProducer), decide}
 	}
 	return []Step{decide}
+}
+
+func largerBudget(a trials.Assessment) []string {
+	return []string{"--max-runs", strconv.Itoa(a.Runs + max(a.RunsToGo, a.Runs/2))}
+}
+
+// forReviewer follows the author's good finding: a reviewer goes on with their test, or starts one.
+func (g guide) forReviewer(c state.Candidate, authors state.Plan) []Step {
+	for _, p := range slices.Backward(c.Plans) {
+		if p.Independent && len(g.Owed(c, p, trials.Budget{})) > 0 {
+			return g.forPlan(c, p)
+		}
+	}
+	return []Step{restart(authors, "EDITED-DIR", "REVIEWER@LINEAGE")}
 }
 
 // replan follows no plan, one that lacks tests, or one that was inconclusive.

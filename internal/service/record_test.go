@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -65,6 +66,10 @@ func TestTheBudgetAndNoGainCanBeGonePast(t *testing.T) {
 	hopeless.expect("NO_GAIN NEEDS_EVIDENCE no-gain")
 	if len(hopeless.todo(trials.Budget{}).Runs) > 0 || len(hopeless.todo(trials.Budget{Resume: true}).Runs) == 0 {
 		t.Error("NO_GAIN must ask for runs only when it is resumed")
+	}
+	reply, err := hopeless.record(hopeless.offer(same, slices.Repeat([]string{"a", "b", "c"}, 80)...))
+	if err != nil || !strings.Contains(strings.Join(reply.NextSteps, "\n"), "--resume --max-runs ") {
+		t.Errorf("past its budget, NO_GAIN leads to %q, %v", reply.NextSteps, err)
 	}
 }
 

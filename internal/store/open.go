@@ -18,7 +18,7 @@ const ErrNoStore = "run-not-found"
 
 func noStore(root string) error {
 	return fault.Refuse(ErrNoStore, "there is no ledger in %s", root).
-		WithHint("`evolve init --skill DIR --by ACTOR@LINEAGE` starts one; --state-root or EVOLVE_STATE_ROOT names another place")
+		WithHint("`evolve start` or `evolve init` makes one; --state-root or EVOLVE_STATE_ROOT names another place")
 }
 
 // Open waits for the lock and brings the state up to the ledger's head.
