@@ -90,6 +90,11 @@ func (o *startOptions) run(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return recordFile{}.locate(err)
 	}
+	for _, name := range o.cases {
+		if id := evals.CaseID(name); digestedCase.MatchString(id) {
+			env.Notef("the ledger and the to-do table know the case %q as %s; results may use either", name, id)
+		}
+	}
 	return show(env, reply, reply.Footer, func() { printSequentialPlan(env, reply, names) })
 }
 
