@@ -27,7 +27,7 @@ agents: ## try against the real Claude Code, Codex and promptfoo, with a stand-i
 	EVOLVE_AGENTS="$(HARNESS_DIR)/node_modules/.bin" $(GO) test -count=1 -run '^TestReal' ./internal/lab/run ./cmd/evolve-lab
 
 race: ## the concurrent parts and a short soak, under the race detector (needs a C compiler)
-	$(GO) test -race ./ledger ./internal/daemon/... ./internal/store ./internal/store/ingest ./internal/dev/soak ./internal/lab/run/proc ./internal/lab/run/scenarios ./internal/lab/run/try
+	$(GO) test -race ./ledger ./internal/daemon/... ./internal/store ./internal/store/ingest ./internal/dev/soak ./internal/lab/run/proc ./internal/lab/run/scenarios ./internal/lab/run/try ./internal/lab/ledgerbranch
 
 soak: ## 500 rounds of killing the daemon and commands as they write
 	$(GO) test ./internal/dev/soak -v -timeout 0 -rounds 500 -seed 0
