@@ -70,6 +70,7 @@ func (t *Test) Add(batch []Pair) {
 		}
 	}
 	t.pairs += len(touched)
+	t.readOn() // first, or the rounds that this batch completes would pass for reruns
 	breakBar := t.terms.breakBar()
 	for _, c := range touched {
 		c.broken = c.falls.reaches(breakBar)
@@ -78,7 +79,6 @@ func (t *Test) Add(batch []Pair) {
 		include(t.doubtful, c.ID, doubtful)
 		include(t.falling, c.ID, doubtful && c.netFalls >= 2 && t.ahead(c) < mostReruns)
 	}
-	t.readOn()
 	t.finding = t.look()
 }
 

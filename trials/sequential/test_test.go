@@ -142,6 +142,16 @@ func TestAFinalFindingStands(t *testing.T) {
 	}
 }
 
+func TestRoundsOfOneBatchAreNoReruns(t *testing.T) {
+	terms := termsOf(trials.GoalBetter, "ab")
+	rounds, falls := times(mostReruns, "a:1/2>1/2 b:lost>lost"), times(2, "b:1/2>1/4")
+	smallLosses := times(8, "a:1/2>3/8 b:lost>lost")
+	whole, split := testOf(terms, rounds+smallLosses+falls), testOf(terms, rounds, smallLosses, falls)
+	if whole.Finding() != trials.Open || split.Finding() != trials.Open {
+		t.Errorf("with a case that has fallen twice, one batch is %s and three are %s", whole.Finding(), split.Finding())
+	}
+}
+
 func TestNoGainCanBeResumed(t *testing.T) {
 	test := testOf(termsOf(trials.GoalBetter, "abc"), times(5, "a:0>1 b:1>0 c:0>0 a:1>0 b:0>1 c:0>0"))
 	if test.Finding() != trials.NoGain || len(test.Next(trials.Budget{MaxRuns: 1000})) > 0 || len(test.Next(trials.Budget{Resume: true})) == 0 {
