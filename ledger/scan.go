@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 
 	"evolve/internal/pipeline"
-	"evolve/ledger/internal/sha256pair"
 )
 
 const chunkSize = 1 << 20
@@ -114,23 +112,10 @@ func (c *chunk[T]) parse() {
 		line, after, whole := bytes.Cut(rest, []byte("\n"))
 		c.entries = append(c.entries, Entry{})
 		last := len(c.entries) - 1
-		if !whole || len(line) > MaxLine || !codec.parseUnhashed(&c.entries[last], line, c.offset+int64(len(c.text)-len(rest))) {
+		if !whole || len(line) > MaxLine || !codec.parse(&c.entries[last], line, c.offset+int64(len(c.text)-len(rest))) {
 			c.entries, c.garbled = c.entries[:last], true
 		}
 		rest = after
-	}
-	hashLines(nil, c.entries, func(e *Entry, sum Hash) { e.Hash = sum })
-}
-
-// hashLines gives use each entry, in order, with the SHA-256 of prefix and its line.
-func hashLines(prefix []byte, entries []Entry, use func(*Entry, Hash)) {
-	var hasher sha256pair.Hasher
-	for pair := range slices.Chunk(entries, 2) {
-		first, second := hasher.Sum(prefix, pair[0].Line, pair[len(pair)-1].Line)
-		use(&pair[0], first)
-		if len(pair) == 2 {
-			use(&pair[1], second)
-		}
 	}
 }
 

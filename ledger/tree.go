@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"crypto/sha256"
 	"slices"
 
 	"golang.org/x/mod/sumdb/tlog"
@@ -47,9 +48,11 @@ func (f forest) push(s subtree, gaps []int64) forest {
 
 // hash does nearly all the work of adding entries, and is safe for concurrent use.
 func (t *Tree) hash(f forest, entries []Entry) forest {
-	hashLines([]byte{0}, entries, func(e *Entry, leaf Hash) { // as tlog.RecordHash does
-		f = f.push(subtree{tlog.Hash(leaf), e.Seq, 1}, t.sizes)
-	})
+	var leaf []byte
+	for i := range entries {
+		leaf = append(append(leaf[:0], 0), entries[i].Line...) // tlog.RecordHash, in one block of memory
+		f = f.push(subtree{sha256.Sum256(leaf), entries[i].Seq, 1}, t.sizes)
+	}
 	return f
 }
 
