@@ -14,10 +14,11 @@ func Meaning(a trials.Assessment) string {
 
 func meaning(a trials.Assessment) (means, next line) {
 	const mend = "The decision is final: do not ship this version. An edit that mends it is a new candidate, with a test of its own."
+	const notOver = "The test is not over, so the edit is neither accepted nor rejected."
 	who := runner(a.Plan)
 	switch {
 	case !a.Plan.Ready():
-		return say("Nothing has been tested, so there is nothing to judge."), say("Someone must plan a test, with %v, and make its runs.", command("evolve plan"))
+		return say("Nothing has been tested, so there is nothing to judge."), say("Someone must plan a test, and make its runs.")
 	case a.Verdict == trials.ShadowAccepted:
 		return say("The edit passed its test, on runs by someone independent of its author. “Shadow” means that evolve only records this, and ships nothing."),
 			say("The decision is final, and no more runs are needed. Whether to ship the edit is for the skill's maintainers to say.")
@@ -50,8 +51,10 @@ func meaning(a trials.Assessment) (means, next line) {
 			say("The author must edit again or, if the edit was only meant to do no harm, test it with %v.", command("--goal no-worse"))
 	case a.Finding == trials.Open && len(a.Owed) == 0:
 		return say("The test has spent its budget of runs without an answer."), say("It stays open unless %v raises %v and makes more runs.", who, command("--max-runs"))
+	case len(a.Owed) > 0 && a.Finding == "":
+		return say(notOver), say("The reviewer must state the remaining outcomes, or the author may test the edit anew with %v.", command("evolve start"))
 	case len(a.Owed) > 0:
-		return say("The test is not over, so the edit is neither accepted nor rejected."), say("More runs are owed by %v; %v lists them.", who, command("evolve plan --todo"))
+		return say(notOver), say("More runs are owed by %v; %v lists them.", who, command("evolve plan --todo"))
 	}
 	return say("The runs are complete, but a blind trial of the edit is still open."), say("The reviewers of each open trial must resolve it.")
 }

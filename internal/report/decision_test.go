@@ -14,7 +14,7 @@ import (
 )
 
 // assess judges a 5/3/5 plan that is run once. Each of its cases t1..t5, p1..p3
-// and c1..c5 wins (w), loses (l), ties (=), has no score (x) or is not run (-).
+// and c1..c5 wins (w), loses (l), ties (=), has no score (x), has none on the baseline (t) or is not run (-).
 func assess(t testing.TB, attempt int, outcomes string, outside trials.Outside) trials.Assessment {
 	t.Helper()
 	plan := fixed.Plan{Cases: 5, Repeats: 1, Alpha: stats.NewRatio(1, 16), Attempt: attempt}
@@ -28,7 +28,10 @@ func assess(t testing.TB, attempt int, outcomes string, outside trials.Outside) 
 		}
 	}
 	pass, fail := trials.Score{Value: new(stats.NewRatio(1, 1))}, trials.Score{Value: new(stats.Ratio)}
-	sides := map[rune][2]trials.Score{'w': {fail, pass}, 'l': {{Value: new(stats.NewRatio(1, 4))}, fail}, 'L': {pass, fail}, '=': {pass, pass}, 'x': {}}
+	sides := map[rune][2]trials.Score{
+		'w': {fail, pass}, 'l': {{Value: new(stats.NewRatio(1, 4))}, fail}, 'L': {pass, fail}, '=': {pass, pass}, 'x': {},
+		't': {{Error: trials.Timeout}, pass},
+	}
 	progress := fixed.NewProgress(plan, trials.RowRules{})
 	for _, phase := range []trials.Phase{trials.InitialPhase, trials.ConfirmationPhase} {
 		for _, test := range plan.Tests {

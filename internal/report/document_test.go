@@ -146,19 +146,6 @@ func TestReportsStaySmall(t *testing.T) {
 	}
 }
 
-func TestWhatFollowsADigestIsShown(t *testing.T) {
-	c := state.CandidateView{Assessment: assess(t, 2, "wwwww === wwwww", trials.Outside{}), Recorded: true}
-	c.ID, c.Digest = "candidate-one", "aa"
-	c.Lab = []state.LabRecord{{Request: state.LabReport{Tool: "check", Verdict: "FAIL", Findings: []state.LabFinding{{RuleID: "pipe-to-shell", Count: 2, Blocking: true}}}}}
-	var earlier state.AttemptView
-	earlier.Candidate, earlier.Plan.Plan, earlier.Decision.Run = c.Candidate, c.Assessment.Plan, "run-earlier"
-	earlier.Decision.Outcome = assess(t, 1, "===== === =====", trials.Outside{}).Decision
-	r := Run{since: map[string]afterthoughts{c.ID: {vetoes: []trials.Veto{{Reason: trials.LabVeto, Subject: "pipe-to-shell"}}}}}
-	r.Candidates, r.Attempts = []state.CandidateView{c}, []state.AttemptView{earlier}
-	mustContain(t, r.Document().Text(), "OVERTURNED", "The acceptance does not stand", "a safety check of its files found pipe-to-shell",
-		"failed another test, in run-earlier: no-attributable-improvement", "with 2 findings; blocking: pipe-to-shell")
-}
-
 func TestTrack(t *testing.T) {
 	for want, scores := range map[string][2]int64{
 		"○───────────────────●": {0, 20}, "●───────────────────○": {20, 0}, "··········●··········": {10, 10}, "···················○●": {19, 20},

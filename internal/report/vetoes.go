@@ -59,7 +59,7 @@ func vetoWords(v trials.Veto, measured line) line {
 	case trials.TrialCriticalVeto:
 		return say("the reviewer of blind trial %v found a critical failure", subject)
 	case trials.TrialRegression:
-		return say("the candidate clearly lost blind trial %v", subject)
+		return say("it clearly lost blind trial %v", subject)
 	case trials.LabVeto:
 		return say("a safety check of its files found %v, which the baseline does not have", subject)
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"evolve/internal/dev/browser"
+
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/report/reviewpage"
@@ -14,27 +16,27 @@ import (
 )
 
 func TestReviewByKeyboard(t *testing.T) {
-	inBrowsers(t, func(t *testing.T, e *engine) {
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
 		p, s := seal(t, blindtest.Spec(5))
-		b := e.open(t, pageOf(t, p, contracts.Actor{}))
-		b.keys("n", "2 j & k", escape) // keys in a note are no commands
+		b := open(t, e, pageOf(t, p, contracts.Actor{}))
+		b.Keys("n", "2 j & k", browser.Escape) // keys in a note are no commands
 		b.scoreByReading()
-		b.keys("3x", enter) // an abstention drops the score before it
-		b.keys("7", enter)
+		b.Keys("3x", browser.Enter) // an abstention drops the score before it
+		b.Keys("7", browser.Enter)
 
-		b.check(b.reload())
+		b.Reload()
 		b.wantMarks("Case 3 of 5|7:|:")
-		b.wantText("#done", "2 of 5 done")
-		b.wantText(".answer.active:focus h3", "Answer B")
+		b.WantText("#done", "2 of 5 done")
+		b.WantText(".answer.active:focus h3", "Answer B")
 
-		b.keys("j")
+		b.Keys("j")
 		b.scoreByReading()
 		b.scoreByReading()
-		b.wantText("#summary", "1 case is unfinished")
-		b.keys(enter)
-		b.wantText("#position", "Case 3 of 5")
+		b.WantText("#summary", "1 case is unfinished")
+		b.Keys(browser.Enter)
+		b.WantText("#position", "Case 3 of 5")
 		b.scoreByReading()
-		b.keys("s", "Judge", tabKey, "ai", enter)
+		b.Keys("s", "Judge", browser.TabKey, "ai", browser.Enter)
 
 		evaluation := b.evaluation(p)
 		r := resolve(t, p, s, evaluation)
@@ -48,24 +50,24 @@ func TestReviewByKeyboard(t *testing.T) {
 }
 
 func TestScoresAreWhatWasMeant(t *testing.T) {
-	inBrowsers(t, func(t *testing.T, e *engine) {
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
 		p, s := seal(t, blindtest.LongSpec(1))
-		b := e.open(t, pageOf(t, p, blindtest.Judge()))
-		b.clickOn(`.answer [value="7"]`)
-		b.keys(arrowDown, arrowDown)
-		b.want("scrollY > 0", "true")
+		b := open(t, e, pageOf(t, p, blindtest.Judge()))
+		b.ClickOn(`.answer [value="7"]`)
+		b.Keys(browser.ArrowDown, browser.ArrowDown)
+		b.Want("scrollY > 0", "true")
 		b.wantMarks("Case 1 of 1|7:|:")
 
-		b.keys(enter, "1")
+		b.Keys(browser.Enter, "1")
 		time.Sleep(700 * time.Millisecond) // long enough to have seen the 1
-		b.keys("0")
+		b.Keys("0")
 		b.wantMarks("Case 1 of 1|7:|0:")
 		// A busy machine could space real keys too far apart.
-		b.eval(`[..."10"].map(key => new KeyboardEvent("keydown", {key, bubbles: true})).map(e => document.activeElement.dispatchEvent(e))`)
+		b.Eval(`[..."10"].map(key => new KeyboardEvent("keydown", {key, bubbles: true})).map(e => document.activeElement.dispatchEvent(e))`)
 		b.wantMarks("Case 1 of 1|7:|10:")
 
 		candidate := map[blind.Arm]string{blind.Candidate: "a", blind.Baseline: "b"}[s.Mappings["case-1"].A]
-		b.keys(candidate, "c", "s", enter)
+		b.Keys(candidate, "c", "s", browser.Enter)
 		if r := resolve(t, p, s, b.evaluation(p)); !r.Veto || r.Metrics.BaselineCritical != 0 {
 			t.Errorf("got %+v", r)
 		}
@@ -73,130 +75,130 @@ func TestScoresAreWhatWasMeant(t *testing.T) {
 }
 
 func TestMarksStayWithTheirCaseAndPacket(t *testing.T) {
-	inBrowsers(t, func(t *testing.T, e *engine) {
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
 		p, _ := seal(t, blindtest.Spec(3))
-		first := e.open(t, pageOf(t, p, contracts.Actor{}))
-		first.keys("3n", "one", escape)
-		title := first.eval("document.title")
+		first := open(t, e, pageOf(t, p, contracts.Actor{}))
+		first.Keys("3n", "one", browser.Escape)
+		title := first.Eval("document.title")
 
 		// While the first tab is at another packet of the same trial, a second tab works on.
 		other, _ := seal(t, blindtest.Spec(3))
-		first.check(first.navigate(fileURL(first.write(pageName, pageOf(t, other, contracts.Actor{})))))
+		first.Load(pageOf(t, other, contracts.Actor{}))
 		first.wantMarks("Case 1 of 3|:|:")
-		if first.eval("document.title") == title {
+		if first.Eval("document.title") == title {
 			t.Errorf("two packets have the title %q", title)
 		}
-		second := first.again()
+		second := &tab{first.Again()}
 		second.wantMarks("Case 1 of 3|3:one|:")
-		second.keys("b5", "j8n", "two", escape)
+		second.Keys("b5", "j8n", "two", browser.Escape)
 
-		first.check(first.back())
+		first.Back()
 		first.wantMarks("Case 1 of 3|3:one|5:")
-		first.keys("a4")
-		first.check(first.reload())
+		first.Keys("a4")
+		first.Reload()
 		first.wantMarks("Case 1 of 3|4:one|5:")
 		second.wantMarks("Case 2 of 3|8:two|:")
-		second.keys("k")
+		second.Keys("k")
 		second.wantMarks("Case 1 of 3|4:one|5:")
-		first.keys("b6")
+		first.Keys("b6")
 		second.wantMarks("Case 1 of 3|4:one|6:")
 
 		// A restart cannot be driven. It restores fields as Back does, unless they forbid it.
-		first.want(`[...document.querySelectorAll("input, textarea, select")].every(e => e.getAttribute("autocomplete") === "off")`, "true")
+		first.Want(`[...document.querySelectorAll("input, textarea, select")].every(e => e.getAttribute("autocomplete") === "off")`, "true")
 	})
 }
 
 func TestUnfinishedWorkIsSavedAndLoaded(t *testing.T) {
-	inBrowsers(t, func(t *testing.T, e *engine) {
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
 		p, s := seal(t, blindtest.Spec(3))
-		b := e.open(t, pageOf(t, p, blindtest.Judge()))
-		b.keys("3n", "one", escape, "b4j", "5s")
-		b.snap("save")
-		b.clickOn("#download")
+		b := open(t, e, pageOf(t, p, blindtest.Judge()))
+		b.Keys("3n", "one", browser.Escape, "b4j", "5s")
+		b.Snap("save")
+		b.ClickOn("#download")
 		work, path := b.saved(fmt.Sprintf("trial-1.%s.unfinished.json", p.Commitment.Short()))
 		if _, _, err := blind.Resolve(p, s, work); !fault.Is(err, "incomplete-evaluation") || !work.Unfinished {
 			t.Errorf("resolving unfinished work: %v", err)
 		}
 
-		b.eval("localStorage.clear()")
-		b.check(b.reload())
-		b.keys("9")
-		b.check(b.choose("#load-file", path))
-		b.wantText("#loaded", "Loaded the marks of 1 case. In 1 case, first case-2, the file and this page differ")
+		b.Eval("localStorage.clear()")
+		b.Reload()
+		b.Keys("9")
+		b.Choose("#load-file", path)
+		b.WantText("#loaded", "Loaded the marks of 1 case. In 1 case, first case-2, the file and this page differ")
 		b.wantMarks("Case 2 of 3|9:|:")
-		b.snap("load")
-		b.clickOn("#replace")
+		b.Snap("load")
+		b.ClickOn("#replace")
 		b.wantMarks("Case 2 of 3|5:|:")
-		b.keys(enter, "k")
+		b.Keys(browser.Enter, "k")
 		b.wantMarks("Case 1 of 3|3:one|4:")
 
 		other, _ := seal(t, blindtest.Spec(3))
-		b.check(b.navigate(fileURL(b.write(pageName, pageOf(t, other, contracts.Actor{})))))
-		b.check(b.choose("#load-file", path))
-		b.wantText("#loaded", "is for another packet")
-		b.check(b.choose("#load-file", b.write("cut.json", []byte(`{"trial_id`))))
-		b.wantText("#loaded", "cut.json is not JSON")
+		b.Load(pageOf(t, other, contracts.Actor{}))
+		b.Choose("#load-file", path)
+		b.WantText("#loaded", "is for another packet")
+		b.Choose("#load-file", b.Write("cut.json", []byte(`{"trial_id`)))
+		b.WantText("#loaded", "cut.json is not JSON")
 		b.wantMarks("Case 1 of 3|:|:")
 	})
 }
 
 func TestOutcomeReview(t *testing.T) {
-	inBrowsers(t, func(t *testing.T, e *engine) {
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
 		p, s := seal(t, blindtest.OutcomeSpec(5))
-		b := e.open(t, pageOf(t, p, blindtest.Judge()))
+		b := open(t, e, pageOf(t, p, blindtest.Judge()))
 		examine := func(artifact string) {
-			b.check(b.choose(".answer.active [type=file]", b.write("artifact", []byte(artifact))))
+			b.Choose(".answer.active [type=file]", b.Write("artifact", []byte(artifact)))
 		}
 		first := p.Cases[0]
-		b.keys("x")
-		b.wantText(".answer .anchor", "still needs its outcome")
-		b.keys(enter, "yyy", strings.ToUpper(string(contracts.Sum([]byte(first.AnswerA)))))
-		b.wantText(".answer .fit", "the right artifact")
-		b.keys(enter, enter, "yyy")
+		b.Keys("x")
+		b.WantText(".answer .anchor", "still needs its outcome")
+		b.Keys(browser.Enter, "yyy", strings.ToUpper(string(contracts.Sum([]byte(first.AnswerA)))))
+		b.WantText(".answer .fit", "the right artifact")
+		b.Keys(browser.Enter, browser.Enter, "yyy")
 		examine(first.AnswerA)
-		b.wantText(".answer.active .fit", "the other answer’s")
+		b.WantText(".answer.active .fit", "the other answer’s")
 		examine("something else")
-		b.wantText(".answer.active .fit", "not the artifact")
-		b.wantText("#done", "0 of 5 done")
-		b.snap("outcome")
+		b.WantText(".answer.active .fit", "not the artifact")
+		b.WantText("#done", "0 of 5 done")
+		b.Snap("outcome")
 		examine(first.AnswerB)
-		b.wantText("#done", "1 of 5 done")
-		b.keys(enter)
+		b.WantText("#done", "1 of 5 done")
+		b.Keys(browser.Enter)
 
 		for _, c := range p.Cases[1:] {
 			for _, artifact := range []string{c.AnswerA, c.AnswerB} {
-				b.keys(b.scoreOfActive(), enter, "yyy")
+				b.Keys(b.scoreOfActive(), browser.Enter, "yyy")
 				examine(artifact)
-				b.wantText(".answer.active .fit", "the right artifact")
-				b.keys(enter)
+				b.WantText(".answer.active .fit", "the right artifact")
+				b.Keys(browser.Enter)
 			}
 		}
-		b.keys(enter)
+		b.Keys(browser.Enter)
 		if r := resolve(t, p, s, b.evaluation(p)); r.Decision != "SHADOW_ACCEPTED" || !r.Outcome.Enabled || r.Ties != 1 {
 			t.Errorf("got %+v", r)
 		}
-		b.keys(escape, "a", enter, "us")
-		b.wantText("#unknown:not([hidden])", "“Unknown” in 1 case")
+		b.Keys(browser.Escape, "a", browser.Enter, "us")
+		b.WantText("#unknown:not([hidden])", "“Unknown” in 1 case")
 	})
 }
 
 func TestPanellistsShareABrowserAndNoMarks(t *testing.T) {
-	inBrowsers(t, func(t *testing.T, e *engine) {
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
 		spec := blindtest.Spec(1)
 		spec.Panel = blindtest.Panel(2)
 		p, s := seal(t, spec)
-		b := e.open(t, pageOf(t, p, contracts.Actor{}))
-		b.snap("panel")
+		b := open(t, e, pageOf(t, p, contracts.Actor{}))
+		b.Snap("panel")
 		var evaluations []*blind.Evaluation
 		for i, member := range p.Panel {
-			b.clickOn(fmt.Sprintf("#members :nth-child(%d)", i+1))
+			b.ClickOn(fmt.Sprintf("#members :nth-child(%d)", i+1))
 			b.wantMarks("Case 1 of 1|:|:")
 			b.scoreByReading()
-			b.keys(enter)
+			b.Keys(browser.Enter)
 			evaluation, _ := b.saved(reviewpage.EvaluationName(p.TrialID, p.Commitment, member))
 			evaluations = append(evaluations, evaluation)
-			b.check(b.reload())
-			b.clickOn("#me")
+			b.Reload()
+			b.ClickOn("#me")
 		}
 		if r := resolve(t, p, s, evaluations...); r.Wins != 1 || r.Panel.Agreement.Unanimous != 1 {
 			t.Errorf("got %+v", r)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"evolve/internal/dev/browser"
+
 	"evolve/contracts"
 	"evolve/internal/report/reviewpage"
 	"evolve/trials/blind/blindtest"
@@ -16,16 +18,14 @@ func TestNarrowScreenDoesNotScrollSideways(t *testing.T) {
 	long := strings.Repeat("w", 100)
 	spec.TrialID, spec.Cases[0].ID = long, long
 	spec.Cases[0].CandidateAnswer = long + "\n\n    " + long + "\n\n| " + long + " | b |\n|-|-|\n\n`" + long + "`"
-	inBrowsers(t, func(t *testing.T, e *engine) {
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
 		p, _ := seal(t, spec)
-		b := e.open(t, pageOf(t, p, contracts.Actor{}))
-		b.check(b.resize(340, 1400))
-		b.snap("narrow")
+		b := open(t, e, pageOf(t, p, contracts.Actor{}))
+		b.Resize(340, 1400)
+		b.Snap("narrow")
 		for range 2 {
-			if over := b.eval("document.documentElement.scrollWidth - document.documentElement.clientWidth"); over != "0" {
-				t.Errorf("the page is %s pixels too wide", over)
-			}
-			b.keys("r")
+			b.WantFit()
+			b.Keys("r")
 		}
 	})
 }
@@ -33,8 +33,8 @@ func TestNarrowScreenDoesNotScrollSideways(t *testing.T) {
 func TestPageThatWasCutShortSaysSo(t *testing.T) {
 	p, _ := seal(t, blindtest.Spec(4))
 	page := pageOf(t, p, contracts.Actor{})
-	inBrowsers(t, func(t *testing.T, e *engine) {
-		e.open(t, page[:bytes.Index(page, []byte("new 3"))]).wantText("#done", "cut short")
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
+		open(t, e, page[:bytes.Index(page, []byte("new 3"))]).WantText("#done", "cut short")
 	})
 }
 
@@ -77,20 +77,19 @@ func BenchmarkWrite(b *testing.B) {
 // BenchmarkBrowser times the page of 1,000 cases with 20 KB answers.
 func BenchmarkBrowser(b *testing.B) {
 	p, _ := seal(b, blindtest.LongSpec(1000))
-	engines[0].need(b)
-	tab := engines[0].open(b, pageOf(b, p, contracts.Actor{}))
+	tab := open(b, browser.Chromium(b), pageOf(b, p, contracts.Actor{}))
 	for _, step := range []struct {
 		name string
 		act  func()
 	}{
-		{"load", func() { tab.check(tab.reload()) }},
-		{"score", func() { tab.keys("5") }},
-		{"next-case", func() { tab.keys("j") }},
+		{"load", func() { tab.Reload() }},
+		{"score", func() { tab.Keys("5") }},
+		{"next-case", func() { tab.Keys("j") }},
 	} {
 		b.Run(step.name, func(b *testing.B) {
 			for b.Loop() {
 				step.act()
-				tab.eval("document.body.offsetHeight") // waits for layout
+				tab.Eval("document.body.offsetHeight") // waits for layout
 			}
 		})
 	}

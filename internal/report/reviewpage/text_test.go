@@ -5,19 +5,21 @@ import (
 	"strings"
 	"testing"
 
+	"evolve/internal/dev/browser"
+
 	"evolve/contracts"
 	"evolve/trials/blind/blindtest"
 )
 
 // openTexts opens a packet with a case for each text, which stands in all four of its places.
-func (e *engine) openTexts(t *testing.T, texts ...string) *tab {
+func openTexts(t *testing.T, e *browser.Engine, texts ...string) *tab {
 	spec := blindtest.Spec(len(texts) + 1)
 	for i, text := range texts {
 		c := &spec.Cases[i]
 		c.Prompt, c.Expected, c.BaselineAnswer, c.CandidateAnswer = text, text, text, text
 	}
 	p, _ := seal(t, spec)
-	return e.open(t, pageOf(t, p, contracts.Actor{}))
+	return open(t, e, pageOf(t, p, contracts.Actor{}))
 }
 
 func TestTextIsShownAsWritten(t *testing.T) {
@@ -26,21 +28,21 @@ func TestTextIsShownAsWritten(t *testing.T) {
 			"| a | b |\n|-|-|\n| `x|y` | last |\n\n--- a/f\n+++ b/f\n-old\n+new\n\n```sh title\n\necho\n```\nend",
 		"a\u202eb\u200b\x1b[1m `c\u200f`\r\n\t``d ` e`` ~~~\n```\nunclosed\n",
 	}
-	inBrowsers(t, func(t *testing.T, e *engine) {
-		b := e.openTexts(t, texts...)
-		if shown := b.eval(query(".answer .text") + ".innerText"); shown != texts[0] {
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
+		b := openTexts(t, e, texts...)
+		if shown := b.Eval(browser.Query(".answer .text") + ".innerText"); shown != texts[0] {
 			t.Errorf("the reader sees %q", shown)
 		}
-		b.snap("written")
+		b.Snap("written")
 		for i, text := range texts {
-			b.keys(strings.Repeat("j", i))
+			b.Keys(strings.Repeat("j", i))
 			for _, selector := range []string{"#prompt", "#expected", ".answer .text", ".answer + .answer .text"} {
-				if got := b.text(selector); got != text {
+				if got := b.Text(selector); got != text {
 					t.Errorf("%s holds %q", selector, got)
 				}
 			}
 		}
-		b.want(`[...document.querySelectorAll("#prompt .unseen")].map(e => e.dataset.code)`, "U+202E,U+200B,U+001B,U+200F")
+		b.Want(`[...document.querySelectorAll("#prompt .unseen")].map(e => e.dataset.code)`, "U+202E,U+200B,U+001B,U+200F")
 	})
 }
 
@@ -66,24 +68,24 @@ func TestCodeNeitherWrapsNorReverses(t *testing.T) {
 	unfenced := []string{"g(2);", "+added" + long, "return" + long}
 	text := "استخدم `" + inline + "` ثم " + unfenced[0] + " هنا (مثل Python).\n\n```js\n" + strings.Join(fenced, "\n") +
 		"\n```\n\n-removed\n" + unfenced[1] + "\n\ndef f():\n  " + unfenced[2]
-	inBrowsers(t, func(t *testing.T, e *engine) {
-		b := e.openTexts(t, text)
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
+		b := openTexts(t, e, text)
 		check := func(lines ...string) {
 			t.Helper()
 			for _, line := range lines {
-				if b.eval(inOrder+"("+strconv.Quote(line)+")") != "true" {
+				if b.Eval(inOrder+"("+strconv.Quote(line)+")") != "true" {
 					t.Errorf("%q wraps or is out of order", line)
 				}
 			}
 		}
-		b.snap("arabic")
+		b.Snap("arabic")
 		check(append(fenced, inline)...)
 		check(unfenced...)
-		b.keys("r")
+		b.Keys("r")
 		check(append(fenced, inline)...)
-		b.wantText("#formatted:not([hidden])", "preview")
-		b.check(b.reload())
-		b.want("raw.checked", "true")
+		b.WantText("#formatted:not([hidden])", "preview")
+		b.Reload()
+		b.Want("raw.checked", "true")
 	})
 }
 
@@ -97,18 +99,18 @@ func TestMarkupInAnswersStaysText(t *testing.T) {
 		`<!-- a comment --> {{script}} <!--<script>`,
 	}
 	text := strings.Join(lines, "\n\n") + "\n\n**bold**\n\n| a |\n|--:|\n| 1 |\n\n```\" onclick=\"x\ncode\n```"
-	inBrowsers(t, func(t *testing.T, e *engine) {
-		b := e.openTexts(t, text)
+	browser.Each(t, func(t *testing.T, e *browser.Engine) {
+		b := openTexts(t, e, text)
 		for _, want := range []string{"class,dir,div,pre", "align,code,dir,p,pre,strong,table,tbody,td,th,thead,tr"} {
 			for _, line := range lines {
-				b.wantText(".answer .text", line)
+				b.WantText(".answer .text", line)
 			}
-			made := b.eval(`[...new Set([...document.querySelectorAll(".text *")].flatMap(e => [e.localName, ...e.getAttributeNames()]))].sort()`)
+			made := b.Eval(`[...new Set([...document.querySelectorAll(".text *")].flatMap(e => [e.localName, ...e.getAttributeNames()]))].sort()`)
 			if made != want {
 				t.Errorf("the answers made these elements and attributes: %s", made)
 			}
-			b.keys("r")
+			b.Keys("r")
 		}
-		b.want("document.title", "Blind review: deploy · trial-1")
+		b.Want("document.title", "Blind review: deploy · trial-1")
 	})
 }

@@ -1,4 +1,5 @@
-package reviewpage_test
+// Package browser opens the pages that evolve writes in real, headless browsers, for tests.
+package browser
 
 import (
 	"cmp"
@@ -23,22 +24,23 @@ type driver interface {
 	choose(selector, path string) error // in a file input
 	evaluate(expression string) (string, error)
 	screenshot() ([]byte, error)
+	print() ([]byte, error) // to PDF
 	close()
 }
 
 // Keys that are not characters, by their codes in WebDriver.
 const (
-	tabKey    = "\ue004"
-	enter     = "\ue006"
-	escape    = "\ue00c"
-	arrowDown = "\ue015"
+	TabKey    = "\ue004"
+	Enter     = "\ue006"
+	Escape    = "\ue00c"
+	ArrowDown = "\ue015"
 )
 
-// An engine is a browser. It starts when a test first needs it, and all tests share it.
-type engine struct {
+// An Engine is a browser. It starts when a test first needs it, and all tests share it.
+type Engine struct {
 	name     string
 	programs []string
-	start    func(ctx context.Context, program string, e *engine) error
+	start    func(ctx context.Context, program string, e *Engine) error
 
 	downloads string
 	newTab    func() (driver, error)
@@ -49,15 +51,17 @@ type engine struct {
 	mishaps []string // requests, script errors and breaches of the policy
 }
 
-var engines = []*engine{
-	{name: "chromium", programs: []string{cmp.Or(os.Getenv("EVOLVE_BROWSER"), "chromium"), "chromium-browser", "google-chrome"}, start: startChromium},
-	{name: "firefox", programs: []string{"firefox-esr", "firefox"}, start: startFirefox},
-}
+var (
+	chromium = &Engine{name: "chromium", programs: []string{cmp.Or(os.Getenv("EVOLVE_BROWSER"), "chromium"), "chromium-browser", "google-chrome"}, start: startChromium}
+	firefox  = &Engine{name: "firefox", programs: []string{"firefox-esr", "firefox"}, start: startFirefox}
+	engines  = []*Engine{chromium, firefox}
+)
 
 // browsing ends the browsers before the test binary's own time limit would leave them running.
 var browsing context.Context
 
-func TestMain(m *testing.M) {
+// Main runs a package's tests, and then ends the browsers that they started.
+func Main(m *testing.M) {
 	var cancel func()
 	browsing, cancel = context.WithTimeout(context.Background(), 9*time.Minute)
 	defer cancel()
@@ -70,9 +74,9 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// inBrowsers runs a test in each browser. It fails if a page requests anything,
+// Each runs a test in each browser. It fails if a page requests anything,
 // throws an error or runs into its own policy.
-func inBrowsers(t *testing.T, test func(t *testing.T, e *engine)) {
+func Each(t *testing.T, test func(t *testing.T, e *Engine)) {
 	for _, e := range engines {
 		t.Run(e.name, func(t *testing.T) {
 			e.need(t)
@@ -81,7 +85,13 @@ func inBrowsers(t *testing.T, test func(t *testing.T, e *engine)) {
 	}
 }
 
-func (e *engine) need(t testing.TB) {
+// Chromium is for a test or benchmark that one browser is enough for. It watches the page as Each does.
+func Chromium(t testing.TB) *Engine {
+	chromium.need(t)
+	return chromium
+}
+
+func (e *Engine) need(t testing.TB) {
 	if e.downloads == "" {
 		e.err = e.launch(t)
 	}
@@ -98,7 +108,7 @@ func (e *engine) need(t testing.TB) {
 	})
 }
 
-func (e *engine) launch(t testing.TB) error {
+func (e *Engine) launch(t testing.TB) error {
 	for _, name := range e.programs {
 		program, err := exec.LookPath(name)
 		if err != nil {
@@ -118,14 +128,14 @@ func (e *engine) launch(t testing.TB) error {
 	return nil
 }
 
-func (e *engine) report(mishap string) {
+func (e *Engine) report(mishap string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.mishaps = append(e.mishaps, mishap)
 }
 
-func (e *engine) requested(url string) {
-	if !strings.HasSuffix(url, "/"+pageName) && !strings.HasPrefix(url, "blob:") {
+func (e *Engine) requested(url string) {
+	if !strings.HasSuffix(url, "/"+pageName) && !strings.HasPrefix(url, "blob:") && url != "data:," {
 		e.report("the page requested " + url)
 	}
 }

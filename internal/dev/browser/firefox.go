@@ -1,4 +1,4 @@
-package reviewpage_test
+package browser
 
 import (
 	"bufio"
@@ -26,7 +26,7 @@ user_pref("browser.download.dir", %q);
 `
 
 // startFirefox drives it by WebDriver BiDi, which it speaks without a driver program.
-func startFirefox(ctx context.Context, program string, e *engine) error {
+func startFirefox(ctx context.Context, program string, e *Engine) error {
 	profile := filepath.Dir(e.downloads)
 	if err := os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxPrefs, e.downloads), 0o600); err != nil {
 		return err
@@ -82,7 +82,7 @@ type args map[string]any
 // A bidiReply has the members that the tests read of any command's result.
 type bidiReply struct {
 	Context string `json:"context"`
-	Image   []byte `json:"data"`
+	File    []byte `json:"data"`
 	Result  struct {
 		Value jsontext.Value `json:"value"`
 		Node  string         `json:"sharedId"`
@@ -93,7 +93,7 @@ type bidiReply struct {
 type firefoxTab struct {
 	ctx    context.Context
 	conn   *websocket.Conn
-	engine *engine
+	engine *Engine
 	id     string
 }
 
@@ -162,7 +162,7 @@ func (f firefoxTab) evaluate(expression string) (value string, err error) {
 }
 
 func (f firefoxTab) choose(selector, path string) error {
-	reply, err := f.script(query(selector))
+	reply, err := f.script(Query(selector))
 	if err != nil {
 		return err
 	}
@@ -190,5 +190,10 @@ func (f firefoxTab) click(x, y int) error {
 
 func (f firefoxTab) screenshot() ([]byte, error) {
 	reply, err := f.send("browsingContext.captureScreenshot", args{"context": f.id})
-	return reply.Image, err
+	return reply.File, err
+}
+
+func (f firefoxTab) print() ([]byte, error) {
+	reply, err := f.send("browsingContext.print", args{"context": f.id})
+	return reply.File, err
 }

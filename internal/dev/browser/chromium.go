@@ -1,4 +1,4 @@
-package reviewpage_test
+package browser
 
 import (
 	"context"
@@ -8,13 +8,14 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
 // startChromium drives it by its DevTools protocol.
-func startChromium(ctx context.Context, program string, e *engine) error {
+func startChromium(ctx context.Context, program string, e *Engine) error {
 	// chromedp's defaults turn background networking off, and the sandbox off only for root.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", false))
@@ -30,7 +31,7 @@ func startChromium(ctx context.Context, program string, e *engine) error {
 	return err
 }
 
-func watchChromium(e *engine, event any) {
+func watchChromium(e *Engine, event any) {
 	switch event := event.(type) {
 	case *network.EventRequestWillBeSent:
 		e.requested(event.Request.URL)
@@ -73,10 +74,15 @@ func (c chromiumTab) screenshot() ([]byte, error) {
 	return chromedp.Run(c.ctx, chromedp.CaptureScreenshot())
 }
 
+func (c chromiumTab) print() ([]byte, error) {
+	printed, err := chromedp.Call(c.ctx, page.PrintToPDF, page.PrintToPDFParams{})
+	return printed.Data, err
+}
+
 // press types as a keyboard does, with the text in the key-down event.
 // chromedp.KeyEvent sends the text apart, where preventDefault cannot stop it.
 func (c chromiumTab) press(keys string) error {
-	for _, r := range strings.NewReplacer(enter, kb.Enter, tabKey, kb.Tab, escape, kb.Escape, arrowDown, kb.ArrowDown).Replace(keys) {
+	for _, r := range strings.NewReplacer(Enter, kb.Enter, TabKey, kb.Tab, Escape, kb.Escape, ArrowDown, kb.ArrowDown).Replace(keys) {
 		events := kb.Encode(r)
 		down, up := *events[0], *events[len(events)-1]
 		down.Text = events[1].Text
