@@ -24,9 +24,9 @@ func reportCommand(env *cli.Env) *cobra.Command {
 		Short: "Explain a run: its verdicts, and the evidence behind them",
 		Long: `Explain a run: its verdicts, and the evidence behind them.
 
-A report has the verdict and its reasons, each case's scores, trials,
-patterns, other attempts on the skill, who attested what, content hashes, and the
-timeline up to the ledger's head. The HTML is one file that loads nothing; the
+A report says what was compared, what the verdict means and what happens next. Then
+come the evidence, each case's scores, trials, other attempts, patterns, who attested
+what, and the timeline. The HTML is one file that loads nothing; the
 Markdown fits a pull-request comment. It adds nothing to the ledger.`,
 		Example: `  evolve report
   evolve report --out report.html --results baseline.json
@@ -35,7 +35,7 @@ Markdown fits a pull-request comment. It adds nothing to the ledger.`,
 		RunE: func(c *cobra.Command, _ []string) error { return o.run(c.Context(), env) },
 	}
 	runFlag(cmd, &o.target.Run)
-	cmd.Flags().StringVar(&o.target.Candidate, "candidate-id", "", "`id` of the candidate to explain (default: the latest three)")
+	cmd.Flags().StringVar(&o.target.Candidate, "candidate-id", "", "`id` of the candidate to report on (default: all, with decided ones first)")
 	o.words.register(cmd)
 	o.output.register(cmd)
 	return cmd

@@ -3,7 +3,7 @@
 // know how to draw a block and how to keep users' text inert in their medium.
 package report
 
-// A block is one of the types below, or a picture: a chart, a climb, figures or a trend.
+// A block is one of the types below, or a picture: a chart, an evidencePlot, figures or a trend.
 type block interface{ isBlock() }
 
 type (
@@ -14,9 +14,9 @@ type (
 		subject line
 		summary line
 	}
-	// A sequel says what follows from the banner before it. It may have a verdict
+	// A consequence says what follows from the banner before it. It may have a verdict
 	// of its own: the decision that a finding leads to.
-	sequel struct {
+	consequence struct {
 		banner
 		next line
 	}

@@ -91,7 +91,7 @@ func TestTheFirstScreenTellsAColleague(t *testing.T) {
 
 func TestAVetoedCandidateLeadsWithWhatBroke(t *testing.T) {
 	overturned := runOf(improved())
-	overturned.since["candidate-1"] = afterthoughts{vetoes: []trials.Veto{labVeto}}
+	overturned.since["candidate-1"] = objections{vetoes: []trials.Veto{labVeto}}
 	kept := trials.Outside{Vetoes: []trials.Veto{{Reason: trials.PreservationRegression, Subject: "p2"}}}
 	for want, r := range map[string]Run{
 		"broke task-0000":           runOf(breaking()),
@@ -110,7 +110,7 @@ func TestAVetoedCandidateLeadsWithWhatBroke(t *testing.T) {
 }
 
 func TestTheEvidenceIsDrawnAgainstItsBar(t *testing.T) {
-	const aboveTheBar = `[...document.querySelectorAll(".climb figure")].map(f =>
+	const aboveTheBar = `[...document.querySelectorAll(".evidence figure")].map(f =>
 		f.querySelector("polyline").getBoundingClientRect().top <= f.querySelector(".bar").getBoundingClientRect().top)`
 	for want, a := range map[string]trials.Assessment{
 		"true,false":  improved(),

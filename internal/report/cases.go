@@ -20,7 +20,7 @@ func caseChart(a trials.Assessment) (c chart) {
 	}
 	if !a.Plan.Sequential {
 		c.note = say("Only measured scores are drawn. The vote leaves out the cases that only had to keep working. " +
-			"It gives no win where the baseline has no score, or where the reviewer did not credit the edit.")
+			"It takes a candidate's run that failed unscored as 0, and gives no win where the baseline has no score or the reviewer did not credit the edit.")
 	}
 	return c
 }

@@ -20,9 +20,9 @@ func (chart) isBlock() {}
 
 // A series is a titled group of a chart's cases.
 type series struct {
-	title  string
-	points []point
-	dull   bool // its cases did not move, so a few stand for all
+	title   string
+	points  []point
+	unmoved bool // its cases did not move, so a few stand for all
 }
 
 // A point is one case. It holds measurements only: never a value that a rule put in the place of one.
@@ -74,7 +74,7 @@ func bySide(all []point) (split []series) {
 		for n < len(all) && all[n].side == side {
 			n++
 		}
-		split = append(split, series{title: sideTitles[side] + ": " + count(n, "case"), points: all[:n], dull: side >= same})
+		split = append(split, series{title: sideTitles[side] + ": " + count(n, "case"), points: all[:n], unmoved: side >= same})
 		all = all[n:]
 	}
 	return split
@@ -91,7 +91,7 @@ func gainsOf(all []point) (gains []float64) {
 
 // shown returns the cases that a medium with this much room draws, and the rest.
 func (s series) shown(room int) (shown, rest []point) {
-	if s.dull {
+	if s.unmoved {
 		room = max(3, room/4)
 	}
 	if len(s.points) <= room+2 { // a note that there are more would take as much room

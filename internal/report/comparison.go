@@ -16,7 +16,7 @@ func Comparison(c compare.Comparison, baseline, candidate string, warnings ...st
 	cases := comparedPoints(c)
 	body := []block{
 		top, slices.Concat(breakage(cases), whatWouldSettle(c), caveats(c), readingWarnings(warnings)),
-		forPages{comparisonSequel(c)}, heading("The evidence"),
+		forPages{comparisonConsequence(c)}, heading("The evidence"),
 	}
 	if c.Verdict == compare.Worse || !c.Harmful() { // a gain is not shown off beside a broken case
 		body = append(body, figures{c.Vote, c.Mean.Gain().Float(), c.Interval})
@@ -63,7 +63,7 @@ func comparisonBanner(c compare.Comparison) banner {
 	return b
 }
 
-func comparisonSequel(c compare.Comparison) (s sequel) {
+func comparisonConsequence(c compare.Comparison) (s consequence) {
 	rare := often(c.Alpha)
 	switch c.Verdict {
 	case compare.Better:

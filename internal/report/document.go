@@ -44,7 +44,7 @@ func (d Document) pageBody() []block {
 func (d Document) PrintVerdicts(env terminal.Printer) {
 	verdicts := slices.DeleteFunc(slices.Clone(d.body), func(b block) bool {
 		switch b.(type) {
-		case banner, sequel:
+		case banner, consequence:
 			return false
 		}
 		return true

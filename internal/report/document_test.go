@@ -148,7 +148,10 @@ func TestReportsStaySmall(t *testing.T) {
 
 func TestTrack(t *testing.T) {
 	for want, scores := range map[string][2]int64{
-		"○───────────────────●": {0, 20}, "●───────────────────○": {20, 0}, "··········●··········": {10, 10}, "···················○●": {19, 20},
+		"○───────────────────●": {0, 20},
+		"●───────────────────○": {20, 0},
+		"··········●··········": {10, 10},
+		"···················○●": {19, 20},
 	} {
 		pair := trials.Pair{Baseline: stats.NewRatio(scores[0], 20), Candidate: stats.NewRatio(scores[1], 20)}
 		if got := track(unpainted, newPoint("", pair, []trials.Pair{pair})); got != want {

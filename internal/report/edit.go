@@ -13,6 +13,7 @@ type Edit struct {
 	Skill, Subject string
 	Test           trials.Assessment // of its own plan
 	Decision       trials.Assessment // of the candidate, which may rest on another's
+	LateVetoes     []trials.Veto     // recorded since the decision became final
 	Checks         []MovedCheck
 	Opened         string   // in which runs the skill was opened, if that is known
 	Cost           *float64 // in dollars
@@ -27,10 +28,16 @@ type MovedCheck struct {
 // Summary says the finding in a sentence or two.
 func (e Edit) Summary() string { return e.test().banner().summary.String() }
 
+// Headline returns the word that the report leads with, and the class of Styles that colours it.
+func (e Edit) Headline() (verdict, class string) {
+	b := e.test().banner()
+	return b.verdict, string(b.tone)
+}
+
 // Print writes the finding and the decision for a terminal, which keeps the last lines in view.
 func (e Edit) Print(env terminal.Printer) {
 	test := e.test()
-	blocks := slices.Concat(test.top(), test.basis(e.facts()...), e.details(), []block{e.sequel()})
+	blocks := slices.Concat(test.top(), test.basis(e.facts()...), e.details(), []block{e.consequence()})
 	env.Printf("%s", drawText(env.Paint, blocks))
 }
 
@@ -40,7 +47,7 @@ func (e Edit) Document() Document {
 	return Document{
 		title: say("%v: %v", skill, e.Subject),
 		intro: say("This is a test of %v, a set of instructions for an AI agent: %v, called the candidate and the baseline below. "+howItWasTested, skill, e.Subject),
-		body:  slices.Concat(test.top(), []block{e.sequel(), heading("The evidence")}, test.basis(e.facts()...), e.details()),
+		body:  slices.Concat(test.top(), []block{e.consequence(), heading("The evidence")}, test.basis(e.facts()...), e.details()),
 		footer: []block{
 			aside(say("This is evidence, not permission to ship: %v", noAuthority())),
 		},
@@ -48,11 +55,16 @@ func (e Edit) Document() Document {
 }
 
 func (e Edit) test() standing {
-	return standing{Assessment: e.Test, subject: say("%v", e.Subject), warnings: readingWarnings(e.Warnings)}
+	return standing{
+		Assessment: e.Test,
+		subject:    say("%v", e.Subject),
+		since:      lateVetoes(e.LateVetoes),
+		warnings:   readingWarnings(e.Warnings),
+	}
 }
 
-func (e Edit) sequel() sequel {
-	return standing{Assessment: e.Decision, subject: noAuthority()}.sequel()
+func (e Edit) consequence() consequence {
+	return standing{Assessment: e.Decision, subject: noAuthority(), since: lateVetoes(e.LateVetoes)}.consequence()
 }
 
 func (e Edit) details() (blocks []block) {

@@ -30,7 +30,8 @@ func (p *htmlPage) figures(f figures) {
 
 func (p *htmlPage) moved(v stats.Vote) {
 	p.put(`<figure><figcaption>The candidate's score on %s</figcaption>`, count(v.Cases(), "case"))
-	p.put(`<p class="big">%s <small>higher</small> %s <small>the same</small> %s <small>lower</small></p>`, number(v.Wins), number(v.Ties), number(v.Losses))
+	p.put(`<p class="big">%s&nbsp;<small>higher</small> %s&nbsp;<small>the same</small> %s&nbsp;<small>lower</small></p>`,
+		number(v.Wins), number(v.Ties), number(v.Losses))
 	p.put(`<svg height="24" aria-hidden="true">`)
 	x, step := 0.0, 100/float64(v.Cases())
 	for i, n := range []int{v.Wins, v.Ties, v.Losses} {

@@ -88,8 +88,8 @@ func (p *htmlPage) draw(b block) {
 	switch b := b.(type) {
 	case banner:
 		p.put(`<header class="%s"><h2>%s</h2><p class="subject">%s</p><p class="summary">%s</p></header>`, b.tone, b.verdict, b.subject, b.summary)
-	case sequel:
-		p.sequel(b)
+	case consequence:
+		p.consequence(b)
 	case heading:
 		p.put(`<h2>%s</h2>`, b)
 	case forPages:
@@ -106,8 +106,8 @@ func (p *htmlPage) draw(b block) {
 		p.chart(b)
 	case trend:
 		p.trend(b)
-	case climb:
-		p.climb(b)
+	case evidencePlot:
+		p.evidencePlot(b)
 	case figures:
 		p.figures(b)
 	case section:
@@ -120,12 +120,12 @@ func (p *htmlPage) draw(b block) {
 	}
 }
 
-func (p *htmlPage) sequel(s sequel) {
+func (p *htmlPage) consequence(s consequence) {
 	title := say("What this means")
 	if s.verdict != "" {
 		title = say("Decision: ")
 	}
-	p.put(`<div class="sequel"><div><h3>%s<b class="%s">%s</b></h3><p>%s</p></div>`, title, s.tone, s.verdict, s.summary)
+	p.put(`<div class="consequence"><div><h3>%s<b class="%s">%s</b></h3><p>%s</p></div>`, title, s.tone, s.verdict, s.summary)
 	p.put(`<div><h3>What happens next</h3><p>%s</p></div></div>`, s.next)
 }
 

@@ -52,7 +52,7 @@ func (p *markdownPage) draw(b block) {
 	switch b := b.(type) {
 	case banner:
 		fmt.Fprintf(p, "## %s %s: %s\n\n%s\n", b.tone.mark(), b.verdict, b.subject.markdown(), b.summary.markdown())
-	case sequel:
+	case consequence:
 		if b.verdict != "" {
 			fmt.Fprintf(p, "**Decision: %s.** ", b.verdict)
 		}
@@ -77,7 +77,7 @@ func (p *markdownPage) draw(b block) {
 		p.table(b)
 	case chart:
 		p.chart(b)
-	case climb:
+	case evidencePlot:
 		fmt.Fprintf(p, "%s\n%s\n", mdtext.Block("text", b.text(unpainted)), b.caption.markdown())
 	case forPages:
 		p.WriteString(strings.TrimSuffix(drawMarkdown(b...), "\n"))

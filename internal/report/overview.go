@@ -46,7 +46,7 @@ func (r Run) overview(explained []state.CandidateView) []block {
 		verdict, tone := s.verdict()
 		var mean line
 		if means := trials.CaseMeans(s.Cases); len(means) > 0 {
-			mean = say("%v", scores(trials.MeanPair(means)))
+			mean = name(scores(trials.MeanPair(means)))
 		}
 		t.add(name(c.ID), verdictWord(verdict, tone), s.banner().summary, mean)
 	}

@@ -21,11 +21,11 @@ type Run struct {
 	Labels       map[string]string
 	firstReceipt ledger.Ref
 	lastReceipt  ledger.Ref
-	since        map[string]afterthoughts // by candidate
+	since        map[string]objections // by candidate
 }
 
-// afterthoughts are what the ledger has learnt of a candidate's content since its final decision.
-type afterthoughts struct {
+// objections are what the ledger has learnt against a candidate's content since its final decision.
+type objections struct {
 	vetoes     []trials.Veto
 	rejectedIn []string // other runs
 }
@@ -33,10 +33,10 @@ type afterthoughts struct {
 // Gather reads a run from the state. It reads no receipt, so their number makes
 // no difference to it.
 func Gather(s *state.State, run state.Run, head ledger.Head) Run {
-	r := Run{RunView: s.View(run), Head: head, since: map[string]afterthoughts{}}
+	r := Run{RunView: s.View(run), Head: head, since: map[string]objections{}}
 	r.firstReceipt, r.lastReceipt, _ = s.ReceiptSpan(run.Run)
 	for _, c := range r.Candidates {
-		r.since[c.ID] = afterthoughts{s.LateVetoes(c.Candidate), rejectedSince(s, c.Candidate)}
+		r.since[c.ID] = objections{s.LateVetoes(c.Candidate), rejectedSince(s, c.Candidate)}
 	}
 	active := func(c state.CandidateView) int64 {
 		return max(c.Stamp.Seq, c.LatestPlan().Entry.Seq, c.Latest.Seq)
@@ -60,13 +60,17 @@ func (r Run) Document() Document {
 		summary := say("The run has %v and %v. No change is registered yet.", count(int(r.Drawn), "receipt"), count(r.PatternCount, "pattern"))
 		d.body = append(d.body, banner{tone: neutral, verdict: "NO CANDIDATE", subject: name(r.Contract.Skill), summary: summary})
 	}
-	for _, s := range []section{r.fixes(explained), r.trials(explained), r.patterns(), r.attempts()} {
-		if len(s.blocks) > 0 {
-			d.body = append(d.body, s)
-		}
+	sections := []section{r.fixes(explained), r.trials(explained), r.attempts()}
+	appendices := []section{r.patterns(), r.attested(explained), r.hashes(explained), r.timeline()}
+	if len(explained) == 0 { // then the patterns are all that there is to read
+		sections, appendices = append(sections, appendices[0]), appendices[1:]
 	}
-	for _, s := range []section{r.attested(explained), r.hashes(explained), r.timeline()} {
-		if len(s.blocks) > 0 {
+	for i, s := range slices.Concat(sections, appendices) {
+		switch {
+		case len(s.blocks) == 0:
+		case i < len(sections):
+			d.body = append(d.body, s)
+		default:
 			d.body = append(d.body, appendix(s))
 		}
 	}

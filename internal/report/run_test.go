@@ -56,7 +56,7 @@ func breaking() trials.Assessment {
 
 // runOf is a run whose candidates, candidate-1 and on, have these decisions on record.
 func runOf(decisions ...trials.Assessment) Run {
-	r := Run{since: map[string]afterthoughts{}}
+	r := Run{since: map[string]objections{}}
 	r.Run.Run, r.Contract.Skill, r.Contract.Baseline, r.Compiled = "run-notes-1", "notes", contracts.Sum([]byte("notes")), true
 	for i, a := range decisions {
 		c := state.CandidateView{Assessment: a, Recorded: true}
@@ -107,7 +107,7 @@ func TestFindingsInEveryMedium(t *testing.T) {
 
 func TestOnlyEvidenceThatReachesTheBarBreaksThroughIt(t *testing.T) {
 	for now, want := range map[float64]bool{31.9: false, 32: true} {
-		rows := slope{path: []float64{1, 0.5, 8, now}, now: now, bar: 32}.rows()
+		rows := curve{path: []float64{1, 0.5, 8, now}, now: now, bar: 32}.rows()
 		if got := strings.Contains(rows[1], "█"); got != want {
 			t.Errorf("with the evidence %v:\n%s", now, strings.Join(rows, "\n"))
 		}
@@ -139,7 +139,7 @@ func TestACandidateHasOneVerdict(t *testing.T) {
 }
 
 func TestWhatOverturnsAnAcceptanceLeads(t *testing.T) {
-	for want, since := range map[string]afterthoughts{
+	for want, since := range map[string]objections{
 		"a safety check of its files found pipe-to-shell":           {vetoes: []trials.Veto{labVeto}},
 		"this very version has failed another test, in run-notes-2": {rejectedIn: []string{"run-notes-2"}},
 	} {

@@ -27,7 +27,7 @@ const (
 func Decision(env terminal.Printer, a trials.Assessment, late ...trials.Veto) {
 	s := standing{Assessment: a, subject: name(a.CandidateID), since: lateVetoes(late)}
 	authority := facts{{"authority", say("%v: this is evidence, not permission to ship", noAuthority())}}
-	env.Printf("%s", drawText(env.Paint, slices.Concat(s.top(), s.basis(), []block{s.sequel(), authority})))
+	env.Printf("%s", drawText(env.Paint, slices.Concat(s.top(), s.basis(), []block{s.consequence(), authority})))
 }
 
 // Finding prints what a plan's results show, and what that rests on. It prints
@@ -41,7 +41,7 @@ func Finding(env terminal.Printer, a trials.Assessment) {
 
 // page explains the standing from the top down: the verdict, what follows from it, and then why.
 func (s standing) page(more ...fact) []block {
-	blocks := append(s.top(), s.sequel())
+	blocks := append(s.top(), s.consequence())
 	if s.Plan.Ready() {
 		blocks = slices.Concat(blocks, []block{heading("The evidence")}, s.basis(more...))
 	}
@@ -109,9 +109,9 @@ func (s standing) top() []block {
 	return []block{s.banner(), slices.Concat(faults, s.warnings, grounds(s.Assessment), openTrials(s.Assessment))}
 }
 
-// sequel says what the decision means, and what happens next.
-func (s standing) sequel() sequel {
-	q := sequel{banner: banner{subject: s.subject}}
+// consequence says what the decision means, and what happens next.
+func (s standing) consequence() consequence {
+	q := consequence{banner: banner{subject: s.subject}}
 	q.summary, q.next = meaning(s.Assessment)
 	if s.findingLeads() {
 		q.verdict, q.tone = s.verdict()
@@ -132,7 +132,7 @@ func (s standing) sequel() sequel {
 // basis is the evidence in pictures and in figures.
 func (s standing) basis(more ...fact) (blocks []block) {
 	if len(s.Trace) > 0 && !s.overruled() {
-		blocks = append(blocks, newClimb(s.Assessment))
+		blocks = append(blocks, newEvidencePlot(s.Assessment))
 	}
 	if !s.overruled() {
 		blocks = append(blocks, measuredFigures(s.Assessment))

@@ -42,7 +42,7 @@ func (p *textPage) draw(b block) {
 	switch b := b.(type) {
 	case banner:
 		fmt.Fprintf(p, "%s  %s\n%s\n", p.paint.tone(b.tone, b.verdict), b.subject, b.summary)
-	case sequel:
+	case consequence:
 		if b.verdict != "" {
 			fmt.Fprintf(p, "%s  %s\n", p.paint.tone(b.tone, b.verdict), b.subject)
 		}
@@ -65,8 +65,8 @@ func (p *textPage) draw(b block) {
 		p.table(b)
 	case chart:
 		p.chart(b)
-	case climb:
-		p.climb(b)
+	case evidencePlot:
+		p.evidencePlot(b)
 	case appendix:
 		p.draw(section(b))
 	case section:

@@ -35,8 +35,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 type page struct {
 	Mark, Title, Subject, Summary string
 	Styles                        template.CSS
-	Finding                       trials.Finding
-	Tone                          string
+	Finding, Tone                 string
 	Baseline                      string // its name
 	OwnHarness                    bool
 	Cases                         []pageCase
@@ -74,12 +73,10 @@ func newPage(t *try.Test, r try.Result, cases []try.CaseRuns) page {
 	edit := t.Explain(r)
 	p := page{
 		Mark: report.Mark, Styles: template.CSS(report.Styles() + pageStyles), Title: t.Title,
-		Finding: r.Finding, Tone: "unclear", Subject: edit.Subject, Summary: edit.Summary(),
+		Subject: edit.Subject, Summary: edit.Summary(),
 		Baseline: t.BaselineName(), OwnHarness: t.Command != "",
 	}
-	if r.Finding.Final() {
-		p.Tone = map[bool]string{true: "good", false: "bad"}[r.Finding.Good()]
-	}
+	p.Finding, p.Tone = edit.Headline()
 	for _, c := range cases {
 		p.Cases = append(p.Cases, newCase(t, c))
 	}

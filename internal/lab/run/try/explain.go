@@ -36,7 +36,7 @@ func (t *Test) Explain(r Result) report.Edit {
 	cases := t.Runs(r.Assessment)
 	edit := report.Edit{
 		Skill: t.Title, Subject: t.Subject(), Cost: r.Cost,
-		Test: r.Relabel(t.labels), Decision: r.Decision.Assessment.Relabel(t.labels),
+		Test: r.Relabel(t.labels), Decision: r.Decision.Assessment.Relabel(t.labels), LateVetoes: r.Decision.LateVetoes,
 	}
 	for _, c := range movedChecks(cases) {
 		edit.Checks = append(edit.Checks, report.MovedCheck{
