@@ -153,17 +153,21 @@ func TestAJobThatLosesARaceSubmitsAgain(t *testing.T) {
 	}
 }
 
-func TestADeferredRequestIsPushedWithNoFurtherCall(t *testing.T) {
-	m := newTeam(t)
-	j := m.job(nil)
-	m.must(j.start("one"))
-	m.sh("mkfifo pushed")
-	m.hook("post-receive", "echo >../pushed")
-	j.branch.Delay = 0
-	m.must(j.Deferring(t.Context())(j.tie()))
-	testenv.Must(os.ReadFile(filepath.Join(m.dir, "pushed")))
-	if runs := j.pushedRuns(); runs != 2 {
-		t.Errorf("%d runs", runs)
+func TestDeferredRequestsArePushedOnceTheyAreOldOrMany(t *testing.T) {
+	for delay, pairs := range map[time.Duration]int{0: 1, time.Hour: mostDeferred} {
+		m := newTeam(t)
+		j := m.job(nil)
+		m.must(j.start("one"))
+		m.sh("mkfifo pushed")
+		m.hook("post-receive", "echo >../pushed")
+		j.branch.Delay = delay
+		for range pairs {
+			m.must(j.Deferring(t.Context())(j.tie()))
+		}
+		testenv.Must(os.ReadFile(filepath.Join(m.dir, "pushed")))
+		if runs := j.pushedRuns(); runs != 2*pairs {
+			t.Errorf("%d runs, of %d pairs", runs, pairs)
+		}
 	}
 }
 

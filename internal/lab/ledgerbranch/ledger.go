@@ -13,6 +13,10 @@ import (
 // A request is one use of a borrowed session. It may be made any number of times.
 type request = func(service.Session) error
 
+// mostDeferred is how many requests start a push, however quickly they came. Jobs on one
+// test must not get far on evidence of their own, or each would be another chance at a finding.
+const mostDeferred = 16
+
 // A Ledger is one skill's ledger on a Branch, by way of a private copy.
 type Ledger struct {
 	branch *Branch
@@ -60,20 +64,23 @@ func (l *Ledger) Deferring(ctx context.Context) service.Lender {
 			return err
 		}
 		l.deferred = append(l.deferred, use)
-		if len(l.deferred) == 1 {
-			l.flushLater(ctx)
+		switch len(l.deferred) {
+		case 1:
+			l.flushAfter(ctx, l.branch.Delay)
+		case mostDeferred:
+			l.flushAfter(ctx, 0)
 		}
 		return nil
 	}
 }
 
-// flushLater keeps trying, since origin may be back before the test is over.
-func (l *Ledger) flushLater(ctx context.Context) {
-	time.AfterFunc(l.branch.Delay, func() {
+// flushAfter keeps trying, since origin may be back before the test is over.
+func (l *Ledger) flushAfter(ctx context.Context, delay time.Duration) {
+	time.AfterFunc(delay, func() {
 		err := l.Flush(ctx)
 		if ctx.Err() == nil && fault.Is(err, ErrUnreachable) {
 			l.branch.Notify("%v; the test goes on, and the push will be tried again", err)
-			l.flushLater(ctx)
+			l.flushAfter(ctx, l.branch.Delay)
 		}
 	})
 }
