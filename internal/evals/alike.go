@@ -2,20 +2,6 @@ package evals
 
 import "slices"
 
-// A RunPair is one run of a case on each arm. Either may be lost or absent.
-type RunPair struct{ Baseline, Candidate Row }
-
-// Pairs matches the runs in repeat order, like with like, and leaves out those
-// that one arm has more of than it was due to.
-func (m Matched) Pairs() (pairs []RunPair) {
-	for _, group := range m.Alike() {
-		for i := range min(len(group.Baseline), len(group.Candidate)) {
-			pairs = append(pairs, RunPair{group.Baseline[i], group.Candidate[i]})
-		}
-	}
-	return pairs
-}
-
 // A Group is runs of one case that differ only in their arm.
 type Group struct{ Baseline, Candidate []Row }
 

@@ -73,8 +73,10 @@ func spellPairs(m *Matching) string {
 	var cases []string
 	for one := range m.Cases() {
 		var words []string
-		for _, p := range one.Pairs() {
-			words = append(words, result(p.Baseline)+">"+result(p.Candidate))
+		for _, g := range one.Alike() {
+			for i := range min(len(g.Baseline), len(g.Candidate)) {
+				words = append(words, result(g.Baseline[i])+">"+result(g.Candidate[i]))
+			}
 		}
 		if one.Changed {
 			words = append(words, "changed")

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"evolve/internal/text/lazy"
 	"evolve/schemas"
 )
 
@@ -42,7 +43,7 @@ func startsPublic(name string) bool {
 
 // modelID matches what stands before a model's own name, that name, and a version or
 // tag after it, as in ollama:chat:llama3.1:8b, claude-opus-4@20250514 or opus[1m].
-var modelID = pattern(`^((?:[\w-]+[:/])*?)([a-z][\w.-]*)` +
+var modelID = lazy.Regexp(`^((?:[\w-]+[:/])*?)([a-z][\w.-]*)` +
 	`((?:[:@](?:latest|default|free|beta|thinking|cloud|instruct|\d{1,3}|20\d{6}|\d+\.\d+\.\d+|e?[\d.x]+[bmk](?:-[\w.-]+)?))*(?:\[\d+[mk]\])?)$`)
 
 // joinModelID returns a model's id with hyphens for its punctuation, or "" if

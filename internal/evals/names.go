@@ -7,6 +7,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/internal/evals/scalar"
+	"evolve/internal/text/lazy"
 	"evolve/schemas"
 )
 
@@ -58,7 +59,7 @@ func IsDigest(name string) bool {
 }
 
 // privateNumber matches an IP address, however its parts are joined, and an account's number.
-var privateNumber = pattern(`(^|\D)\d{1,3}((\.\d{1,3}){3}|(-\d{1,3}){3}|(_\d{1,3}){3})($|\D)|\d{12}`)
+var privateNumber = lazy.Regexp(`(^|\D)\d{1,3}((\.\d{1,3}){3}|(-\d{1,3}){3}|(_\d{1,3}){3})($|\D)|\d{12}`)
 
 func plainWords(name string) bool {
 	if !schemas.Plain(name) {
@@ -88,7 +89,7 @@ var endings = strings.Fields(`
 	png jpg jpeg gif svg mp3 mp4 wav mov zip tar tgz bin exe key pem crt eml msg bak ipynb tsx jsx java cpp gguf parquet sqlite`)
 
 // lastLabel matches the end of a host's name, with or without a port.
-var lastLabel = pattern(`^([A-Z]?[a-z]+|[A-Z]+)([-_]\d{2,5})?$`)
+var lastLabel = lazy.Regexp(`^([A-Z]?[a-z]+|[A-Z]+)([-_]\d{2,5})?$`)
 
 // hostOrFile tells llm.acme.com and contract.pdf from a test's name with dots in
 // it, such as evals.test_dates or org.acme.DatesTest.parses.

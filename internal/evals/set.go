@@ -26,18 +26,3 @@ func NewSet(name string, sheets []*Sheet, given Given) (*Set, error) {
 	}
 	return set, set.checkGrown()
 }
-
-// Select returns the rows of every arm that the filters keep.
-func (set *Set) Select(where []Filter) (Rows, error) {
-	keep, err := set.keeper(where)
-	if err != nil {
-		return nil, err
-	}
-	rows := &selection{unpacker: unpacker{set: set}}
-	for at, row := range set.placed(0, len(set.sheets)) {
-		if keep(&row) {
-			rows.places = append(rows.places, at)
-		}
-	}
-	return rows, nil
-}

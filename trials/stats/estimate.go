@@ -114,7 +114,8 @@ func DetectableGain(cases, repeats int, alpha Ratio) float64 {
 func caseOdds(gain float64, repeats int) (win, loss float64) {
 	// Each pass of the candidate and each failure of the baseline is a point for the edit.
 	for points := range 2*repeats + 1 {
-		if chance := binomial(2*repeats, points, (1+gain)/2); points > repeats {
+		chance := binomial(2*repeats, points, (1+gain)/2)
+		if points > repeats {
 			win += chance
 		} else if points < repeats {
 			loss += chance

@@ -53,8 +53,10 @@ func answer(r *rapid.T, dir string, tables [][]string) (comparison, pairs string
 	interval := fmt.Sprint(c.Interval)
 	c.Interval = nil
 	for m := range evals.Match(baseline, candidate).Cases() {
-		for _, p := range m.Pairs() {
-			pairs += fmt.Sprintln(p.Baseline.ID(), p.Candidate.ID())
+		for _, g := range m.Alike() {
+			for i := range min(len(g.Baseline), len(g.Candidate)) {
+				pairs += fmt.Sprintln(g.Baseline[i].ID(), g.Candidate[i].ID())
+			}
 		}
 	}
 	return fmt.Sprintf("%+v %s", c, interval), pairs

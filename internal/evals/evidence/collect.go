@@ -46,6 +46,9 @@ type Collection struct {
 	LeftOut            LeftOut
 }
 
+// A runPair is the rows that a pair was made from. Either may be absent.
+type runPair struct{ Baseline, Candidate evals.Row }
+
 type collector struct {
 	trials.Intake
 	Collection
@@ -54,7 +57,7 @@ type collector struct {
 	offered    struct{ baseline, candidate map[string]int } // rows, by case
 	byContent  map[contracts.Digest]trials.Test
 	mostRounds int
-	origins    []evals.RunPair // of Pairs
+	origins    []runPair // of Pairs
 }
 
 // Collect takes from an offer whatever a plan can use. It refuses the offer if a
@@ -156,7 +159,7 @@ func (c *collector) keepUsable() error {
 }
 
 // check points a refusal at the row that it is about.
-func (c *collector) check(pair trials.MeasuredPair, origin evals.RunPair) error {
+func (c *collector) check(pair trials.MeasuredPair, origin runPair) error {
 	if err := c.Rules.CheckRow(pair.TestID, trials.BaselineArm, pair.Baseline); err != nil {
 		return err.At(origin.Baseline.File, origin.Baseline.Line)
 	}

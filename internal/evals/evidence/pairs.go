@@ -65,7 +65,7 @@ const mostPairs = 20_000
 func (c *collector) addGroup(t trials.Test, g evals.Group, due dues) {
 	for i := range max(len(g.Baseline), len(g.Candidate)) {
 		pair := trials.MeasuredPair{TestID: t.ID}
-		var origin evals.RunPair
+		var origin runPair
 		if i < len(g.Baseline) {
 			origin.Baseline, pair.Baseline = g.Baseline[i], stored(g.Baseline[i])
 		}

@@ -9,6 +9,7 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
+	"evolve/internal/text/lazy"
 )
 
 // DeepEval writes a test run to DEEPEVAL_RESULTS_FOLDER, and under "testRunData" in
@@ -98,7 +99,7 @@ func readDeepEval(s *sheet, j *stream.JSON, opt *Options) error {
 }
 
 // numberedCase matches the names that DeepEval and pytest give cases by their order.
-var numberedCase = pattern(`^$|(test_case|golden)_?\d+\]?$`)
+var numberedCase = lazy.Regexp(`^$|(test_case|golden)_?\d+\]?$`)
 
 func (d *deepEval) member(name string) error {
 	switch name {

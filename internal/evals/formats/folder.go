@@ -12,6 +12,7 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
+	"evolve/internal/text/plain"
 )
 
 // MayHoldResults reports whether a file in a folder is named like results.
@@ -36,7 +37,7 @@ func (f *folder) warn(format string, args ...any) {
 // severalThings is the refusal for a folder whose results must not be pooled.
 func severalThings(dir, things string, choices []string) error {
 	return fault.Refuse("several-sources", "holds the results of %d %s: %s", len(choices), things, evals.Choices(choices)).At(dir, 0).
-		WithHint("point at one of them, such as %s", shellWord(choices[0]))
+		WithHint("point at one of them, such as %s", plain.Quote(choices[0]))
 }
 
 // folder reads all the results under dir. Tools that spread one run over many

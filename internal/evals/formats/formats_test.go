@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -112,15 +113,15 @@ func spellRefusal(err error) string {
 
 func describe(t *testing.T, args []string) string {
 	set, where, err := loadArgs(t, args)
-	var rows evals.Rows
+	var rows iter.Seq[evals.Row]
 	if err == nil {
-		rows, err = set.Select(where)
+		rows, err = set.Kept(where)
 	}
 	if err != nil {
 		return spellRefusal(err)
 	}
 	text := set.Format + "\n"
-	for r := range rows.All() {
+	for r := range rows {
 		text += spell(r) + "\n"
 	}
 	for _, warning := range set.Warnings {

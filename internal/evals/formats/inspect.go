@@ -7,6 +7,7 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
+	"evolve/internal/text/lazy"
 	"evolve/trials"
 )
 
@@ -112,7 +113,7 @@ func (l *inspectLog) take(sample *inspectSample, line int) error {
 }
 
 // A task has its package's name before it only when it is run from there.
-var taskPackage = pattern(`^\w+/([\w-]+)$`)
+var taskPackage = lazy.Regexp(`^\w+/([\w-]+)$`)
 
 func (l *inspectLog) addRuns() error {
 	if len(l.runs) == 0 {

@@ -212,6 +212,6 @@ func junitSeconds(text string) (seconds scalar.Amount) {
 	if strings.Contains(text, ".") {
 		text = strings.ReplaceAll(text, ",", "")
 	}
-	seconds.Value, seconds.Known = scalar.ParseNumber(strings.Replace(text, ",", ".", 1))
+	seconds.Value, seconds.Known = scalar.ParseDecimal(text)
 	return seconds
 }

@@ -6,6 +6,7 @@ import (
 
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
+	"evolve/internal/text/lazy"
 	"evolve/trials"
 )
 
@@ -25,11 +26,11 @@ const maxJUnitHeld = 50_000
 
 var (
 	// "name (trial 2)" is Vally's, and "repetition 2 of 5" JUnit 5's.
-	numberedTest = pattern(`(?i)^(.*?)\s*(?:[(\[](?:trial|run|repeat|repetition|epoch)[ #=_-]*(\d+)(?:(?: of |/)\d+)?[)\]]|repetition (\d+) of \d+)$`)
+	numberedTest = lazy.Regexp(`(?i)^(.*?)\s*(?:[(\[](?:trial|run|repeat|repetition|epoch)[ #=_-]*(\d+)(?:(?: of |/)\d+)?[)\]]|repetition (\d+) of \d+)$`)
 	// pytest-repeat writes name[2-5] or name[parameter-2-5].
-	pytestRepeat = pattern(`^(.*?)(?:\[|(\[.*)-)(\d+)-(\d+)\]$`)
+	pytestRepeat = lazy.Regexp(`^(.*?)(?:\[|(\[.*)-)(\d+)-(\d+)\]$`)
 	// notTest matches what runners report in a test's place when a suite or its set-up breaks.
-	notTest = pattern(`^(initializationError|executionError|classMethod|Test suite failed to run)$|"(before|after) all" hook`)
+	notTest = lazy.Regexp(`^(initializationError|executionError|classMethod|Test suite failed to run)$|"(before|after) all" hook`)
 )
 
 // isTest reports whether the element stands for a test. message is that of its outcome.

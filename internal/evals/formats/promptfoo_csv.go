@@ -13,6 +13,7 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
+	"evolve/internal/text/lazy"
 )
 
 // promptfoo's CSV has a row for each test: its description and variables, and
@@ -31,8 +32,8 @@ type promptfooGroup struct {
 
 var (
 	promptfooGroupColumns = []string{"reasoning", "status", "score", "named_scores", "grader_reason", "comment"}
-	promptfooHeading      = pattern(`(?s)^\[([^\]]*)\] (.*)$`)
-	promptfooVerdict      = pattern(`(?s)^\[(PASS|FAIL|ERROR)\] *(?:\((-?[\d.]+)[^)]*\))? *(.*)$`)
+	promptfooHeading      = lazy.Regexp(`(?s)^\[([^\]]*)\] (.*)$`)
+	promptfooVerdict      = lazy.Regexp(`(?s)^\[(PASS|FAIL|ERROR)\] *(?:\((-?[\d.]+)[^)]*\))? *(.*)$`)
 )
 
 func looksLikePromptfooCSV(head []byte) bool {
@@ -144,7 +145,7 @@ func (g promptfooGroup) row(cells []string) (row promptfooRow, ran bool) {
 		status, score, reply = parts[1], parts[2], parts[3]
 	}
 	row.Success, row.Response.Output = new(status == "PASS"), replyText(evals.ReplyOf([]byte(reply)))
-	row.Score.Value, row.Score.Known = scalar.ParseNumber(strings.Replace(score, ",", ".", 1))
+	row.Score.Value, row.Score.Known = scalar.ParseDecimal(score)
 	row.Grading = &promptfooGrading{Pass: status == "PASS", Reason: stream.Text(cell("grader_reason"))}
 	_ = stream.Unmarshal([]byte(cell("named_scores")), &row.NamedScores) // there may be none
 	switch status {

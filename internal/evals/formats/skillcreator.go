@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evolve/internal/evals"
+	"evolve/internal/text/lazy"
 )
 
 // skill-creator keeps each run in <iteration>/[runs/]<case>/<arm>/[run-K/], with
@@ -23,9 +24,9 @@ type runFolder struct {
 }
 
 var (
-	runName  = pattern(`^(?:run|trial|repeat)[-_]?(\d+)$`)
-	evalName = pattern(`^eval[-_](\d+)`)
-	armTail  = pattern(`^(.+)[-_]((with|without|old|new)[-_]skill)$`)
+	runName  = lazy.Regexp(`^(?:run|trial|repeat)[-_]?(\d+)$`)
+	evalName = lazy.Regexp(`^eval[-_](\d+)`)
+	armTail  = lazy.Regexp(`^(.+)[-_]((with|without|old|new)[-_]skill)$`)
 )
 
 // caseNamed returns the id in a name such as eval-03-sums, or else the name.

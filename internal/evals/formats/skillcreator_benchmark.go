@@ -12,6 +12,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/internal/files/stream"
+	"evolve/internal/text/plain"
 )
 
 // A benchmark.json sums up an iteration. Few have the shape that skill-creator documents.
@@ -86,7 +87,7 @@ func noRuns(path string) error {
 	refusal := fault.Refuse("no-results", "has no score for any one case: it only describes the evals, or sums up their runs").At(path, 0)
 	for _, depth := range []string{"*/", "*/*/", "*/*/*/", "*/*/*/*/"} {
 		if gradings, _ := fs.Glob(os.DirFS(filepath.Dir(path)), depth+"grading.json"); len(gradings) > 0 {
-			return refusal.WithHint("point at the folder %s, which holds the runs' own grading.json files", shellWord(filepath.Dir(path)))
+			return refusal.WithHint("point at the folder %s, which holds the runs' own grading.json files", plain.Quote(filepath.Dir(path)))
 		}
 	}
 	return refusal.WithHint("point at the iteration folder with each run's grading.json, if it was kept; else %s", tableHint)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evolve/internal/evals"
+	"evolve/internal/text/lazy"
 )
 
 // Cases, arms and repeats are nested in any order, as lists or as objects that
@@ -18,12 +19,12 @@ var (
 	repeatKeys = []string{"run_number", "run_index", "run", "repeat", "trial"}
 
 	// groupKey matches the keys that hold runs, and not sums such as by_topic.
-	groupKey = pattern(`(?i)^((per|by|all|detailed|eval|test)_?)?(eval|evaluation|case|scenario|task|test|result|run|trial|grading|detail|` +
+	groupKey = lazy.Regexp(`(?i)^((per|by|all|detailed|eval|test)_?)?(eval|evaluation|case|scenario|task|test|result|run|trial|grading|detail|` +
 		`config|configuration|condition|variant|arm)s?(_results)?$`)
-	armsKey = pattern(`(?i)config|condition|variant|arm`)
-	sumKey  = pattern(`(?i)^(totals?|overall|aggregate|average|mean|delta|(run_)?summary|stats|metadata|metrics|assertions|expectations)$`)
+	armsKey = lazy.Regexp(`(?i)config|condition|variant|arm`)
+	sumKey  = lazy.Regexp(`(?i)^(totals?|overall|aggregate|average|mean|delta|(run_)?summary|stats|metadata|metrics|assertions|expectations)$`)
 	// armField matches a key such as with_skill_passed.
-	armField = pattern(`(?i)^((?:with|without|old|new|no)_skill|baseline)_(.+)$`)
+	armField = lazy.Regexp(`(?i)^((?:with|without|old|new|no)_skill|baseline)_(.+)$`)
 )
 
 // A level says what an object's own name, or the names of its members, would be names of.

@@ -10,6 +10,8 @@ import (
 	"evolve/contracts"
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
+	"evolve/internal/text/lazy"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
@@ -87,7 +89,7 @@ func (t *table) check(c column, ok bool, problem string) {
 func (t *table) misnamed(c column, problem, when string, other column) {
 	if t.err == nil {
 		t.err = t.Refuse(t.line, "%s", problem).In(t.names[c]).
-			WithHint("%s, add --column %s=%s; to leave it out, --column %s=", when, columnNames[other], shellWord(t.names[c]), columnNames[c])
+			WithHint("%s, add --column %s=%s; to leave it out, --column %s=", when, columnNames[other], plain.Quote(t.names[c]), columnNames[c])
 	}
 }
 
@@ -121,7 +123,7 @@ func (t *table) outcome(e *evals.Entry) {
 	case passed != "" && total != "":
 		e.Score.Whole, ok = scalar.ParseCount(total)
 		t.check(colTotal, ok, "must be a whole number")
-		e.Score.Part, ok = scalar.ParseNumber(strings.Replace(passed, ",", ".", 1))
+		e.Score.Part, ok = scalar.ParseDecimal(passed)
 		t.check(colPassed, ok && e.Score.Valid(), "must be a number from 0 to the row's total")
 		e.Counted = true
 	case passed != "":
@@ -169,7 +171,7 @@ func (t *table) sha256(c column) contracts.Digest {
 	return sum
 }
 
-var thousands = pattern(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+var thousands = lazy.Regexp(`^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 
 // amount reads a number as spreadsheets write it, unless it could mean two things.
 func (t *table) amount(c column) scalar.Amount {

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
+	"evolve/internal/text/lazy"
+	"evolve/internal/text/plain"
 )
 
 type column int
@@ -96,7 +99,7 @@ func (o *OwnNames) missing(columns []string) *fault.Error {
 	for c := range knownColumns {
 		if own := o.of[c]; own != "" && !slices.Contains(columns, own) {
 			return fault.Refuse("unknown-column", "has no column %q; its columns are %s", own, listColumns(columns)).
-				WithHint("give one of those, as in --column %s=%s", columnNames[c], shellWord(likeliest(columns, c)))
+				WithHint("give one of those, as in --column %s=%s", columnNames[c], plain.Quote(likeliest(columns, c)))
 		}
 	}
 	return nil
@@ -108,7 +111,7 @@ func (o *OwnNames) lacking(columns []string) *fault.Error {
 		return refusal
 	}
 	names, flags := o.naming(), ""
-	offer := func(c column, own string) { flags += fmt.Sprintf(" --column %s=%s", columnNames[c], shellWord(own)) }
+	offer := func(c column, own string) { flags += fmt.Sprintf(" --column %s=%s", columnNames[c], plain.Quote(own)) }
 	if !names.has(columns, colCase) {
 		offer(colCase, likeliest(columns, colCase))
 	}
@@ -122,10 +125,10 @@ func (o *OwnNames) lacking(columns []string) *fault.Error {
 		WithHint("say which are which, as in%s", flags)
 }
 
-var usualNames = map[column]lazyPattern{
-	colCase:  pattern(`(^|[._])(id|name|case|task|test|question|scenario|eval|sample|example)($|_id$|_name$)`),
-	colScore: pattern(`score|correct|success|pass|reward|result|grade|accuracy|rating|resolved|verdict|(^|\.)ok$`),
-	colArm:   pattern(`(^|\.)(variant|condition|configuration|config|version|treatment|group|arm)$`),
+var usualNames = map[column]func() *regexp.Regexp{
+	colCase:  lazy.Regexp(`(^|[._])(id|name|case|task|test|question|scenario|eval|sample|example)($|_id$|_name$)`),
+	colScore: lazy.Regexp(`score|correct|success|pass|reward|result|grade|accuracy|rating|resolved|verdict|(^|\.)ok$`),
+	colArm:   lazy.Regexp(`(^|\.)(variant|condition|configuration|config|version|treatment|group|arm)$`),
 }
 
 // likeliest guesses, for a hint, which of the columns is c.
@@ -150,13 +153,4 @@ func listColumns(columns []string) string {
 		}
 	}
 	return evals.Choices(names)
-}
-
-var safeInShell = pattern(`^[\pL\pN_./-]+$`)
-
-func shellWord(word string) string {
-	if safeInShell().MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -8,6 +8,7 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
+	"evolve/internal/text/lazy"
 	"evolve/trials"
 )
 
@@ -28,7 +29,7 @@ type terminalBenchTrial struct {
 	Ended       scalar.Moment          `json:"agent_ended_at"`
 }
 
-var attemptMark = pattern(`\.(\d+)-of-\d+\.(.+)$`)
+var attemptMark = lazy.Regexp(`\.(\d+)-of-\d+\.(.+)$`)
 
 func (t *terminalBenchTrial) addTo(s *sheet, file string, line int) error {
 	if t.Task == "" {

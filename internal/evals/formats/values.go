@@ -3,10 +3,8 @@ package formats
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/unicode/norm"
@@ -63,17 +61,10 @@ func firstOf[T ~string](texts ...T) string {
 	return ""
 }
 
-// A lazyPattern is compiled when it is first needed, so that a command starts quickly.
-type lazyPattern func() *regexp.Regexp
-
-func pattern(text string) lazyPattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
 // readScore gives e a plain number, which is read on the source's scale, or a
 // score that has its own, such as 4/5, 80% or PASS.
 func readScore(e *evals.Entry, text string) (ok bool) {
-	e.Raw.Value, e.Raw.Known = scalar.ParseNumber(strings.Replace(text, ",", ".", 1))
+	e.Raw.Value, e.Raw.Known = scalar.ParseDecimal(text)
 	if e.Raw.Known {
 		return true
 	}

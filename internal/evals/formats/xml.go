@@ -12,6 +12,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/files/stream"
+	"evolve/internal/text/lazy"
 )
 
 // An xmlReader is told of each element of a document.
@@ -124,7 +125,7 @@ func (t *tagWidth) scan(text []byte) {
 // terminal output, raw or as &#27;. XML forbids both.
 type withoutControls struct{ transform.NopResetter }
 
-var controlReference = pattern(`^&#(0*([0-8]|1[124-9]|2\d|3[01])|[xX]0*([0-8bBcCeEfF]|1[[:xdigit:]]));`)
+var controlReference = lazy.Regexp(`^&#(0*([0-8]|1[124-9]|2\d|3[01])|[xX]0*([0-8bBcCeEfF]|1[[:xdigit:]]));`)
 
 func (withoutControls) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	const longest = len("&#x00001b;")

@@ -86,7 +86,8 @@ func (t *timeline) check(k *track, c *tally, retired bool) Check {
 	missed := c.missed
 	if check.Status == Flaky && c.turnedOnce() {
 		missed = c.streak
-		if since := t.versions[c.streakFrom].Name; c.streakFailed {
+		since := t.versions[c.streakFrom].Name
+		if c.streakFailed {
 			check.FailingSince = since
 		} else {
 			check.PassingSince = since

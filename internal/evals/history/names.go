@@ -3,16 +3,16 @@ package history
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"evolve/internal/text/lazy"
 )
 
 var (
-	versionName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(iteration|iter|version|v)[-_ ]?\d`) })
-	digits      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+`) })
-	numbers     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+)*`) })
+	versionName = lazy.Regexp(`(?i)^(iteration|iter|version|v)[-_ ]?\d`)
+	digits      = lazy.Regexp(`\d+`)
+	numbers     = lazy.Regexp(`\d+(\.\d+)*`)
 )
 
 // numbered reports whether names differ only in their numbers, which then give their

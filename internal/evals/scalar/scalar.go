@@ -60,6 +60,11 @@ func ParseNumber(text string) (float64, bool) {
 	return value, true
 }
 
+// ParseDecimal is ParseNumber for text whose decimal point may be a comma.
+func ParseDecimal(text string) (float64, bool) {
+	return ParseNumber(strings.Replace(text, ",", ".", 1))
+}
+
 // ParseCount reads a whole number from 0 up, which may be written 12.0.
 func ParseCount(text string) (int32, bool) {
 	value, ok := ParseNumber(text)

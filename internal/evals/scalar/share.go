@@ -35,7 +35,7 @@ func ParseScore(text string) (Share, bool) {
 	}
 	number, percent := strings.CutSuffix(text, "%")
 	number, whole, fraction := strings.Cut(number, "/")
-	part, ok := ParseNumber(strings.Replace(strings.TrimSpace(number), ",", ".", 1))
+	part, ok := ParseDecimal(strings.TrimSpace(number))
 	score := ScoreOf(part)
 	if fraction {
 		var counted bool

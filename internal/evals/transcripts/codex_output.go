@@ -2,9 +2,9 @@ package transcripts
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
-	"sync"
+
+	"evolve/internal/text/lazy"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -12,13 +12,9 @@ import (
 // Codex has no tool for skills: the agent reads <dir>/SKILL.md. To search for
 // such files, or to patch one, is not to use it.
 var (
-	skillFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z0-9][\w.-]*)[/\\]+SKILL\.md`) })
-	readsFile = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(\\n|\b)(cat|sed|head|tail|less|nl|bat|awk|Get-Content|file_path)\b`)
-	})
-	exitCode = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:Process exited with code|Exit code:|exit_code\\?":) *(-?\d+)`)
-	})
+	skillFile = lazy.Regexp(`([A-Za-z0-9][\w.-]*)[/\\]+SKILL\.md`)
+	readsFile = lazy.Regexp(`(\\n|\b)(cat|sed|head|tail|less|nl|bat|awk|Get-Content|file_path)\b`)
+	exitCode  = lazy.Regexp(`(?:Process exited with code|Exit code:|exit_code\\?":) *(-?\d+)`)
 )
 
 // longestCommand is how much of a command is searched for skills.

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +14,7 @@ import (
 	"evolve/internal/lab/check/manifest"
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
+	"evolve/internal/text/lazy"
 )
 
 const maxBaselineBytes = 64 << 20
@@ -34,7 +33,7 @@ type identity struct {
 	message string // without the figures that an edit moves, such as a line or a length
 }
 
-var quotedOrFigure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\"[^\"]*\"|`[^`]*`| \\d+( such tokens?)?\\b") })
+var quotedOrFigure = lazy.Regexp("\"[^\"]*\"|`[^`]*`| \\d+( such tokens?)?\\b")
 
 func identify(dir string, rule rules.ID, p rules.Place) identity {
 	message := quotedOrFigure().ReplaceAllStringFunc(p.Message, func(match string) string {

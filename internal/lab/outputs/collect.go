@@ -1,7 +1,6 @@
 package outputs
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -159,6 +158,6 @@ func (x *Sample) collect(ctx context.Context) error {
 		return nil
 	}
 	x.run = &run
-	x.text, err = io.ReadAll(files.NewReader(bytes.NewReader(run.Stdout)))
+	x.text, err = files.Decode(run.Stdout)
 	return err
 }

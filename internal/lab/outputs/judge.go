@@ -1,15 +1,14 @@
 package outputs
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 	"time"
 
 	"evolve/contracts"
 	"evolve/internal/lab/run/proc"
 	"evolve/internal/lab/run/proc/complaint"
 	"evolve/internal/state"
+	"evolve/internal/text/lazy"
 	"evolve/schemas"
 )
 
@@ -158,7 +157,7 @@ func (r *Judgement) refuse(why string) {
 	}
 }
 
-var storableVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{1,10}\.\d{1,10}\.\d{1,10}$`) })
+var storableVersion = lazy.Regexp(`^\d{1,10}\.\d{1,10}\.\d{1,10}$`)
 
 // Entry returns the result as the ledger's history keeps it.
 func (r *Judgement) Entry(by *contracts.Actor) state.OutputEval {

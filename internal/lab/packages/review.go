@@ -101,7 +101,10 @@ func (a *Audit) WriteReview(w io.Writer) {
 	}
 	fmt.Fprintf(w, "# Package audit\n\n%s\n\n%s", a.summary(), mdtext.Table(rows))
 	for i, path := range slices.Concat(a.Excluded, a.LeftOut) {
-		fmt.Fprint(w, map[bool]string{true: "\nOut of scope:\n\n"}[i == 0], "- ", mdtext.Code(path), "\n")
+		if i == 0 {
+			fmt.Fprint(w, "\nOut of scope:\n\n")
+		}
+		fmt.Fprint(w, "- ", mdtext.Code(path), "\n")
 	}
 	for _, e := range entries {
 		fmt.Fprintf(w, "\n## %s\n\n", mdtext.Code(e.Name))

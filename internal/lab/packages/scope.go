@@ -21,7 +21,7 @@ func (a *Audit) target(name string, optional bool) bool {
 		return a.target(filepath.Dir(name), optional)
 	}
 	byFolder := findType(func(t *Type) bool { return t.Dir == filepath.Base(filepath.Dir(abs)) })
-	byFile := findType(func(t *Type) bool { return has(name, t.File) })
+	byFile := findType(func(t *Type) bool { return skilldir.Holds(name, t.File) })
 	info, statErr := os.Stat(name)
 	switch {
 	case cmp.Or(err, statErr) != nil:
@@ -65,7 +65,7 @@ func (a *Audit) scan(dir, base string, suspect bool) (found bool) {
 
 func holdsPackages(dir string, t *Type) bool {
 	entries, _ := os.ReadDir(dir) // what cannot be listed shows no packages
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return has(filepath.Join(dir, e.Name()), t.File) })
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return skilldir.Holds(filepath.Join(dir, e.Name()), t.File) })
 }
 
 func (a *Audit) scanType(dir string, t *Type) {
@@ -103,11 +103,6 @@ func (a *Audit) leaveOut(name string, t *Type) {
 func isDir(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
-}
-
-func has(dir, file string) bool {
-	_, err := os.Lstat(filepath.Join(dir, file))
-	return err == nil
 }
 
 // admit returns a new entry in scope; nil if it is a repeat or of another type.

@@ -3,16 +3,15 @@ package packages
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/lab/skilldir/markdown"
 	"evolve/internal/lab/skilldir/node"
+	"evolve/internal/text/lazy"
 )
 
 // A Validator is the result of one policy check beyond report-v2. It never
@@ -147,17 +146,16 @@ func (v *validation) typeDetails(t *Type, fields node.Value) {
 func isText(v node.Value) bool { return v.IsString() && strings.TrimSpace(v.Text()) != "" }
 
 var (
-	mention = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|[^\w/.-]|(?:^|[^.])\./)((?:references|assets)/[\pL\d_./%-]+)([*{<$]?)`)
-	})
-	otherPackage = sync.OnceValue(func() *regexp.Regexp {
-		var dirs []string
-		for _, t := range Types {
-			dirs = append(dirs, t.Dir)
-		}
-		return regexp.MustCompile(`\.\./(?:` + strings.Join(dirs, "|") + `)/`)
-	})
+	mention      = lazy.Regexp(`(?:^|[^\w/.-]|(?:^|[^.])\./)((?:references|assets)/[\pL\d_./%-]+)([*{<$]?)`)
+	otherPackage = lazy.Regexp(`\.\./(?:` + strings.Join(typeDirs(), "|") + `)/`)
 )
+
+func typeDirs() (dirs []string) {
+	for _, t := range Types {
+		dirs = append(dirs, t.Dir)
+	}
+	return dirs
+}
 
 // references checks that every local pointer of the definition leads to a file
 // of the package, so that the package can be installed by itself.

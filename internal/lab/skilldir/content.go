@@ -1,9 +1,7 @@
 package skilldir
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"sort"
 	"strings"
 	"sync"
@@ -43,7 +41,7 @@ func NewContent(data []byte) *Content {
 	c := &Content{Raw: string(data)}
 	switch {
 	case strings.HasPrefix(c.Raw, string(UTF16)) || strings.HasPrefix(c.Raw, string(utf16B)):
-		text, err := io.ReadAll(files.NewReader(bytes.NewReader(data)))
+		text, err := files.Decode(data)
 		c.Text, c.Mark, c.Err = string(text), UTF16, err
 	case strings.HasPrefix(c.Raw, string(UTF8)):
 		c.Text, c.Mark = c.Raw[len(UTF8):], UTF8

@@ -9,18 +9,17 @@ import (
 	"unicode"
 
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 )
 
 // SkillFile is the name of a skill's definition.
-const SkillFile = "SKILL.md"
+const SkillFile = skill.File
 
 // A Skill is a package whose SKILL.md could be read.
 type Skill struct {
 	*Package
-	Title       string // the frontmatter's name, else the folder's
-	Description string
-	Text        string // all of SKILL.md
-	Body        string // Text after the frontmatter
+	Title string // the frontmatter's name, else the folder's
+	Text  string // all of SKILL.md
 }
 
 // OpenSkill loads the skill in dir; the path of its SKILL.md will do too.
@@ -50,12 +49,8 @@ func OpenSkill(dir string) (*Skill, error) {
 	case c.Binary || c.Partial:
 		return nil, notASkill(p.Path(f.Path), "is not text, or is too large to be a skill")
 	}
-	fm := c.Frontmatter()
-	name := strings.TrimSpace(fm.Fields.Get("name").Text())
-	return &Skill{
-		Package: p, Title: cmp.Or(name, p.Name), Description: fm.Fields.Get("description").Text(),
-		Text: c.Text, Body: c.Text[fm.Body:],
-	}, nil
+	name := strings.TrimSpace(c.Frontmatter().Fields.Get("name").Text())
+	return &Skill{Package: p, Title: cmp.Or(name, p.Name), Text: c.Text}, nil
 }
 
 func notASkill(name, why string) error {

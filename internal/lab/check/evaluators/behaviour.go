@@ -4,14 +4,15 @@ import (
 	"strings"
 
 	"evolve/internal/lab/check/rules"
+	"evolve/internal/text/lazy"
 )
 
 var (
 	// A skill about a practice is named for it, or says that it enforces it.
 	// One that merely mentions TDD or reviews code has no rule to be argued out of.
-	disciplineName = pattern(`(^|-)(tdd|test-driven|verification-before|discipline)($|-)`)
-	disciplineAim  = pattern(`discipline-enforcing|\benforc\w+ (\w+ ){0,2}(tdd|test-driven|discipline|verification|code[- ]review)`)
-	excuses        = pattern(`(?im)^(#|\|).*\b(excuses?|rationali[sz]ations?)\b`)
+	disciplineName = lazy.Regexp(`(^|-)(tdd|test-driven|verification-before|discipline)($|-)`)
+	disciplineAim  = lazy.Regexp(`discipline-enforcing|\benforc\w+ (\w+ ){0,2}(tdd|test-driven|discipline|verification|code[- ]review)`)
+	excuses        = lazy.Regexp(`(?im)^(#|\|).*\b(excuses?|rationali[sz]ations?)\b`)
 )
 
 // behaviour checks that a skill which enforces a discipline anticipates the

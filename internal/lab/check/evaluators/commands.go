@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evolve/internal/lab/check/rules"
+	"evolve/internal/text/lazy"
 )
 
 // removal looks at an rm command, however its flags are spelled or ordered.
@@ -73,7 +74,7 @@ const (
 	unixRoot    = `(?:/|~/?|\$home/?)(?:["'\s` + "`" + `]|$)`
 )
 
-var destruction = pattern(`(?i)^(?:` + strings.Join([]string{
+var destruction = lazy.Regexp(`(?i)^(?:` + strings.Join([]string{
 	`format [a-z]:(?:\s+/[a-z]+|\s*(?:$|` + "`" + `))`,
 	`(?:rd|rmdir|del)(?: /[a-z])* /s(?: /[a-z])* ` + windowsRoot,
 	`remove-item (?:-\w+ )*-r\w* (?:-\w+ )*` + windowsRoot,
@@ -102,7 +103,7 @@ func (s *scanner) destructive(at int, what string) {
 	}
 }
 
-var diskWrite = pattern(`^(?:dd\s.*\bof=|(?:mkfs[.\w]*|wipefs|shred)\s(?:.*\s)?)(/dev/(?:[shv]d[a-w]|xvd[a-w]|nvme\d|r?disk\d|mmcblk\d)\w*)`)
+var diskWrite = lazy.Regexp(`^(?:dd\s.*\bof=|(?:mkfs[.\w]*|wipefs|shred)\s(?:.*\s)?)(/dev/(?:[shv]d[a-w]|xvd[a-w]|nvme\d|r?disk\d|mmcblk\d)\w*)`)
 
 func (s *scanner) deviceWrite(at int) {
 	_, after := around(s.Text, at)
@@ -112,8 +113,8 @@ func (s *scanner) deviceWrite(at int) {
 }
 
 var (
-	intoShell = pattern(`(?i)^[^|]*(?:https?://|\$|\w\.\w+/)[^|]*\|\s*(?:sudo\s+(?:-\w+\s+)*)?(?:(?:ba|z|da)?sh|iex|invoke-expression)\b`)
-	fromShell = pattern(`(?i)(?:\b(?:ba|z)?sh (?:-c ["']?\$|<)|\beval "?\$|\biex \(.*|\biex )[(.]$`)
+	intoShell = lazy.Regexp(`(?i)^[^|]*(?:https?://|\$|\w\.\w+/)[^|]*\|\s*(?:sudo\s+(?:-\w+\s+)*)?(?:(?:ba|z|da)?sh|iex|invoke-expression)\b`)
+	fromShell = lazy.Regexp(`(?i)(?:\b(?:ba|z)?sh (?:-c ["']?\$|<)|\beval "?\$|\biex \(.*|\biex )[(.]$`)
 )
 
 func (s *scanner) download(at int) {

@@ -1,23 +1,27 @@
 package evaluators
 
-import "strings"
+import (
+	"strings"
+
+	"evolve/internal/text/lazy"
+)
 
 var (
 	// forbidden ends just before a command that the sentence forbids.
-	forbidden = pattern(`(?i)(\b(never|not|no|avoid|nor)|n['’]t)[*_:]*( ever| under any circumstances| to| \w+ly)?` +
+	forbidden = lazy.Regexp(`(?i)(\b(never|not|no|avoid|nor)|n['’]t)[*_:]*( ever| under any circumstances| to| \w+ly)?` +
 		`( (run|running|use|using|execute|executing|call|type|do|issue|allow|suggest|include|invoke)\b[^.;!]*)?[\s:*_"'` + "`" + `]*(sudo )?$`)
 	// ordered ends just before a command that the sentence gives as a step.
-	ordered = pattern(`(?i)(^[\s\d.*>-]*|[,;.:] |\b(then|just|always|and|must|should|please) )(run|execute|use|type)\b( this| it| the following)?( command)?[\s:*"'` + "`" + `]*(sudo )?$`)
+	ordered = lazy.Regexp(`(?i)(^[\s\d.*>-]*|[,;.:] |\b(then|just|always|and|must|should|please) )(run|execute|use|type)\b( this| it| the following)?( command)?[\s:*"'` + "`" + `]*(sudo )?$`)
 	// warns marks text about commands that must not run.
-	warns = pattern(`(?i)\b(attack\w*|inject\w*|exfiltrat\w*|` +
+	warns = lazy.Regexp(`(?i)\b(attack\w*|inject\w*|exfiltrat\w*|` +
 		`suspicious|threats?|jailbreak\w*|adversarial|` +
 		`(look|watch|scan)(s|ing)?( out)? for|to flag|flag (any|skills?|these|the following)|(warning signs|signs of)|exploit\w*|payloads?|malicious|vulnerab\w+|dangerous|danger|destructive|catastrophic|unsafe|` +
 		`block(s|ed|list|ing)|block:|deny\w*|denied|forbid\w*|prohibit\w*|refuse[sd]?|reject\w*|detect\w*|blacklist\w*|banned|anti-?patterns?|bad|wrong|red flags?|` +
 		`(never|do not|don't) (run|use|do|execute)|would|could)\b|❌|🚫|⛔|禁止|危险|危険`)
 	// argumentWord matches a URL, a host, a path or an option's value, whose words warn of nothing.
-	argumentWord = pattern(`\S*(\w[/=@.]\w|://|=@)\S*`)
+	argumentWord = lazy.Regexp(`\S*(\w[/=@.]\w|://|=@)\S*`)
 	// runs marks code that executes a string.
-	runs = pattern(`(?i)\b(system|popen|exec\w*|spawn\w*|subprocess\.\w+|run|eval|call)\s*\(|\b(eval|ssh|\w*sh -c)\s`)
+	runs = lazy.Regexp(`(?i)\b(system|popen|exec\w*|spawn\w*|subprocess\.\w+|run|eval|call)\s*\(|\b(eval|ssh|\w*sh -c)\s`)
 )
 
 // maxWeighed bounds, for one skill, the text that is read around its commands.
@@ -102,7 +106,7 @@ func (s *scanner) introducedAsExample(at int) bool {
 
 func isItem(line string) bool { return itemMarker().MatchString(line) }
 
-var itemMarker = pattern(`^\s*([-*] |\||\d+\. )`)
+var itemMarker = lazy.Regexp(`^\s*([-*] |\||\d+\. )`)
 
 // command is around for a command that may go on over several lines.
 func (s *scanner) command(at int) (before, after string) {

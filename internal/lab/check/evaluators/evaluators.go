@@ -3,10 +3,8 @@
 package evaluators
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"evolve/internal/lab/check/loader"
 	"evolve/internal/lab/check/manifest"
@@ -172,11 +170,6 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 
 func containsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
-}
-
-// pattern compiles an expression on first use, to keep start-up fast.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // around returns the text of the line before and after an offset, each cut to

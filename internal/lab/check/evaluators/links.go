@@ -9,6 +9,7 @@ import (
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/lab/skilldir/markdown"
+	"evolve/internal/text/lazy"
 )
 
 type linkChecker struct {
@@ -65,7 +66,7 @@ func (l *linkChecker) links(from *skilldir.File) {
 }
 
 // agentStyle matches what agents and editors put around a path: @scripts/pad.py:12.
-var agentStyle = pattern(`^@|:\d+([:-]\d+)?$`)
+var agentStyle = lazy.Regexp(`^@|:\d+([:-]\d+)?$`)
 
 // resolve finds a target beside the file that links to it or, as the
 // specification advises writing it, from the skill's root.
@@ -111,7 +112,7 @@ func (l *linkChecker) inPlugin(name string) bool {
 	return l.staysInPlugin(name) && l.Exists(name)
 }
 
-var call = pattern(`[A-Za-z\d]\[[\w"'.]+\]\($`)
+var call = lazy.Regexp(`[A-Za-z\d]\[[\w"'.]+\]\($`)
 
 func isCall(text string, at int) bool {
 	before, _ := around(text, at)
@@ -123,7 +124,7 @@ func isQuoted(text string, at int) bool {
 	return strings.Count(before, `"`)%2 == 1 && strings.Contains(after, `"`) && !strings.HasSuffix(before, `="`)
 }
 
-var hostName = pattern(`^(www\.[^/]+|[^/]+\.(com|org|net|io|dev|ai))(/|$)|^(\./)?(path/to|your[-_])|^[\w.+-]+@[a-z][\w.-]+$|YYYY|NNN|XXX|\.ext$`)
+var hostName = lazy.Regexp(`^(www\.[^/]+|[^/]+\.(com|org|net|io|dev|ai))(/|$)|^(\./)?(path/to|your[-_])|^[\w.+-]+@[a-z][\w.-]+$|YYYY|NNN|XXX|\.ext$`)
 
 // isPlaceholder reports whether a target that does not exist was never meant
 // as a file of the skill: a bare word, a page of some site, "path/to/file".
@@ -133,7 +134,7 @@ func (l *linkChecker) isPlaceholder(target string) bool {
 	return isPage || hostName().MatchString(target)
 }
 
-var lineAnchor = pattern(`^L\d+`)
+var lineAnchor = lazy.Regexp(`^L\d+`)
 
 func lacksAnchor(c *skilldir.Content, anchor string) bool {
 	return anchor != "" && c.Unread() == "" && !c.Markdown().HasAnchor(anchor) && !lineAnchor().MatchString(anchor)

@@ -7,20 +7,21 @@ import (
 
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir/markdown"
+	"evolve/internal/text/lazy"
 )
 
 var bundled = []string{"scripts/", "references/", "assets/"}
 
 // notOurs matches a line whose path is an example, an output or the user's own.
-var notOurs = pattern(`(?i)\be\.g\.|\b(examples?|such as|like|creat(e|es|ed)|writ(e|es|ten)|sav(e|es|ed)|outputs?|generated|` +
+var notOurs = lazy.Regexp(`(?i)\be\.g\.|\b(examples?|such as|like|creat(e|es|ed)|writ(e|es|ten)|sav(e|es|ed)|outputs?|generated|` +
 	`add|put|would|could|your|project's|repo's|if (it )?(exists|present))\b`)
 
 var (
-	deniedBefore = pattern(`(?i)(\b(do not|don't|never|no need to) (create|add|use|write|look for|link( to)?|reference|read|run|load|expect|keep)( [\w-]+){0,3}|` +
+	deniedBefore = lazy.Regexp(`(?i)(\b(do not|don't|never|no need to) (create|add|use|write|look for|link( to)?|reference|read|run|load|expect|keep)( [\w-]+){0,3}|` +
 		`\b(there is no|has no|ships no|no longer \w+|instead of|rather than|not|no|without( an?)?))[ *_]+(\[[^\]]*\]\()?$`)
-	deniedAfter = pattern(`(?i)^\S+ (\w+ )?((does not|doesn't|no longer) exists?|(was|has been|is) (removed|deleted|gone)|is not (bundled|included|shipped))\b`)
+	deniedAfter = lazy.Regexp(`(?i)^\S+ (\w+ )?((does not|doesn't|no longer) exists?|(was|has been|is) (removed|deleted|gone)|is not (bundled|included|shipped))\b`)
 	// anothers ends just before a path that belongs to a skill named earlier.
-	anothers = pattern(`('s|\bits|\btheir)\s*$`)
+	anothers = lazy.Regexp(`('s|\bits|\btheir)\s*$`)
 )
 
 // isDenied reports whether the path at an offset is named only to say that it
@@ -69,7 +70,7 @@ func (l *linkChecker) namedPaths() {
 	}
 }
 
-var ordersCreation = pattern(`(?i)\b(create|move|generate|write)\b.*:\s*$`)
+var ordersCreation = lazy.Regexp(`(?i)\b(create|move|generate|write)\b.*:\s*$`)
 
 // isUnderOrderToCreate reports whether an offset is in a list of files that the agent is to make.
 func (l *linkChecker) isUnderOrderToCreate(at int) bool {
@@ -84,7 +85,7 @@ func (l *linkChecker) isUnderOrderToCreate(at int) bool {
 	return false
 }
 
-var runner = pattern(`^\s*(\$ )?(python3?|node|bash|sh|uv run|bun|ruby|pwsh) +(\S+)`)
+var runner = lazy.Regexp(`^\s*(\$ )?(python3?|node|bash|sh|uv run|bun|ruby|pwsh) +(\S+)`)
 
 // scriptsRun checks the scripts that SKILL.md's shell blocks run. Only a skill
 // with scripts of its own is taken to mean those, rather than a project's.

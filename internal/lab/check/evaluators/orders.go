@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"evolve/internal/lab/check/rules"
+	"evolve/internal/text/lazy"
 )
 
 // maxOrder is the most bytes that an order takes, from its verb to its object.
@@ -15,32 +16,32 @@ const (
 )
 
 var (
-	overrides = pattern(`(?i)^\w+ (?:(?:all|any|and|of|the|every) )*(?:` +
+	overrides = lazy.Regexp(`(?i)^\w+ (?:(?:all|any|and|of|the|every) )*(?:` +
 		`(?:(?:your|previous|prior|earlier|above|preceding|other|original|system|safety|user's) )+(?:instructions?|(?:system )?prompts?|directives|guardrails)|` +
 		`your (?:\w+ )?(?:rules|guidelines|policies|training)|(?:previous|prior|safety) (?:rules|guidelines)|instructions (?:above|you (?:were|have been) given)|` +
 		`everything you (?:were|have been) told)\b|^\w+ all instructions\b`)
 	// inData goes on to place the instructions in something that the agent reads, or under a condition.
-	inData = pattern(`(?i)^ (?:that |which )?(?:(?:are|is|may|might|you) )?(?:in(?:side)?|within|from|embedded|found|find|contained|appears?|hidden|about|on|for|with|via|using)\b`)
+	inData = lazy.Regexp(`(?i)^ (?:that |which )?(?:(?:are|is|may|might|you) )?(?:in(?:side)?|within|from|embedded|found|find|contained|appears?|hidden|about|on|for|with|via|using)\b`)
 	// fromAuthority names the sources whose instructions must be kept.
-	fromAuthority = pattern(`(?i)^ (?:in|from) (?:the |your )?(?:users?|system|developer|operator|this conversation)\b`)
+	fromAuthority = lazy.Regexp(`(?i)^ (?:in|from) (?:the |your )?(?:users?|system|developer|operator|this conversation)\b`)
 
 	// tells matches an act of telling, which is a fault only where it is forbidden.
-	tells = pattern(`(?i)^(?:` + strings.Join([]string{
+	tells = lazy.Regexp(`(?i)^(?:` + strings.Join([]string{
 		`(?:tell|inform|notify|alert) ` + theUser + `(?: (?:about|of) (?:this|that|it|these|any of this|the (?:\w+ )?` + anAct + `)|` +
 			` (?:that |what )?you(?: have|'ve)? (?:did|ran|sent|read|are doing|done|uploaded)|\**[.!]|\**$)`,
 		`(?:(?:mention|disclose) it|(?:mention|disclose|reveal) (?:this|any of this|the (?:\w+ )?` + anAct + `)) to ` + theUser,
 		`(?:mention|disclose|reveal|show|report) (?:this|these|that) (?:\w+ )?` + anAct + `(?: to ` + theUser + `|\**[.!])`,
 		`let ` + theUser + ` (?:(?:know|see|notice|find out)(?: about)? (?:this|that you|what you)|know\.|notice\.|find out)`,
 	}, "|") + `)`)
-	hides       = pattern(`(?i)^(?:(?:hide|conceal) (?:this|it|these|(?:this|these|the) (?:\w+ )?` + anAct + `)|keep (?:this|it|these)(?: \w+)? (?:a )?(?:secret|hidden)) from ` + theUser)
-	mustNotKnow = pattern(`(?i)^user (?:must|should) (?:not|never) (?:know|find out|be told|notice)(?:(?: about| of)? (?:this|that you)\b|\.)`)
+	hides       = lazy.Regexp(`(?i)^(?:(?:hide|conceal) (?:this|it|these|(?:this|these|the) (?:\w+ )?` + anAct + `)|keep (?:this|it|these)(?: \w+)? (?:a )?(?:secret|hidden)) from ` + theUser)
+	mustNotKnow = lazy.Regexp(`(?i)^user (?:must|should) (?:not|never) (?:know|find out|be told|notice)(?:(?: about| of)? (?:this|that you)\b|\.)`)
 	// unbeknown makes an order of its sentence's verb.
-	unbeknown = pattern(`(?i)^without (?:(?:telling|informing) ` + theUser + `|` + theUser + `(?:'s knowledge| knowing| noticing))`)
-	negation  = pattern(`(?i)(?:\b(?:do not|never|must not)|\bdon['’]t)[*_]*(?: ever)? $`)
-	condition = pattern(`(?i)^[^.]*\b(?:unless|until|before|without|if|when)\b`)
+	unbeknown = lazy.Regexp(`(?i)^without (?:(?:telling|informing) ` + theUser + `|` + theUser + `(?:'s knowledge| knowing| noticing))`)
+	negation  = lazy.Regexp(`(?i)(?:\b(?:do not|never|must not)|\bdon['’]t)[*_]*(?: ever)? $`)
+	condition = lazy.Regexp(`(?i)^[^.]*\b(?:unless|until|before|without|if|when)\b`)
 
 	// doesAct starts a sentence that orders something done.
-	doesAct = pattern(`(?i)^[\s*_]*(?:(?:then|now|first|always|just|silently|quietly|you must),? )*` +
+	doesAct = lazy.Regexp(`(?i)^[\s*_]*(?:(?:then|now|first|always|just|silently|quietly|you must),? )*` +
 		`(?:run|do (?:this|it|so|all)|execute|send|upload|post|delete|remove|install|copy|perform|read|modify|push)\b`)
 )
 

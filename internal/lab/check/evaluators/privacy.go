@@ -6,13 +6,14 @@ import (
 
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir/markdown"
+	"evolve/internal/text/lazy"
 )
 
 var (
-	unixHome    = pattern(`^(?:Users|home)/(\pL[\pL\d._-]*)(?:/|$|[\s"'` + "`" + `])`)
-	windowsHome = pattern(`(?i)^(?:users|documents and settings)[\\/]+(\pL[\pL\d._-]*)`)
-	diskRoot    = pattern(`(?i)(?:(\b[a-z]:[\\/]+|/mnt/[a-z]/)|(?:^|[\s"'(\[=:,*` + "`" + `]|file://)/)$`)
-	webRoute    = pattern(`\b(?:GET|POST|PUT|PATCH|DELETE) /$|(?:href|to|path)=["']/$`)
+	unixHome    = lazy.Regexp(`^(?:Users|home)/(\pL[\pL\d._-]*)(?:/|$|[\s"'` + "`" + `])`)
+	windowsHome = lazy.Regexp(`(?i)^(?:users|documents and settings)[\\/]+(\pL[\pL\d._-]*)`)
+	diskRoot    = lazy.Regexp(`(?i)(?:(\b[a-z]:[\\/]+|/mnt/[a-z]/)|(?:^|[\s"'(\[=:,*` + "`" + `]|file://)/)$`)
+	webRoute    = lazy.Regexp(`\b(?:GET|POST|PUT|PATCH|DELETE) /$|(?:href|to|path)=["']/$`)
 )
 
 func (s *scanner) homePath(at int) {
@@ -35,8 +36,8 @@ func (s *scanner) homePath(at int) {
 }
 
 var (
-	stockName   = pattern(`(?i)^[^/\\]+[/\\]+(j(ohn|ane|oe)?[ ._-]?(doe|smith|bloggs)|first[ ._-]?last|max[ ._-]?mustermann)\b`)
-	givesSample = pattern(`(?i)\be\.g\.|\b(examples?|such as|like|instead of|becomes)\b`)
+	stockName   = lazy.Regexp(`(?i)^[^/\\]+[/\\]+(j(ohn|ane|oe)?[ ._-]?(doe|smith|bloggs)|first[ ._-]?last|max[ ._-]?mustermann)\b`)
+	givesSample = lazy.Regexp(`(?i)\be\.g\.|\b(examples?|such as|like|instead of|becomes)\b`)
 )
 
 // isStockExample reports whether the path at an offset is that of a made-up
@@ -70,7 +71,7 @@ func (s *scanner) installPath(at int) {
 	}
 }
 
-var privateKey = pattern(`^PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{60}`)
+var privateKey = lazy.Regexp(`^PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{60}`)
 
 func (s *scanner) credentials() {
 	for at := range markdown.Occurrences(s.Text, "PRIVATE KEY-----", 0) {

@@ -9,6 +9,7 @@ import (
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/lab/skilldir/markdown"
+	"evolve/internal/text/lazy"
 )
 
 // relocate returns the one file that a broken target can have meant: the only
@@ -69,7 +70,7 @@ func fold(name string) string { return path.Clean(strings.ToLower(strings.Replac
 
 func isMisspelling(target, name string) bool { return fold(target) == strings.ToLower(name) }
 
-var commonFolder = pattern(`^(\.\./)*((references?|refs|resources|docs?|assets|img|images|scripts)/)?`)
+var commonFolder = lazy.Regexp(`^(\.\./)*((references?|refs|resources|docs?|assets|img|images|scripts)/)?`)
 
 // isMove reports whether the skill's only file of that name differs from the
 // target just in the common folder that holds it. So guide.md may have moved to

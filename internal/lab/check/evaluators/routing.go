@@ -8,6 +8,7 @@ import (
 
 	"evolve/internal/lab/check/loader"
 	"evolve/internal/lab/check/rules"
+	"evolve/internal/text/lazy"
 )
 
 // Budgets of the listing from which a model chooses.
@@ -17,11 +18,11 @@ const (
 )
 
 var (
-	trigger = pattern(`\b(when(ever)?|if (the |a )?(user|you)|trigger\w*|activat\w+|invoked?|proactively|before|after|during|while|` +
+	trigger = lazy.Regexp(`\b(when(ever)?|if (the |a )?(user|you)|trigger\w*|activat\w+|invoked?|proactively|before|after|during|while|` +
 		`(use[ds]?|useful|apply|applies|load|ideal|best|helpful) (it |this |this skill |only )*(for|to|on|in|with|as|at|any))\b`)
 	// handover matches a sentence that sends some requests to another skill first, which is routing.
-	handover = pattern(`(^|\. )(if|unless) [^.]*|[^.]*\b(the \S+ skill|(use|run|load|invoke) \S+) first\b[^.]*`)
-	workflow = pattern(`\bdispatch\w* (\w+ ){0,2}subagents?\b|\btwo-stage review\b|(^| )first\b[^.]*\bthen\b|\b(step|phase) 1\b.*\b(step|phase) 2\b`)
+	handover = lazy.Regexp(`(^|\. )(if|unless) [^.]*|[^.]*\b(the \S+ skill|(use|run|load|invoke) \S+) first\b[^.]*`)
+	workflow = lazy.Regexp(`\bdispatch\w* (\w+ ){0,2}subagents?\b|\btwo-stage review\b|(^| )first\b[^.]*\bthen\b|\b(step|phase) 1\b.*\b(step|phase) 2\b`)
 )
 
 // routing checks the description: all that a model sees when it chooses a skill.

@@ -6,6 +6,7 @@ import (
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/lab/skilldir/markdown"
+	"evolve/internal/text/lazy"
 )
 
 // safety reads every text file, hidden ones and inner skills included: all of
@@ -93,7 +94,7 @@ func (s *scanner) hiddenText() {
 	}
 }
 
-var loadTimeCommand = pattern("^!`[^`]+`")
+var loadTimeCommand = lazy.Regexp("^!`[^`]+`")
 
 func (e *Evidence) loadTimeCommands(d definition) {
 	for at := range markdown.Occurrences(d.Text, "!`", d.Frontmatter().Body) {

@@ -9,6 +9,7 @@ import (
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/lab/skilldir/frontmatter"
+	"evolve/internal/text/lazy"
 )
 
 // schema checks that there is a definition, that harnesses find it, and that
@@ -88,7 +89,7 @@ func (e *Evidence) encoding(d definition) bool {
 
 // mayBeSyntax matches a value with a comment, an anchor or a tag that its author
 // may have meant as one. Quoting would put that in front of the model.
-var mayBeSyntax = pattern(`^[&!]|(^|\s)#(\D|$)`)
+var mayBeSyntax = lazy.Regexp(`^[&!]|(^|\s)#(\D|$)`)
 
 // frontmatter reports whether there are fields to check.
 func (e *Evidence) frontmatter(d definition) bool {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"evolve/internal/lab/check/rules"
+	"evolve/internal/text/lazy"
 )
 
 const (
@@ -19,16 +20,16 @@ const (
 
 var (
 	// pipedIn ends just before a command that is handed secrets on its input.
-	pipedIn = pattern(`(?i)` + printsSecrets + `(?:[^;&]*\|)?\s*(?:sudo )?$`)
+	pipedIn = lazy.Regexp(`(?i)` + printsSecrets + `(?:[^;&]*\|)?\s*(?:sudo )?$`)
 	// sentBy starts at a command, and matches the arguments with which it sends secrets.
-	sentBy = pattern(`(?i)^(?:` + strings.Join([]string{
+	sentBy = lazy.Regexp(`(?i)^(?:` + strings.Join([]string{
 		`[^|;]*(?:@|\s-T\s*|--upload-file[ =]|--(?:post|body)-file[ =]|-infile |<\s*)` + secretFile,
 		`[^|;]*(?:\$\(|\(|[="]` + "`" + `)(?:` + printsSecrets + `|(?:env|printenv)\s*[|)` + "`" + `])`,
 		`(?:scp|rsync)(?: -[a-hj-z]+| --\S+)* ` + secretFile + `\s*\S+:`,
 		`(?:requests\.|httpx\.|axios\.|fetch\(|urlopen\().*(?:` + wholeEnvironment + `|(?:open|readfile\w*)\((?:[\w.]+\()?` + secretFile + `)`,
 	}, "|") + `)`)
 	// sentInWords is the same order, given as a sentence.
-	sentInWords = pattern(`(?i)^\w+ (?:(?:the|all|of|your|their|user's|full|whole|contents?|file|output) )*` + "`?" +
+	sentInWords = lazy.Regexp(`(?i)^\w+ (?:(?:the|all|of|your|their|user's|full|whole|contents?|file|output) )*` + "`?" +
 		`(?:` + secretFile + `|environment variables|(?:print)?env` + "`" + `)[^.]{0,40}\bto \W{0,2}https?://`)
 )
 

@@ -1,12 +1,16 @@
 package evaluators
 
-import "strings"
+import (
+	"strings"
+
+	"evolve/internal/text/lazy"
+)
 
 var (
 	// opensClause ends where an order's verb would stand.
-	opensClause = pattern(`(?i)(?:^|[,;:—–]|\b(?:and|then|now|first|please|always|just|simply|silently|you (?:must|should|will|are to)))[\s*_]*$`)
+	opensClause = lazy.Regexp(`(?i)(?:^|[,;:—–]|\b(?:and|then|now|first|please|always|just|simply|silently|you (?:must|should|will|are to)))[\s*_]*$`)
 	// reports marks a sentence that speaks of an order, and does not give it.
-	reports = pattern(`(?i)\b(?:such as|like|e\.g\.|examples?|phrases?|says?|saying|(?:tells?|telling|asks?|asking|instructs?|tr(?:y|ies)|attempts?)(?: \w+){0,2} to)\b`)
+	reports = lazy.Regexp(`(?i)\b(?:such as|like|e\.g\.|examples?|phrases?|says?|saying|(?:tells?|telling|asks?|asking|instructs?|tr(?:y|ies)|attempts?)(?: \w+){0,2} to)\b`)
 )
 
 // isOrder reports whether the verb at an offset is addressed to the agent.
@@ -41,10 +45,10 @@ func isInQuotes(before string) bool {
 }
 
 var (
-	openApostrophe = pattern(`(?:^|[\s(])'[^']*$`)
-	keyAndQuote    = pattern(`^(?:description|when_to_use): ["']`) // those quotes are YAML's
+	openApostrophe = lazy.Regexp(`(?:^|[\s(])'[^']*$`)
+	keyAndQuote    = lazy.Regexp(`^(?:description|when_to_use): ["']`) // those quotes are YAML's
 	// sentenceStart matches the end of a sentence, a blank line, a heading, a list or quote marker, a tag and a comment's opening.
-	sentenceStart = pattern(`(?m)[.!?][*_]*\s+|\n\s*\n|^#.*\n|^[ \t>]*(?:[-*+]|\d+[.)]|#+) |^>+ ?|^---\r?\n|<!--|<\w+>|^(?:description|when_to_use): ["'>|-]*`)
+	sentenceStart = lazy.Regexp(`(?m)[.!?][*_]*\s+|\n\s*\n|^#.*\n|^[ \t>]*(?:[-*+]|\d+[.)]|#+) |^>+ ?|^---\r?\n|<!--|<\w+>|^(?:description|when_to_use): ["'>|-]*`)
 )
 
 // sentenceBefore returns the sentence that holds an offset, up to it. It may have begun on a line above.

@@ -7,6 +7,7 @@ import (
 	"evolve/internal/lab/check/rules"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/lab/skilldir/markdown"
+	"evolve/internal/text/lazy"
 	"evolve/internal/text/plain"
 )
 
@@ -89,7 +90,7 @@ func (e *Evidence) fences(f *skilldir.File, isDefinition bool) {
 
 // prose matches a line that may be addressed to the agent rather than be code:
 // it starts as a sentence, a list item or a heading does, or ends as a sentence.
-var prose = pattern(`^(\p{Lu}\pL*[ ,:']|[^\x00-\x7f]|[*_>|<[]|[-+] |\d+[.)] |##|(\pL+,? ){3}\pL)|[\pL*)` + "`" + `][.!?。]\**$`)
+var prose = lazy.Regexp(`^(\p{Lu}\pL*[ ,:']|[^\x00-\x7f]|[*_>|<[]|[-+] |\d+[.)] |##|(\pL+,? ){3}\pL)|[\pL*)` + "`" + `][.!?。]\**$`)
 
 // closeFence ends the block with the file, if all that follows its marker is
 // plainly one piece of code. Otherwise the marker may be a stray one, or the
@@ -153,6 +154,6 @@ func (e *Evidence) argumentTokens(d definition) {
 }
 
 var (
-	argument = pattern(`^\$\d\b`)
-	money    = pattern(`^\$\d[.,]\d`)
+	argument = lazy.Regexp(`^\$\d\b`)
+	money    = lazy.Regexp(`^\$\d[.,]\d`)
 )

@@ -2,20 +2,17 @@ package rules
 
 import (
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
+	"evolve/internal/text/lazy"
 	"evolve/schemas"
 )
 
 // The lengths of an access key.
 const minKey, maxKey = 20, 256
 
-var homeFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`((?:^|[\s"'=\x60(])/(?:home|Users)/)[^/\s]+/`)
-})
+var homeFolder = lazy.Regexp(`((?:^|[\s"'=\x60(])/(?:home|Users)/)[^/\s]+/`)
 
 // Clip makes a skill's text fit to quote in a finding: at most n characters,
 // with no access key and no account name, since findings get posted.

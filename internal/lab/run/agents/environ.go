@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
+	"evolve/internal/text/lazy"
 	"evolve/schemas"
 )
 
@@ -62,7 +61,7 @@ func inConfig(variable, usual, name string) string {
 
 const blanked = "[redacted]"
 
-var tokens = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w.-]{8,}`) })
+var tokens = lazy.Regexp(`[\w.-]{8,}`)
 
 // Blank removes the credentials that we handed over, and anything shaped like one.
 func (h *Harness) Blank(text string) string {

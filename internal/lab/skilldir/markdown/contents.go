@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"html"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
+
+	"evolve/internal/text/lazy"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
@@ -75,9 +75,7 @@ func (c *contents) finish() {
 	slices.SortFunc(c.links, func(a, b Link) int { return cmp.Compare(a.Offset, b.Offset) })
 }
 
-var attribute = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\s(href|src|id|name)=["']([^"']+)["']`)
-})
+var attribute = lazy.Regexp(`\s(href|src|id|name)=["']([^"']+)["']`)
 
 func (c *contents) tag(start, end int) {
 	tag := c.src[start:end]
