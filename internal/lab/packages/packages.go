@@ -106,3 +106,13 @@ func Run(paths []string, only []*Type) *Audit {
 	}
 	return a
 }
+
+// Fails reports whether the audit should fail a build. Strict also counts the
+// validators, gaps in the scope and critical authored findings.
+func (a *Audit) Fails(strict bool) bool {
+	return slices.ContainsFunc(a.Entries, func(e *Entry) bool {
+		return e.Invalid || e.Status() == Fail || strict && (e.Status() == NotRun ||
+			slices.ContainsFunc(e.Validators, func(v Validator) bool { return v.Status == Fail || v.Unread }) ||
+			slices.ContainsFunc(e.Findings, func(f Finding) bool { return f.Severity == Critical }))
+	})
+}
