@@ -6,6 +6,8 @@ type Progress interface {
 	// Usable says which of a batch's pairs the plan can use, or why it can use no
 	// batch of this phase. It changes nothing.
 	Usable(Measurement) ([]bool, error)
+	// RunsIn reports whether the phase is one that the test runs in.
+	RunsIn(Test, Phase) bool
 	// Add folds in a batch whose pairs are all usable, and fit.
 	Add(Measurement)
 	// Owed lists the pairs to run next.

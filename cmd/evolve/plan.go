@@ -135,7 +135,7 @@ func (o *planOptions) fromCatalog(ctx context.Context, env *cli.Env) error {
 		if reply.Plan.Ready() {
 			printFixedPlan(env, reply)
 		} else {
-			printShortfall(env, reply, req)
+			printShortfall(env, reply)
 		}
 	})
 }

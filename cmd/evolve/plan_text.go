@@ -14,7 +14,6 @@ import (
 	"evolve/internal/service"
 	"evolve/internal/text/plain"
 	"evolve/trials"
-	"evolve/trials/fixed"
 )
 
 // printSequentialPlan says what was frozen, what it is likely to cost and what it can show.
@@ -59,11 +58,11 @@ func runsBy(reply service.PlanReply) string {
 
 func printFixedPlan(env *cli.Env, reply service.PlanReply) {
 	env.Printf("Froze %s for %s: READY, attempt %d on this skill.\n", reply.PlanID, reply.CandidateID, reply.Attempt)
-	row := func(kind trials.Kind, ids []string) []string {
-		return []string{string(kind), strconv.Itoa(len(ids)), labels{}.list(ids)}
+	row := func(kind string, ids []string) []string {
+		return []string{kind, strconv.Itoa(len(ids)), labels{}.list(ids)}
 	}
 	plain.Table(env.Stdout, "  ", [][]string{
-		row(fixed.Targeted, reply.Targeted), row(fixed.Preservation, reply.Preservation), row(fixed.Confirmation, reply.Confirmation),
+		row("targeted", reply.Targeted), row("preservation", reply.Preservation), row("confirmation", reply.Confirmation),
 	})
 	env.Printf("It costs %d runs: %s of each case on each arm, and preservation in both phases.\n", reply.Runs, plain.Count(reply.Repeats, "repeat"))
 	env.Printf("It would find a gain of about %s on every case four times in five, if each run passes or fails like a coin.\n",
@@ -72,16 +71,15 @@ func printFixedPlan(env *cli.Env, reply service.PlanReply) {
 }
 
 // printShortfall says why a fixed plan is deficient, and what would mend it.
-func printShortfall(env *cli.Env, reply service.PlanReply, req fixed.PlanRequest) {
+func printShortfall(env *cli.Env, reply service.PlanReply) {
 	c := reply.Candidate
 	env.Printf("The plan for %s is NEEDS_EVIDENCE (%s). Nothing is locked and no attempt is spent.\n", c.ID, strings.Join(reply.Reasons, ", "))
 	env.Printf("It found %d of %d targeted, %d of %d preservation and %d of %d fresh confirmation cases.\n",
-		len(reply.Targeted), reply.Wanted, len(reply.Preservation), fixed.PreservationCases, len(reply.Confirmation), reply.Wanted)
+		len(reply.Targeted), reply.Wanted, len(reply.Preservation), reply.WantedKept, len(reply.Confirmation), reply.Wanted)
 	if c.Cites() {
 		env.Printf("- Targeted and confirmation tests must expect %s.\n", c.ExpectedBehavior)
 	}
-	unclaimed := slices.DeleteFunc(req.Offered(), func(t trials.BaselineCase) bool { return c.Claims(t.Test) })
-	if len(unclaimed) > 0 {
+	if unclaimed := reply.Unclaimed; len(unclaimed) > 0 {
 		env.Printf("- %s ran on what the candidate does not claim, such as model %s in runtime %s; it claims %s in %s.\n",
 			plain.Count(len(unclaimed), "case"), unclaimed[0].ModelFamily, unclaimed[0].Runtime, few(c.ModelFamilies), few(c.Runtimes))
 	}

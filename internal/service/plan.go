@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"crypto/rand"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -50,7 +51,11 @@ type PlanReply struct {
 	Candidate  trials.Candidate  `json:"-"`
 	Assessment trials.Assessment `json:"-"`
 	Survey     evidence.Survey   `json:"-"`
-	Wanted     int               `json:"-"` // the cases that each phase of a fixed plan needs
+
+	// Of a fixed plan:
+	Wanted     int                   `json:"-"` // the cases that each phase needs
+	WantedKept int                   `json:"-"` // the preservation cases that it needs
+	Unclaimed  []trials.BaselineCase `json:"-"` // those offered that ran on what the candidate does not claim
 }
 
 // SequentialTerms are the part of a PlanReply that only a sequential test has.
@@ -85,7 +90,8 @@ func (s Session) Plan(runID string, text []byte) (PlanReply, error) {
 	p := r.Outcome
 	reply, err := s.planReply(c, p.ID, added)
 	reply.Targeted, reply.Preservation, reply.Confirmation = p.Targeted, p.Preservation, p.Confirmation
-	reply.Repeats, reply.Wanted = p.Repeats, p.Cases
+	reply.Repeats, reply.Wanted, reply.WantedKept = p.Repeats, p.Cases, fixed.PreservationCases
+	reply.Unclaimed = slices.DeleteFunc(slices.Clone(r.Request.Offered()), func(t trials.BaselineCase) bool { return reply.Candidate.Claims(t.Test) })
 	if reply.Plan.Ready() {
 		reply.Runs, reply.DetectableGain = p.Runs(), p.DetectableGain()
 	}

@@ -31,6 +31,9 @@ func (p *Progress) Usable(m trials.Measurement) ([]bool, error) {
 	return usable, nil
 }
 
+// RunsIn reports whether the test runs in the phase.
+func (*Progress) RunsIn(t trials.Test, phase trials.Phase) bool { return RunsIn(t, phase) }
+
 // Add folds in a batch whose pairs are all usable.
 func (p *Progress) Add(m trials.Measurement) {
 	void := p.Plan.Capped && p.excuses.void(m.Pairs)

@@ -36,6 +36,9 @@ func (p *Progress) Usable(m trials.Measurement) ([]bool, error) {
 	return usable, nil
 }
 
+// RunsIn is always true: here a phase is only a label.
+func (*Progress) RunsIn(trials.Test, trials.Phase) bool { return true }
+
 // Add folds in one batch, and looks.
 func (p *Progress) Add(m trials.Measurement) {
 	batch := make([]sequential.Pair, len(m.Pairs))

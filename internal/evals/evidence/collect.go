@@ -8,7 +8,6 @@ import (
 	"evolve/internal/evals"
 	"evolve/schemas"
 	"evolve/trials"
-	"evolve/trials/fixed"
 )
 
 // An Offer is rows that someone puts forward as a plan's results.
@@ -149,7 +148,7 @@ func (c *collector) keepUsable() error {
 				return err
 			}
 			c.Pairs = append(c.Pairs, pair)
-		case fixed.RunsIn(c.Tests[pair.TestID], c.Phase):
+		case c.Progress.RunsIn(c.Tests[pair.TestID], c.Phase):
 			c.LeftOut.Surplus += pair.Runs()
 		default:
 			c.LeftOut.OtherPhase += pair.Runs()
