@@ -38,6 +38,9 @@ func (c Checkpoint) text() string {
 
 // Sign returns c as a note signed by key. The same arguments give the same bytes.
 func (c Checkpoint) Sign(key *SigningKey) ([]byte, error) {
+	if key.signer == nil {
+		return nil, errors.New("ledger: the zero SigningKey signs nothing")
+	}
 	return note.Sign(&note.Note{Text: c.text()}, key.signer)
 }
 
@@ -99,6 +102,9 @@ func unsigned(err error) bool {
 // them. A signature that names one and does not hold is an error.
 func (c SignedCheckpoint) SignedBy(keys ...*Key) (*Key, error) {
 	for _, key := range keys {
+		if key.verifier == nil {
+			continue
+		}
 		if _, err := note.Open(c.Note, note.VerifierList(key.verifier)); err == nil {
 			return key, nil
 		} else if !unsigned(err) {

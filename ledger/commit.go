@@ -1,5 +1,7 @@
 package ledger
 
+import "io/fs"
+
 // Commit returns nil only once every staged entry, and then the head that covers
 // them, is on stable storage, in files that still have the ledger's names. After an
 // error the entries may or may not be present, and the Writer refuses all further
@@ -19,10 +21,10 @@ func (w *Writer) StartCommit(done func(last Ref, err error)) {
 
 // LogIdle returns a channel that is closed once a new commit would not have to wait
 // for the log. What is staged until then shares that commit's syncs.
-func (w *Writer) LogIdle() <-chan struct{} { return w.latest.logged }
+func (w *Writer) LogIdle() <-chan struct{} { return w.newest().logged }
 
 // Idle returns a channel that is closed once the commits under way are over.
-func (w *Writer) Idle() <-chan struct{} { return w.latest.done }
+func (w *Writer) Idle() <-chan struct{} { return w.newest().done }
 
 // A commit writes and syncs the log, and then the head. Commits take each of those
 // steps in order, so one's head can be synced together with the next one's log.
@@ -41,8 +43,15 @@ func committed(last Ref) *commit {
 	return &commit{last: last, logged: over, done: over}
 }
 
+func (w *Writer) newest() *commit {
+	if w.latest == nil {
+		return committed(Ref{})
+	}
+	return w.latest
+}
+
 func (w *Writer) takeStaged() *commit {
-	w.latest = &commit{previous: w.latest, lines: w.staged, last: w.end, logged: make(chan struct{}), done: make(chan struct{})}
+	w.latest = &commit{previous: w.newest(), lines: w.staged, last: w.end, logged: make(chan struct{}), done: make(chan struct{})}
 	w.staged = nil
 	return w.latest
 }
@@ -77,6 +86,9 @@ func (w *Writer) step(c *commit, do func(*commit) error) error {
 
 // Err returns the first failure of a commit.
 func (w *Writer) Err() error {
+	if w.log == nil {
+		return fs.ErrClosed
+	}
 	if failure := w.failed.Load(); failure != nil {
 		return *failure
 	}
@@ -133,6 +145,6 @@ func (w *Writer) writeHead(c *commit) error {
 // Settled waits for the commits under way. It reports whether the log then holds
 // exactly what was staged: all of it committed, and nothing changed by anyone else.
 func (w *Writer) Settled() bool {
-	<-w.latest.done
+	<-w.Idle()
 	return w.Err() == nil && len(w.staged) == 0 && w.checkLogUntouched() == nil && w.checkNames(w.end) == nil
 }

@@ -82,7 +82,7 @@ func Acquire(ctx context.Context, dir Dir) (*Lock, error) {
 
 // Wanted reports whether someone else may be waiting for the lock.
 func (l *Lock) Wanted() bool {
-	if l.held.replaced() || l.queue.replaced() { // so a waiter would not show
+	if l.held.Flock == nil || l.held.replaced() || l.queue.replaced() { // so a waiter would not show
 		return true
 	}
 	free, err := l.queue.TryLock()
@@ -90,4 +90,9 @@ func (l *Lock) Wanted() bool {
 }
 
 // Release gives the lock up.
-func (l *Lock) Release() error { return l.held.Unlock() }
+func (l *Lock) Release() error {
+	if l.held.Flock == nil {
+		return nil
+	}
+	return l.held.Unlock()
+}

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -15,7 +16,7 @@ import (
 var ErrNoLedger = errors.New("no ledger")
 
 // A Reader is a ledger up to the head that it had when it was opened. Those
-// bytes never change, so a Reader needs no lock.
+// bytes never change, so a Reader needs no lock. The zero Reader has no entries.
 type Reader struct {
 	dir       FS
 	log       File
@@ -86,17 +87,20 @@ func (r *Reader) openLog(flag int, head Head) (err error) {
 }
 
 // Close releases the files.
-func (r *Reader) Close() error { return r.log.Close() }
+func (r *Reader) Close() error { return r.file().Close() }
+
+// file returns the log or, if none was opened, a file that can only fail.
+func (r *Reader) file() File { return cmp.Or[File](r.log, osFile{}) }
 
 // Head returns the end of what has been acknowledged.
-func (r *Reader) Head() Head { return *r.head.Load() }
+func (r *Reader) Head() Head { return *cmp.Or(r.head.Load(), &Head{}) }
 
 // From returns the log's bytes from a point on, for Scan.
 func (r *Reader) From(at Head) io.Reader {
 	if r.converted {
 		return unconverted(r.log, at.Size)
 	}
-	return io.NewSectionReader(r.log, at.Size, math.MaxInt64-at.Size)
+	return io.NewSectionReader(r.file(), at.Size, math.MaxInt64-at.Size)
 }
 
 // Each checks the whole chain, visiting every entry.
@@ -119,7 +123,7 @@ func (r *Reader) ID(ctx context.Context) (id string, err error) {
 // Unacknowledged returns how many bytes lie past the head: a write that is under
 // way, or one that never finished.
 func (r *Reader) Unacknowledged() (int64, error) {
-	info, err := r.log.Stat()
+	info, err := r.file().Stat()
 	if err != nil {
 		return 0, err
 	}
@@ -129,7 +133,7 @@ func (r *Reader) Unacknowledged() (int64, error) {
 // Entry reads one entry again, and checks it against its Ref.
 func (r *Reader) Entry(ref Ref) (*Entry, error) {
 	line := make([]byte, ref.Size-ref.Offset)
-	if _, err := r.log.ReadAt(line, ref.Offset); err != nil && !errors.Is(err, io.EOF) {
+	if _, err := r.file().ReadAt(line, ref.Offset); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	e := new(Entry)

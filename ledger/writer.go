@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
+	"io/fs"
 	"os"
 	"sync/atomic"
 	"time"
@@ -15,7 +16,8 @@ import (
 	"evolve/contracts/fault"
 )
 
-// A Writer appends to a ledger. The caller holds the ledger's Lock.
+// A Writer appends to a ledger. The caller holds the ledger's Lock. One that
+// is not from OpenWriter refuses all work.
 type Writer struct {
 	Reader
 	// Recovery says what opening did about an unfinished write.
@@ -59,7 +61,7 @@ func OpenWriter(ctx context.Context, dir FS) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{Reader: Reader{dir: dir}, latest: committed(Ref{}), headFile: headFile, entropy: ulid.Monotonic(rand.Reader, 0)}
+	w := &Writer{Reader: Reader{dir: dir}, headFile: headFile, entropy: ulid.Monotonic(rand.Reader, 0)}
 	flag := os.O_RDWR
 	if head.Seq == 0 {
 		flag |= os.O_CREATE
@@ -117,6 +119,9 @@ func (w *Writer) findEnd(ctx context.Context) (err error) {
 // Stage adds an entry to the next Commit. payload must be a canonical JSON object.
 func (w *Writer) Stage(kind, run string, rules int, payload []byte, now time.Time) (Entry, error) {
 	e := Entry{Kind: kind, Run: run, Rules: rules, Prev: w.end.Hash, Payload: payload}
+	if w.log == nil {
+		return e, fs.ErrClosed
+	}
 	if len(payload) > MaxLine-1024 {
 		return e, fault.Refuse("input-too-large", "an entry may take at most %d MiB", MaxLine>>20)
 	}
@@ -151,6 +156,9 @@ func (w *Writer) Stage(kind, run string, rules int, payload []byte, now time.Tim
 // Close waits for the commits under way, and releases the files.
 // Entries that were only staged are dropped.
 func (w *Writer) Close() error {
-	<-w.latest.done
+	if w.log == nil {
+		return fs.ErrClosed
+	}
+	<-w.Idle()
 	return errors.Join(w.log.Unclaim(), w.Reader.Close(), w.headFile.Close())
 }

@@ -28,7 +28,7 @@ type Sighting struct {
 // OriginOf identifies what a receipt is an observation of: its artifact. A test keeps
 // only the first half of a row's digest, which is also in the evidence id of that row.
 func OriginOf(evidenceID, artifact []byte) uint64 {
-	if half := artifact[:32]; bytes.Equal(evidenceID[len("evidence-"):], half) {
+	if half := artifact[:min(len(artifact), 32)]; bytes.Equal(bytes.TrimPrefix(evidenceID, []byte("evidence-")), half) {
 		artifact = half
 	}
 	return xxhash.Sum64(artifact)

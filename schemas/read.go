@@ -68,6 +68,9 @@ func (s *Schema) Verify(stored []byte) error {
 
 // check returns the valid record with its digests in lower case, and whether that changed any.
 func (s *Schema) check(text []byte, screen bool) (record any, mended bool, err error) {
+	if s.compiled == nil {
+		return nil, false, fault.Refuse("schema-value", "there is no schema to read it by")
+	}
 	record, err = Parse(text)
 	if err != nil {
 		return nil, false, err

@@ -5,6 +5,9 @@ import "bytes"
 // Admit appends to dst the canonical form of text, if that is plainly a valid
 // record with no secret in it, and sets at to the places in what it appended.
 func (sc *Scanner) Admit(dst, text []byte, at *Spans) ([]byte, bool) {
+	if sc.root == nil {
+		return dst, false
+	}
 	clear(at[:len(sc.leaves)])
 	end := sc.object(sc.root, text, skipSpace(text, 0), at)
 	if end < 0 || skipSpace(text, end) != len(text) {
@@ -46,7 +49,7 @@ func (sc *Scanner) Verify(stored []byte, at *Spans) bool {
 			return false
 		}
 	}
-	return string(stored[i:]) == sc.glue[len(sc.leaves)]
+	return sc.root != nil && string(stored[i:]) == sc.glue[len(sc.leaves)]
 }
 
 // optional scans an optional field of a canonical record, if it is there.

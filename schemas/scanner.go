@@ -15,7 +15,7 @@ import (
 //
 // It serves schemas made only of closed objects, enums, constants, simple patterns
 // and lists of those. A field may be optional unless it is an object, or sorts last.
-// It does accept every valid record in canonical form.
+// It does accept every valid record in canonical form. The zero Scanner accepts none.
 type Scanner struct {
 	root   *field
 	leaves []*field // in canonical order
@@ -39,8 +39,11 @@ type field struct {
 // Scanner derives the schema's Scanner. It panics on any keyword that a Scanner
 // would not enforce, so that a schema cannot outgrow it unnoticed.
 func (s *Schema) Scanner() *Scanner {
-	sc := &Scanner{root: &field{}, glue: []string{""}}
 	document := s.document()
+	if document == nil {
+		return new(Scanner)
+	}
+	sc := &Scanner{root: &field{}, glue: []string{""}}
 	sc.derive(sc.root, document, document["$defs"].(map[string]any))
 	return sc
 }
@@ -116,6 +119,9 @@ type Part struct{ first, last, before, after int }
 
 // Part finds the field at a dotted path.
 func (sc *Scanner) Part(path string) Part {
+	if sc.root == nil {
+		return Part{}
+	}
 	under := func(f *field) bool { return f.path == path || strings.HasPrefix(f.path, path+".") }
 	first := slices.IndexFunc(sc.leaves, under)
 	if leaf := sc.leaves[first]; leaf.path == path && leaf.member != "" {

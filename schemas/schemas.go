@@ -23,9 +23,10 @@ import (
 var files embed.FS
 
 // A Schema is the rules of one kind of record. It is compiled on first use.
+// The zero Schema admits nothing.
 type Schema struct {
 	Name     string
-	document func() map[string]any
+	load     func() map[string]any
 	compiled func() *jsonschema.Schema
 }
 
@@ -33,7 +34,7 @@ var all = sync.OnceValue(func() map[string]*Schema {
 	byName := map[string]*Schema{}
 	for _, name := range Names() {
 		s := &Schema{Name: name}
-		s.document = sync.OnceValue(func() map[string]any { return assemble(name) })
+		s.load = sync.OnceValue(func() map[string]any { return assemble(name) })
 		s.compiled = sync.OnceValue(func() *jsonschema.Schema { return must(compile(name, s.document(), true)) })
 		byName[name] = s
 	}
@@ -53,6 +54,13 @@ func Names() []string {
 
 // Get returns the named schema, or nil.
 func Get(name string) *Schema { return all()[name] }
+
+func (s *Schema) document() map[string]any {
+	if s.load == nil {
+		return nil
+	}
+	return s.load()
+}
 
 // Title says in a few words what the record is.
 func (s *Schema) Title() string {

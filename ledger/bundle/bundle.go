@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -63,10 +64,18 @@ func NewWriter(w io.Writer, head ledger.Head) (*Writer, error) {
 }
 
 // Add writes the next entry.
-func (w *Writer) Add(e *ledger.Entry) error { return e.Write(w.text) }
+func (w *Writer) Add(e *ledger.Entry) error {
+	if w.text == nil {
+		return fs.ErrClosed
+	}
+	return e.Write(w.text)
+}
 
 // Sign ends the bundle with the checkpoint of its entries.
 func (w *Writer) Sign(c ledger.Checkpoint, key *ledger.SigningKey) error {
+	if w.text == nil {
+		return fs.ErrClosed
+	}
 	note, err := c.Sign(key)
 	if err != nil {
 		return err
@@ -83,4 +92,8 @@ func (w *Writer) Sign(c ledger.Checkpoint, key *ledger.SigningKey) error {
 }
 
 // Close waits for the compressor, and writes nothing more.
-func (w *Writer) Close() { w.zstd.Reset(nil) }
+func (w *Writer) Close() {
+	if w.zstd != nil {
+		w.zstd.Reset(nil)
+	}
+}

@@ -57,13 +57,18 @@ func NewReader(r io.Reader) (*Reader, error) {
 }
 
 // Lines returns the ledger's bytes. Read exactly Head.Size of them.
-func (b *Reader) Lines() io.Reader { return b.text }
+func (b *Reader) Lines() io.Reader {
+	if b.text == nil {
+		return strings.NewReader("")
+	}
+	return b.text
+}
 
 // Finish checks the rest of the file against the lines' tree, which must have a
 // root at Head.Seq. It returns the key that signed them; whose key that is, a
 // bundle cannot say.
 func (b *Reader) Finish(ledgerID string, tree *ledger.Tree) (*ledger.Key, error) {
-	rest, err := io.ReadAll(io.LimitReader(b.text, ledger.MaxCheckpoint))
+	rest, err := io.ReadAll(io.LimitReader(b.Lines(), ledger.MaxCheckpoint))
 	if err != nil {
 		return nil, err
 	}

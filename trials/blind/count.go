@@ -11,8 +11,8 @@ import (
 
 // A Count gathers a trial's marks, and then gives its result.
 type Count struct {
-	packet  *Packet
-	sealed  *Sealed
+	packet  Packet
+	sealed  Sealed
 	opening Opening
 	ballots []Ballot
 	reviews [][]CaseReview // the words behind each ballot; nil for one that came from a ledger
@@ -24,7 +24,7 @@ func NewCount(p *Packet, s *Sealed) (*Count, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Count{packet: p, sealed: s, opening: opening}, nil
+	return &Count{packet: *p, sealed: *s, opening: opening}, nil
 }
 
 // Pledge returns the terms and the commitment.
@@ -35,7 +35,7 @@ func (c *Count) Ballots() []Ballot { return slices.Clip(c.ballots) }
 
 // Add counts an evaluation, or refuses it.
 func (c *Count) Add(e *Evaluation) error {
-	reviews, err := e.reviews(c.packet)
+	reviews, err := e.reviews(&c.packet)
 	if err != nil {
 		return err
 	}
