@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"evolve/internal/text/lazy"
 	"evolve/trials"
 )
 
@@ -102,34 +103,30 @@ var signs = sync.OnceValue(func() []sign {
 	}
 })
 
-func pattern(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
-}
-
 var (
 	// wrappers are what harnesses put before the cause.
-	wrappers = pattern(`^((exit( code)? \d+|error|exception|runtimeerror|api (call )?error|error calling [\w -]+|claude code returned an error result|` +
+	wrappers = lazy.Regexp(`^((exit( code)? \d+|error|exception|runtimeerror|api (call )?error|error calling [\w -]+|claude code returned an error result|` +
 		`grader threw|judge call failed): )+`)
 
 	// refusedRequest is the model's answer to what the skill asked of it.
-	refusedRequest = pattern(`request too large`, `prompt is too long`, `context.(window|length)`, `max_output_tokens`, `output token maximum`,
+	refusedRequest = lazy.Regexp(`request too large`, `prompt is too long`, `context.(window|length)`, `max_output_tokens`, `output token maximum`,
 		`content.(filter|policy)`, `\bflagged\b`, `\brefusal\b`)
 
 	// apiSpeaks is where a harness starts to quote the model's API.
-	apiSpeaks = pattern(`\bapi (call )?error\b`)
+	apiSpeaks = lazy.Regexp(`\bapi (call )?error\b`)
 
-	blamesSkill = pattern(`skill\.md`, `frontmatter`, `\b(invalid|malformed) skill\b`)
+	blamesSkill = lazy.Regexp(`skill\.md`, `frontmatter`, `\b(invalid|malformed) skill\b`)
 
 	// fromTheTask marks the errors of a check or of a program that the agent ran, whatever they go on to quote.
-	fromTheTask = pattern(`\b(assert|expected\b|wanted\b|command failed)`,
+	fromTheTask = lazy.Regexp(`\b(assert|expected\b|wanted\b|command failed)`,
 		`\b(type|key|name|attribute|import|syntax|reference|filenotfound|modulenotfound)error`,
 		`(^|: )(gh|git|fatal|curl|wget|npm|pip|psql|kubectl|gcloud|aws|[\w/.-]+\.(sh|py|js)): `, `\bnpm err(or|!)`,
 		`^(error: )?(tool( call| use)?|mcp( server)?) (error|failed)`)
 
-	scriptsKey = pattern(`(\b(script|service|server|bash)\b|\.(sh|py|js|ts)\b).*api.?key`)
+	scriptsKey = lazy.Regexp(`(\b(script|service|server|bash)\b|\.(sh|py|js|ts)\b).*api.?key`)
 
 	// modelsKey is in what harnesses and providers say of the model's own key.
-	modelsKey = pattern(`·`, `\bapi (call )?error\b`, `error.code`, `x-api-key`, `anthropic|claude|openai|codex|gemini|google|litellm|openrouter`)
+	modelsKey = lazy.Regexp(`·`, `\bapi (call )?error\b`, `error.code`, `x-api-key`, `anthropic|claude|openai|codex|gemini|google|litellm|openrouter`)
 
-	timedOut = pattern(`time.?out`, `timed.?out`, `deadline.?exceeded`, `time.?limit`)
+	timedOut = lazy.Regexp(`time.?out`, `timed.?out`, `deadline.?exceeded`, `time.?limit`)
 )

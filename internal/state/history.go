@@ -5,7 +5,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/trials"
-	"evolve/trials/seqplan"
+	"evolve/trials/sequential"
 )
 
 // What a skill's plans and measurements, in any run, leave behind for later tests. Each
@@ -63,15 +63,15 @@ func (s *State) noteRows(record any) {
 // knownScores is how one version of a skill has scored as the baseline of tests.
 type knownScores struct {
 	folded int // entries
-	byCase map[caseKey]seqplan.Known
+	byCase map[caseKey]sequential.Known
 }
 
 // baselineScores returns the known scores of the version that a run tests against.
-func (s *State) baselineScores(contract contracts.Contract) map[caseKey]seqplan.Known {
+func (s *State) baselineScores(contract contracts.Contract) map[caseKey]sequential.Known {
 	version := versionOf(contract)
 	known := s.known[version]
 	if known == nil {
-		known = &knownScores{byCase: map[caseKey]seqplan.Known{}}
+		known = &knownScores{byCase: map[caseKey]sequential.Known{}}
 		s.known[version] = known
 	}
 	for record := range s.stream(testsStream(version), known.folded) {
@@ -86,7 +86,7 @@ func (known *knownScores) add(m trials.Measurement) {
 	for _, pair := range m.Pairs {
 		if row := pair.Baseline; row.Value != nil {
 			for _, key := range slices.Compact([]caseKey{{pair.TestID, ""}, {pair.TestID, row.Case}}) {
-				known.byCase[key] = known.byCase[key].With(seqplan.Known{Runs: 1, Mean: *row.Value})
+				known.byCase[key] = known.byCase[key].With(sequential.Known{Runs: 1, Mean: *row.Value})
 			}
 		}
 	}

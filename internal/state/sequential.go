@@ -4,6 +4,7 @@ import (
 	"evolve/contracts"
 	"evolve/trials"
 	"evolve/trials/seqplan"
+	"evolve/trials/sequential"
 )
 
 // A SequentialPlanRecord is a stored sequential test, with the cases that it was drawn from.
@@ -101,7 +102,7 @@ func (p past) Attempts(goal trials.Goal, independent bool) int {
 
 func (p past) Broke(t trials.Test) bool { return p.broken.Has(t) }
 
-func (p past) Known(t trials.Test) seqplan.Known {
+func (p past) Known(t trials.Test) sequential.Known {
 	return p.state.baselineScores(p.candidate.Run.Contract)[caseKey{t.ID, t.Case}]
 }
 

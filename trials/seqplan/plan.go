@@ -38,9 +38,6 @@ type Plan struct {
 	Digest contracts.Digest `json:"plan_sha256,omitzero"` // of all the rest, with the id
 }
 
-// Known is how the baseline did on a case before the plan.
-type Known = sequential.Known
-
 // A Past is what the ledger knows when a plan is made.
 type Past interface {
 	// Plans counts those that the candidate has had.
