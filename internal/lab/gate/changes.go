@@ -3,12 +3,10 @@ package gate
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
 	"evolve/contracts/fault"
-	"evolve/contracts/skill"
 	"evolve/internal/lab/git"
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/run/try"
@@ -52,7 +50,7 @@ func (g *Gate) findBase(ctx context.Context, ref string) (err error) {
 
 // changesSince returns the skills that differ between a commit and the working tree, in order.
 func changesSince(ctx context.Context, repo *git.Repo, base string) (changes []Change, err error) {
-	before, err := skillsAt(ctx, repo, base)
+	before, err := try.SkillsAt(ctx, repo, base)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +65,7 @@ func changesSince(ctx context.Context, repo *git.Repo, base string) (changes []C
 	now, touched := fromRoot(repo, dirs), fromRoot(repo, files)
 	gone, added := without(before, now), without(now, before)
 	gone = slices.DeleteFunc(gone, func(dir string) bool { return len(under(dir, touched)) == 0 }) // outside a sparse checkout
-	was, err := renames(ctx, repo, base, gone, added)
+	was, err := try.Renames(ctx, repo, base, gone, added)
 	if err != nil {
 		return nil, err
 	}
@@ -97,45 +95,4 @@ func changesSince(ctx context.Context, repo *git.Repo, base string) (changes []C
 
 func inSuite(name string) bool {
 	return strings.HasPrefix(name, suites.EvalsFolder+"/") || strings.HasPrefix(name, suites.ScenariosFolder+"/")
-}
-
-// skillsAt is try.SkillsIn for a commit.
-func skillsAt(ctx context.Context, repo *git.Repo, commit string) (dirs []string, err error) {
-	definitions, err := repo.NamedAt(ctx, commit, skill.File)
-	for _, name := range definitions {
-		nested := false
-		for up := path.Dir(name); up != "." && !nested; {
-			up = path.Dir(up)
-			_, nested = slices.BinarySearch(definitions, path.Join(up, skill.File))
-		}
-		if !nested {
-			dirs = append(dirs, path.Dir(name))
-		}
-	}
-	slices.Sort(dirs)
-	return dirs, err
-}
-
-// renames maps added skills to the ones that they were: by their folder's name, or
-// else by the likeness of their SKILL.md.
-func renames(ctx context.Context, repo *git.Repo, base string, gone, added []string) (map[string]string, error) {
-	was := map[string]string{}
-	var oldFiles, newFiles []string
-	gone = slices.Clone(gone)
-	for _, dir := range added {
-		if i := slices.IndexFunc(gone, func(old string) bool { return path.Base(old) == path.Base(dir) }); i >= 0 {
-			was[dir] = gone[i]
-			gone = slices.Delete(gone, i, i+1)
-		} else {
-			newFiles = append(newFiles, path.Join(dir, skill.File))
-		}
-	}
-	for _, dir := range gone {
-		oldFiles = append(oldFiles, path.Join(dir, skill.File))
-	}
-	moved, err := repo.Moved(ctx, base, oldFiles, newFiles)
-	for name, old := range moved {
-		was[path.Dir(name)] = path.Dir(old)
-	}
-	return was, err
 }

@@ -72,7 +72,7 @@ func (r *Repo) Named(ctx context.Context, base string) ([]string, error) {
 }
 
 // DefaultBranch returns the branch that work is merged into: a pull request's
-// target, else origin's default, else main or master. It is "" if there is none.
+// target, else origin's default, else one of the usual names. It is "" if there is none.
 func (r *Repo) DefaultBranch(ctx context.Context) string {
 	for _, variable := range []string{"GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"} {
 		if target := os.Getenv(variable); target != "" {
@@ -80,7 +80,7 @@ func (r *Repo) DefaultBranch(ctx context.Context) string {
 		}
 	}
 	origins, _ := r.line(ctx, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD") // not every clone has one
-	for _, ref := range []string{origins, "origin/main", "origin/master", "main", "master"} {
+	for _, ref := range []string{origins, "origin/main", "origin/master", "main", "master", "trunk", "develop"} {
 		if _, err := r.Commit(ctx, ref); err == nil {
 			return ref
 		}

@@ -2,7 +2,6 @@ package try
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,27 +46,13 @@ func findSkill(ctx context.Context) (string, error) {
 		WithHint("name one: evolve-lab try %s", names[0])
 }
 
-// SkillsIn returns the folders of a working tree's skills. It leaves out those that lie
-// in another, as its examples and test inputs do.
-func SkillsIn(ctx context.Context, repo *git.Repo) (dirs []string, err error) {
-	definitions, err := repo.Named(ctx, skill.File)
-	for _, name := range definitions {
-		path := filepath.Join(repo.Root, filepath.FromSlash(name))
-		_, nested := skill.Around(filepath.Dir(filepath.Dir(path)))
-		if _, err := os.Stat(path); err == nil && !nested {
-			dirs = append(dirs, filepath.Dir(path))
-		}
-	}
-	return dirs, err
-}
-
 // editedAmong returns the skills with uncommitted changes, else those that the branch changed.
 func editedAmong(ctx context.Context, repo *git.Repo, dirs []string) (edited []string) {
 	base, _, _ := repo.Base(ctx, repo.DefaultBranch(ctx)) // without one, or a HEAD, nothing counts as edited
 	for _, commit := range []string{"HEAD", base} {
 		changed, _ := repo.Changed(ctx, commit)
 		for _, dir := range dirs {
-			if slices.ContainsFunc(changed, func(path string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }) {
+			if anyIn(dir, changed) {
 				edited = append(edited, dir)
 			}
 		}
@@ -76,6 +61,10 @@ func editedAmong(ctx context.Context, repo *git.Repo, dirs []string) (edited []s
 		}
 	}
 	return edited
+}
+
+func anyIn(dir string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) })
 }
 
 // FromHere returns the short way to name an absolute path.

@@ -87,6 +87,24 @@ func (s *source) at(ctx context.Context, commit, name string) (Version, error) {
 	return Version{Snapshot: snapshot, Name: name, Commit: commit}, err
 }
 
+// earlier is at for a baseline. It follows a skill that has moved, and takes git's word that
+// nothing has changed: a checkout may end its lines otherwise than the user's editor did.
+func (s *source) earlier(ctx context.Context, commit, name string) (Version, error) {
+	changed, err := s.repo.Changed(ctx, commit)
+	if err != nil {
+		return Version{}, err
+	}
+	if !anyIn(filepath.Join(s.repo.Root, s.name), changed) {
+		same, err := s.current()
+		return Version{Snapshot: same.Snapshot, Name: name, Commit: commit}, err
+	}
+	then := *s
+	if then.name, err = s.nameAt(ctx, commit); err != nil {
+		return Version{}, err
+	}
+	return then.at(ctx, commit, name)
+}
+
 // named returns the baseline that the user asked for: none, a folder or a commit.
 func (s *source) named(ctx context.Context, against string) (Version, error) {
 	if strings.EqualFold(against, None) {
@@ -109,7 +127,7 @@ func (s *source) named(ctx context.Context, against string) (Version, error) {
 	} else if err != nil {
 		return Version{}, err
 	}
-	return s.at(ctx, commit, against)
+	return s.earlier(ctx, commit, against)
 }
 
 // usual returns the baseline when none is named: HEAD if the skill has uncommitted
@@ -124,7 +142,7 @@ func (s *source) usual(ctx context.Context, edited func(Version) (bool, error)) 
 	if err != nil {
 		return noSkill, nil //nolint:nilerr // nothing is committed yet
 	}
-	committed, err := s.at(ctx, head, "HEAD")
+	committed, err := s.earlier(ctx, head, "HEAD")
 	if err != nil {
 		return Version{}, err
 	}
@@ -137,7 +155,7 @@ func (s *source) usual(ctx context.Context, edited func(Version) (bool, error)) 
 	if err != nil {
 		return Version{}, err
 	}
-	return s.at(ctx, base, branch)
+	return s.earlier(ctx, base, branch)
 }
 
 // commitOf returns HEAD's id if it holds just this version.
@@ -164,5 +182,5 @@ func (s *source) earlierHint(ctx context.Context) string {
 			return hint + "--against " + commit + "~1 tests its latest commit, and --against none tests all of it"
 		}
 	}
-	return hint + "--against none tests all of it"
+	return hint + "--against REF compares it with a branch or tag, and --against none tests all of it"
 }
