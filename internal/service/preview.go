@@ -2,6 +2,7 @@ package service
 
 import (
 	"cmp"
+	"slices"
 
 	"evolve/contracts/fault"
 	"evolve/internal/state"
@@ -16,6 +17,8 @@ type Preview struct {
 	// Assessment is of the test that it would continue, or of a new one with no runs.
 	trials.Assessment
 	Forecast sequential.Outlook // from the test's start, if runs pass or fail like coins
+	// WasRejected says that another test has rejected the same edit.
+	WasRejected bool
 }
 
 // PreviewStart says what Start would do, and writes nothing. There need be no store yet.
@@ -25,6 +28,7 @@ func PreviewStart(lend Lender, r StartRequest, budget trials.Budget) (Preview, e
 	}
 	var plan seqplan.Plan
 	var continued *trials.Assessment
+	var wasRejected bool
 	ask := r.plan()
 	err := lend.do(func(s *store.Store) error {
 		return s.Read(func(st *state.State) (err error) {
@@ -40,6 +44,7 @@ func PreviewStart(lend Lender, r StartRequest, budget trials.Budget) (Preview, e
 				continued = new(st.AssessPlan(c, p))
 				continued.Owed = st.Owed(c, p, budget)
 			}
+			wasRejected = c.Latest.Outcome.Verdict != trials.Rejected && slices.ContainsFunc(st.CandidatesWith(r.Candidate), r.wasRejectedAs)
 			plan, err = st.SequentialPlanFor(c, ask)
 			return err
 		})
@@ -53,5 +58,10 @@ func PreviewStart(lend Lender, r StartRequest, budget trials.Budget) (Preview, e
 	if continued == nil {
 		continued = new(seqplan.NewProgress(plan).Assess(trials.Outside{}))
 	}
-	return Preview{*continued, plan.Forecast(sequential.PassFailNoise)}, nil
+	return Preview{*continued, plan.Forecast(sequential.PassFailNoise), wasRejected}, nil
+}
+
+// wasRejectedAs reports whether c, which has the candidate's digest, is the same edit and was rejected.
+func (r StartRequest) wasRejectedAs(c state.Candidate) bool {
+	return c.Run.Contract.Baseline == r.Baseline && c.Upgrade == r.Upgrade && c.Latest.Outcome.Verdict == trials.Rejected
 }

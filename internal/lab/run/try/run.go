@@ -3,6 +3,7 @@ package try
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"evolve/contracts"
 	"evolve/internal/lab/run"
@@ -21,6 +22,8 @@ type Outlook struct {
 
 // RunsLeft returns the most runs that are still to be made, besides reruns.
 func (o Outlook) RunsLeft() int { return max(o.Budget-o.Runs, 2*len(o.Owed)) }
+
+const rejectedBefore = "this very edit was REJECTED in another test, which this one does not undo"
 
 // Preview says what Run would do. It only reads the ledger, and there need be none yet.
 func (t *Test) Preview(ctx context.Context, lend service.Lender) (o Outlook, err error) {
@@ -41,6 +44,9 @@ func (t *Test) Preview(ctx context.Context, lend service.Lender) (o Outlook, err
 	}
 	o.Budget = cmp.Or(bounded(t.budget(), o.Forecast.Budget, o.Runs).MaxRuns, o.Forecast.Budget)
 	o.Over = len(o.Owed) == 0
+	if o.WasRejected && !slices.Contains(t.Warnings, rejectedBefore) {
+		t.Warnings = append(t.Warnings, rejectedBefore)
+	}
 	return o, nil
 }
 
