@@ -157,7 +157,7 @@ func TestACommandOnABranchNeverSeesTheKey(t *testing.T) {
 	m.propose("edit", "notes", "bad")
 	j := m.job("job", "edit")
 	testenv.Write(t, m.dir, "bin/harness", `#!/bin/sh
-		env >>"$JOB/calls"; printf 'case,score\na,%s\n' "$(grep -c good "$EVOLVE_SKILL_DIR/SKILL.md")" >"$EVOLVE_OUT"`)
+		env >>"$JOB/calls"; printf 'case,run,score\na,%s,%s\n' $$ "$(grep -c good "$EVOLVE_SKILL_DIR/SKILL.md")" >"$EVOLVE_OUT"`)
 	m.sh(0, "git -C job/clone fetch -q --depth=1 origin main:main")
 	out := m.sh(1, "cd job/clone && evolve-lab try --yes --ledger-branch ledgers --run harness", j.env()...)
 	m.expect(out, "in the branch origin/ledgers")

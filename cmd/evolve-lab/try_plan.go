@@ -37,7 +37,8 @@ func describeTry(t *try.Test, o try.Outlook) string {
 		add("agent", describeAgent(t)...)
 		add("judge", describeJudge(t))
 	} else {
-		add("command", t.Command, "once for each arm in each batch, with your own permissions; its first results name the cases")
+		add("command", t.Command, "once for each arm in each batch, with your own permissions; its first results name the cases",
+			"a plain table needs a run or time column, or batches that score the same are taken for a cache's")
 	}
 	add("runs", describeRuns(t, o)...)
 	add("cost", describeCost(t, o))

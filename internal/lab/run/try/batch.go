@@ -2,7 +2,6 @@ package try
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,9 +15,6 @@ import (
 	"evolve/internal/evals/formats"
 	"evolve/internal/files"
 	"evolve/internal/lab/run"
-	"evolve/internal/lab/run/agents"
-	"evolve/internal/lab/run/proc"
-	"evolve/internal/lab/run/proc/complaint"
 )
 
 // A batch is one call of the user's command for each arm. Its folder in the
@@ -51,6 +47,9 @@ func (b batch) called(arm run.Arm) bool {
 	return err == nil
 }
 
+// namesCases reports whether the arm's call is the very first, from which the test takes its cases.
+func (b batch) namesCases(arm run.Arm) bool { return b.number == 1 && arm.Name == run.Baseline }
+
 // open makes the batch's folder, unless an interrupted command has.
 func (b batch) open(wanted []string) error {
 	if b.exists() {
@@ -77,46 +76,25 @@ func (b batch) wants() func(label string) bool {
 	}
 }
 
-// call runs the command for one arm, unless that has been done. Its exit status
-// does not count: most harnesses exit with 1 when a case fails.
-func (b batch) call(ctx context.Context, arm run.Arm) error {
-	if b.called(arm) {
-		return nil
-	}
-	folder := filepath.Dir(b.out(arm))
-	if err := errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o700)); err != nil {
-		return err
-	}
-	skillDir := ""
-	if arm.Skill != nil {
-		parent, err := b.Runner.Scratch.NewDir()
-		if err != nil {
-			return err
-		}
-		defer agents.RemoveAll(parent)
-		skillDir = filepath.Join(parent, b.Runner.Name)
-		if err := arm.Skill.Install(skillDir); err != nil {
-			return err
-		}
-	}
-	env := append(os.Environ(), "EVOLVE_SKILL_DIR="+skillDir, "EVOLVE_CASES="+b.casesFile(), "EVOLVE_OUT="+b.out(arm), "EVOLVE_MODEL="+arm.Model)
-	result, err := proc.Run(ctx, proc.Command{Args: proc.Shell(b.Command), Env: env, Timeout: b.Timeout, MaxOutput: 256 << 20})
-	if err != nil {
-		return err
-	}
-	return files.ReplaceFile(b.endFile(arm), 0o600, files.Bytes([]byte(complaint.Of(result))))
-}
-
 // rows returns what the command wrote for one arm, as runs that the lab has made.
-func (b batch) rows(ctx context.Context, arm run.Arm) (rows evals.List, err error) {
+func (b batch) rows(ctx context.Context, arm run.Arm) (evals.List, error) {
 	ended, err := os.Stat(b.endFile(arm))
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(b.out(arm)); err != nil {
+	rows, err := b.read(ctx, arm)
+	for i := range rows {
+		b.stamp(&rows[i], arm, ended.ModTime())
+	}
+	return rows, err
+}
+
+// read returns what the command wrote for one arm, as it stands.
+func (b batch) read(ctx context.Context, arm run.Arm) (rows evals.List, err error) {
+	if !b.wrote(arm) {
 		how, _ := os.ReadFile(b.endFile(arm))
 		return nil, fault.New(fault.System, "harness-no-results", "for the %s, the --run command wrote no results, and %s", arm.Name, how).
-			WithHint(`it must make a file or folder at "$EVOLVE_OUT", in any format that "evolve sources" lists`)
+			WithHint(`have it run mkdir -p "$EVOLVE_OUT" and write its results in that folder, in any format that "evolve sources" lists`)
 	}
 	set, err := formats.Load(ctx, []string{b.out(arm)}, formats.Options{Model: arm.Model})
 	if err != nil {
@@ -133,9 +111,6 @@ func (b batch) rows(ctx context.Context, arm run.Arm) (rows evals.List, err erro
 		}
 		rows = append(rows, row)
 	}
-	for i := range rows {
-		b.stamp(&rows[i], arm, ended.ModTime())
-	}
 	return rows, nil
 }
 
@@ -143,7 +118,7 @@ func (b batch) rows(ctx context.Context, arm run.Arm) (rows evals.List, err erro
 func (b batch) stamp(row *evals.Row, arm run.Arm, ended time.Time) {
 	row.Run, row.Anonymous = string(contracts.DigestOf([]any{b.dir, arm.Name, ended, row.Run})), false
 	row.Arm, row.Skill, row.Time, row.Phase = arm.Name, arm.Digest(), ended.UTC(), ""
-	if b.number == 1 && arm.Name == run.Baseline { // it named the cases, so it is older than the plan, which uses nothing else of it
+	if b.namesCases(arm) { // so it is older than the plan, which uses nothing else of it
 		row.Time = time.Time{}
 	}
 }

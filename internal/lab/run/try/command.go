@@ -24,6 +24,8 @@ type commandRun struct {
 	course
 	ledger *ledger
 	watch  func(Progress)
+
+	heedsList bool // the command has been seen to run fewer than all the cases
 }
 
 func (t *Test) runCommand(ctx context.Context, l *ledger, watch func(Progress)) (course, error) {
@@ -69,7 +71,7 @@ func (c *commandRun) run(ctx context.Context) error {
 	for ; c.batch(number + 1).exists(); number++ { // a batch is on record before the next is opened
 		for _, arm := range c.Runner.Arms {
 			rows, _ := c.batch(number).rows(ctx, arm) // a call without results cost nothing that we know of
-			c.pay(rows)
+			c.note(rows)
 		}
 	}
 	for resumed := true; ; number, resumed = number+1, false {
@@ -84,7 +86,10 @@ func (c *commandRun) run(ctx context.Context) error {
 		if len(wanted) == 0 {
 			return nil
 		}
-		if err := cmp.Or(c.spend.check(c.MaxCost), c.batch(number+1).open(wanted)); err != nil {
+		if err := c.spend.check(c.MaxCost); err != nil {
+			return err
+		}
+		if err := c.batch(number + 1).open(wanted); err != nil {
 			return err
 		}
 	}
@@ -137,7 +142,7 @@ func (c *commandRun) finish(ctx context.Context, b batch, resumed bool) error {
 			return err
 		}
 		rows[i], faults[i] = b.rows(ctx, arm)
-		c.pay(rows[i])
+		c.note(rows[i])
 		if fault.Is(faults[i], "no-results") { // as when the one case that was wanted is absent
 			faults[i] = nil
 		}
@@ -145,6 +150,9 @@ func (c *commandRun) finish(ctx context.Context, b batch, resumed bool) error {
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if b.onlyReplays(ctx) {
+		return cmp.Or(os.RemoveAll(b.dir), replayed())
 	}
 	before := pairsIn(c.standing)
 	standing, err := c.ledger.record(rows[0], rows[1])
@@ -158,10 +166,14 @@ func (c *commandRun) finish(ctx context.Context, b batch, resumed bool) error {
 	return cmp.Or(faults[0], faults[1], outageIn(rows))
 }
 
-func (c *commandRun) pay(rows evals.List) {
+// note takes in what one call cost, and how many cases it ran.
+func (c *commandRun) note(rows evals.List) {
+	cases := map[string]bool{}
 	for _, row := range rows {
 		c.spend.addRun(row.Cost, row.Scored)
+		cases[row.Case] = true
 	}
+	c.heedsList = c.heedsList || len(cases) > 0 && len(cases) < len(c.standing.Plan.Tests)
 }
 
 // wanted returns the labels of the cases that are owed a pair, if the budget allows another batch.
@@ -172,9 +184,14 @@ func (c *commandRun) wanted() (labels []string) {
 			labels, asked[owed.TestID] = append(labels, c.Label(owed.TestID)), true
 		}
 	}
-	// A command that ignores the list answers each rerun with the whole suite, so reruns need a limit too.
+	// A command that ignores the list answers with the whole suite, so even reruns need a limit.
+	runs := 2 * len(c.standing.Plan.Tests)
+	if c.heedsList {
+		runs = 2 * len(labels)
+	}
 	overBudget := c.ledger.budget.MaxRuns == 0 && c.standing.Runs >= 2*c.ledger.plan.Runs
-	if overBudget || !c.spend.allows(c.MaxCost, 0, 2*len(labels)) {
+	overLimit := c.MaxRuns > 0 && c.standing.Runs+runs > c.MaxRuns
+	if overBudget || overLimit || !c.spend.allows(c.MaxCost, 0, runs) {
 		return nil
 	}
 	return labels

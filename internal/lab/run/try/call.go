@@ -1,0 +1,109 @@
+package try
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"evolve/contracts"
+	"evolve/internal/files"
+	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/agents"
+	"evolve/internal/lab/run/proc"
+	"evolve/internal/lab/run/proc/complaint"
+)
+
+// A command may take $EVOLVE_OUT for a file to write, a folder to make or a folder
+// that is there. A path that does not exist serves the first two. The third kind is
+// told by its command line, or by its first call failing at that path.
+
+// call runs the command for one arm, unless that has been done. Its exit status
+// does not count: most harnesses exit with 1 when a case fails.
+func (b batch) call(ctx context.Context, arm run.Arm) error {
+	if b.called(arm) {
+		return nil
+	}
+	asFolder := b.expectsFolder()
+	result, err := b.execute(ctx, arm, asFolder)
+	if err != nil {
+		return err
+	}
+	out := []byte(b.out(arm))
+	if b.namesCases(arm) && !b.wrote(arm) && bytes.Contains(result.Stderr, out) { // no test is open, so no failure is shed
+		if result, err = b.execute(ctx, arm, !asFolder); err != nil {
+			return err
+		}
+		if b.wrote(arm) {
+			err = b.rememberFolder(!asFolder)
+		}
+	}
+	result.Stderr = bytes.ReplaceAll(result.Stderr, out, []byte("$EVOLVE_OUT"))
+	return errors.Join(err, files.ReplaceFile(b.endFile(arm), 0o600, files.Bytes([]byte(complaint.Of(result)))))
+}
+
+// execute runs the command on a fresh copy of the arm's skill.
+func (b batch) execute(ctx context.Context, arm run.Arm, asFolder bool) (proc.Result, error) {
+	folder := filepath.Dir(b.out(arm))
+	deepest := folder
+	if asFolder {
+		deepest = b.out(arm)
+	}
+	if err := errors.Join(os.RemoveAll(folder), os.MkdirAll(deepest, 0o700)); err != nil {
+		return proc.Result{}, err
+	}
+	skillDir := ""
+	if arm.Skill != nil {
+		parent, err := b.Runner.Scratch.NewDir()
+		if err != nil {
+			return proc.Result{}, err
+		}
+		defer agents.RemoveAll(parent)
+		skillDir = filepath.Join(parent, b.Runner.Name)
+		if err := arm.Skill.Install(skillDir); err != nil {
+			return proc.Result{}, err
+		}
+	}
+	env := append(os.Environ(), "EVOLVE_SKILL_DIR="+skillDir, "EVOLVE_CASES="+b.casesFile(), "EVOLVE_OUT="+b.out(arm), "EVOLVE_MODEL="+arm.Model)
+	return proc.Run(ctx, proc.Command{Args: proc.Shell(b.Command), Env: env, Timeout: b.Timeout, MaxOutput: 256 << 20})
+}
+
+// wrote reports whether the command left a file at $EVOLVE_OUT, or anything in a folder there.
+func (b batch) wrote(arm run.Arm) bool {
+	info, err := os.Stat(b.out(arm))
+	entries, _ := os.ReadDir(b.out(arm)) // a file has none
+	return err == nil && (!info.IsDir() || len(entries) > 0)
+}
+
+var pathInOut = regexp.MustCompile(`EVOLVE_OUT[}"%]*[/\\]`)
+
+// expectsFolder reports whether $EVOLVE_OUT is to be a folder that is there.
+func (t *Test) expectsFolder() bool {
+	path, _ := t.habitFile() // without a file, nothing was learnt
+	text, _ := os.ReadFile(path)
+	if learnt, err := strconv.ParseBool(string(text)); err == nil {
+		return learnt
+	}
+	return pathInOut.MatchString(t.Command) && !strings.Contains(t.Command, "mkdir")
+}
+
+// rememberFolder spares this test and later ones the call that failed.
+func (t *Test) rememberFolder(expected bool) error {
+	path, err := t.habitFile()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return files.ReplaceFile(path, 0o600, files.Bytes(strconv.AppendBool(nil, expected)))
+}
+
+func (t *Test) habitFile() (string, error) {
+	dir, err := run.CacheDir("commands")
+	return filepath.Join(dir, string(contracts.DigestOf([]any{t.name, t.Command})[:32])), err
+}
