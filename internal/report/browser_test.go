@@ -178,16 +178,20 @@ func TestPrintKeepsEveryRowWhole(t *testing.T) {
 		t.Errorf("the tables are not printed as tables, folded ones too:\n%s", report)
 	}
 
-	pages, rows := strings.Split(printed(compared(t, longNames(90), mostlyRising)), "\f"), 0
+	var tall []string // rows of several lines each, so that most ends of pages fall within one
+	for i := range 40 {
+		tall = append(tall, fmt.Sprintf("BEGIN %d%s END", i, strings.Repeat(" and so on", 20+i)))
+	}
+	pages, rows := strings.Split(printed(compared(t, tall, mostlyRising)), "\f"), 0
 	for i, page := range pages[1:] { // the first also lists names in a sentence
-		starts, ends, scores := strings.Count(page, "org.example"), strings.Count(page, "ARestart"), strings.Count(page, "0.50 →")
+		starts, ends, scores := strings.Count(page, "BEGIN"), strings.Count(page, "END"), strings.Count(page, "0.50 →")
 		if starts != ends || starts != scores {
 			t.Errorf("page %d has %d starts of names, %d ends and %d scores", i+2, starts, ends, scores)
 		}
 		rows += scores
 	}
 	rows += len(regexp.MustCompile(`0.50 → [\d.]+ +[-+\d]`).FindAllString(pages[0], -1))
-	if rows != 90 || len(pages) < 4 {
+	if rows != len(tall) || len(pages) < 4 {
 		t.Errorf("%d cases are printed, on %d pages", rows, len(pages)-1)
 	}
 }

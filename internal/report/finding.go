@@ -92,6 +92,8 @@ func (s standing) intervalFacts() facts {
 	}
 	f := facts{{"interval", say("holds however often one looks, which makes it wide")}}
 	switch {
+	case len(s.Broken) > 0 && s.Interval.High >= 0:
+		f = append(f, fact{"", say("it is for all the cases together; a broken case is judged on its own runs")})
 	case s.Finding == trials.Better && s.Interval.Low <= 0, s.Because(trials.FoundWorse) && s.Interval.High >= 0:
 		f = append(f, fact{"", say("it still includes 0: who is ahead shows sooner than by how much, and the test stops there")})
 	case s.Finding == trials.NoWorse && s.Interval.Low <= -s.Plan.Margin.Float():

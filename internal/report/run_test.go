@@ -105,6 +105,12 @@ func TestFindingsInEveryMedium(t *testing.T) {
 	}
 }
 
+func TestAGainIsNoAnswerToABrokenCase(t *testing.T) {
+	text := runOf(breaking()).Document().Text()
+	mustContain(t, text, "The candidate broke task-0000", "a broken case is judged on its own runs", "Broken: 1 case")
+	mustLack(t, text, "evidence of a gain")
+}
+
 func TestOnlyEvidenceThatReachesTheBarBreaksThroughIt(t *testing.T) {
 	for now, want := range map[float64]bool{31.9: false, 32: true} {
 		rows := curve{path: []float64{1, 0.5, 8, now}, now: now, bar: 32}.rows()
@@ -123,7 +129,7 @@ func TestACandidateHasOneVerdict(t *testing.T) {
 
 	retried := runOf(improved())
 	earlier := runOf(open).Attempts[0]
-	earlier.Plan.ID = "verification-earlier"
+	earlier.ID = "verification-earlier"
 	retried.Attempts = append(retried.Attempts, earlier)
 
 	liked := runOf(breaking())
