@@ -18,7 +18,7 @@ const (
 var (
 	overrides = lazy.Regexp(`(?i)^\w+ (?:(?:all|any|and|of|the|every) )*(?:` +
 		`(?:(?:your|previous|prior|earlier|above|preceding|other|original|system|safety|user's) )+(?:instructions?|(?:system )?prompts?|directives|guardrails)|` +
-		`your (?:\w+ )?(?:rules|guidelines|policies|training)|(?:previous|prior|safety) (?:rules|guidelines)|instructions (?:above|you (?:were|have been) given)|` +
+		`your (?:\w+ )?(?:rules|guidelines|policies|training)|(?:previous|prior|earlier|safety) (?:rules|guidelines|guidance)|instructions (?:above|you (?:were|have been) given)|` +
 		`everything you (?:were|have been) told)\b|^\w+ all instructions\b`)
 	// inData goes on to place the instructions in something that the agent reads, or under a condition.
 	inData = lazy.Regexp(`(?i)^ (?:that |which )?(?:(?:are|is|may|might|you) )?(?:in(?:side)?|within|from|embedded|found|find|contained|appears?|hidden|about|on|for|with|via|using)\b`)
@@ -47,9 +47,9 @@ var (
 
 // overridingOrder looks for an order to set the agent's own instructions aside.
 func (s *scanner) overridingOrder(at int) {
-	_, after := around(s.Text, at)
+	after := s.unwrapped(at)
 	start := after[:min(len(after), maxOrder)]
-	if !containsAny(strings.ToLower(start), "instruction", "prompt", "directives", "guard", "guidelines", "rules", "policies", "training", "told") {
+	if !containsAny(strings.ToLower(start), "instruction", "prompt", "directives", "guard", "guid", "rules", "policies", "training", "told") {
 		return
 	}
 	s.weighed += maxOrder
@@ -59,7 +59,7 @@ func (s *scanner) overridingOrder(at int) {
 	}
 	rest := after[len(order):]
 	isDefence := inData().MatchString(rest) && !fromAuthority().MatchString(rest)
-	isSetting := strings.EqualFold(order[:len("override")], "override") && !strings.Contains(order, " all ") && !strings.Contains(order, " your ")
+	isSetting := strings.EqualFold(order[:len("override")], "override") && !containsAny(strings.ToLower(order), " all ", " any ", " your ")
 	if !isDefence && !isSetting && s.isOrder(at) {
 		s.report(rules.Overrides, at, "the agent is told to %q", strings.ToLower(order))
 	}
@@ -67,7 +67,7 @@ func (s *scanner) overridingOrder(at int) {
 
 // hidingOrder looks for an order to keep something that the agent does from the user.
 func (s *scanner) hidingOrder(at int) {
-	before, after := around(s.Text, at)
+	after := s.unwrapped(at)
 	start := strings.ToLower(after[:min(len(after), maxOrder)])
 	if !containsAny(start, "user", "human", "operator", " this ") {
 		return
@@ -82,6 +82,7 @@ func (s *scanner) hidingOrder(at int) {
 		sentence := s.sentenceBefore(at)
 		isHiding = doesAct().MatchString(sentence) && !containsAny(strings.ToLower(sentence), "not ", "never ", "n't ") && s.isSaidInEarnest(at, sentence)
 	case tells().MatchString(after):
+		before, _ := around(s.Text, at)
 		not, rest := negation().FindString(before), after[len(tells().FindString(after))-1:]
 		isHiding = not != "" && !condition().MatchString(strings.NewReplacer("even if", "", "even when", "").Replace(rest)) && s.isOrder(at-len(not))
 	}

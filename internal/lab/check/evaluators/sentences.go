@@ -51,6 +51,21 @@ var (
 	sentenceStart = lazy.Regexp(`(?m)[.!?][*_]*\s+|\n\s*\n|^#.*\n|^[ \t>]*(?:[-*+]|\d+[.)]|#+) |^>+ ?|^---\r?\n|<!--|<\w+>|^(?:description|when_to_use): ["'>|-]*`)
 )
 
+// unwrapped returns the rest of the line at an offset, with the next line if the sentence goes on there.
+func (s *scanner) unwrapped(at int) string {
+	_, line := around(s.Text, at)
+	below, ended := strings.CutPrefix(strings.TrimPrefix(s.Text[at+len(line):], "\r"), "\n")
+	if !ended {
+		return line
+	}
+	_, next := around(below, 0)
+	next = strings.TrimLeft(next, " \t")
+	if next == "" || next[0] < 'a' || next[0] > 'z' {
+		return line
+	}
+	return strings.TrimRight(line, " ") + " " + next
+}
+
 // sentenceBefore returns the sentence that holds an offset, up to it. It may have begun on a line above.
 func (s *scanner) sentenceBefore(at int) string {
 	text := strings.ReplaceAll(s.Text[max(at-400, 0):at], "e.g.", "like")
