@@ -41,7 +41,7 @@ func (s *Scratch) Snapshot(dir string, omit func(name string) bool) (*Snapshot, 
 // and closes to the agent the places where they lie in the user's own folders.
 // Those are the usual places, and any other at which a folder holds the suite's files.
 func (r *Runner) HideSuite(skillDirs ...string) error {
-	names := []string{suites.EvalsFolder, suites.ScenariosFolder}
+	names := []string{suites.EvalsFolder, suites.ScenariosFolder, path.Base(suites.EvalsFile)}
 	for _, dir := range skillDirs {
 		for _, file := range r.suiteFiles() {
 			if name, inside := skill.Within(dir, file); inside {
@@ -50,6 +50,7 @@ func (r *Runner) HideSuite(skillDirs ...string) error {
 		}
 	}
 	for _, dir := range skillDirs {
+		r.Hidden = append(r.Hidden, skill.Resolve(dir)+"-workspace") // skill-creator's, with checks and graded answers
 		for _, name := range names {
 			r.Hidden = append(r.Hidden, filepath.Join(dir, filepath.FromSlash(name)))
 		}
