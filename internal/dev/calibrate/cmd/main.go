@@ -28,7 +28,7 @@ func program(env *cli.Env) *cobra.Command {
 		sample = filepath.Join(shared, "samples", "reruns", "gke.tsv")
 	}
 	reruns := cmd.Flags().String("reruns", sample, "`file` of real reruns of both arms")
-	draws := cmd.Flags().Int("draws", 4000, "draws for each cell")
+	draws := cmd.Flags().Int("draws", 2000, "draws for each cell")
 	seed := cmd.Flags().Uint64("seed", 1, "fixes every draw")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), env, *reruns, *draws, *seed) }
 	return cmd
