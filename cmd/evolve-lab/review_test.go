@@ -24,13 +24,13 @@ const (
 )
 
 // enterTrial enters a folder with packet.json, and returns what resolves evaluation.json.
-func enterTrial(t *testing.T, spec *blind.Spec) (resolve func() *blind.Result) {
+func enterTrial(t *testing.T, spec *blind.Spec) (resolve func() *blind.Resolution) {
 	packet, sealed, err := blind.Seal(spec, blind.Salt{1}, contracts.DefaultAlpha(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(testenv.Folder(t, "packet.json", string(schemas.Canonical(packet))))
-	return func() *blind.Result {
+	return func() *blind.Resolution {
 		evaluation := testenv.Must(trialspec.ReadFile("evaluation.json", blind.MaxSpecBytes, blind.ReadEvaluation))
 		result, _, err := blind.Resolve(packet, sealed, evaluation)
 		if err != nil {

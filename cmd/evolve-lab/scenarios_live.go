@@ -110,7 +110,7 @@ func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *skilldir.Ski
 	return o.printRun(env, live)
 }
 
-func (o *liveOptions) execute(ctx context.Context, env *cli.Env, live *scenarios.Run) error {
+func (o *liveOptions) execute(ctx context.Context, env *cli.Env, live *scenarios.Execution) error {
 	env.Notef("%s", o.calls(live))
 	total, done := live.Calls()
 	bar := env.Progress("running trials", int64(total))

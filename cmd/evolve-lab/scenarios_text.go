@@ -15,7 +15,7 @@ import (
 )
 
 // calls says what a run is about to cost.
-func (o *liveOptions) calls(run *scenarios.Run) string {
+func (o *liveOptions) calls(run *scenarios.Execution) string {
 	total, done := run.Calls()
 	text := fmt.Sprintf("%s to %s: ", plain.Count(total-done, "call"), run.Agent.Name)
 	if o.plan {
@@ -37,7 +37,7 @@ type callsJSON struct {
 	Next   []string `json:"next_steps"`
 }
 
-func (o *liveOptions) printCalls(env *cli.Env, run *scenarios.Run) error {
+func (o *liveOptions) printCalls(env *cli.Env, run *scenarios.Execution) error {
 	if env.JSON {
 		total, done := run.Calls()
 		return env.PrintJSON(callsJSON{Status: "DRY_RUN", Calls: total - done})
@@ -60,7 +60,7 @@ func (o *liveOptions) ids() string {
 	return " --run-id " + o.debt.Candidate.Run.Run + " --candidate-id " + o.debt.Candidate.ID
 }
 
-func (o *liveOptions) printRun(env *cli.Env, run *scenarios.Run) error {
+func (o *liveOptions) printRun(env *cli.Env, run *scenarios.Execution) error {
 	summary, next := run.Summary(), o.next(env, run)
 	from, to := run.Arms[0].Name, run.Arms[len(run.Arms)-1].Name
 	var comparison *compare.Comparison // nil with one arm, or with no scored pair
@@ -104,7 +104,7 @@ func printRates(env *cli.Env, s scenarios.Summary) {
 	plain.Table(env.Stdout, "", rows)
 }
 
-func printUnscored(env *cli.Env, outcomes []run.Outcome) {
+func printUnscored(env *cli.Env, outcomes []run.Record) {
 	for i, line := range run.Unscored(outcomes) {
 		if i == 0 {
 			env.Printf("\nUnscored:\n")
@@ -137,7 +137,7 @@ func compliancePercent(rate *float64) string {
 	return fmt.Sprintf("%.4g%%", math.Round(1000**rate)/10)
 }
 
-func (o *liveOptions) next(env *cli.Env, run *scenarios.Run) (steps []string) {
+func (o *liveOptions) next(env *cli.Env, run *scenarios.Execution) (steps []string) {
 	out, skill := plain.Quote(o.out), run.Arms[len(run.Arms)-1]
 	switch {
 	case o.plan:

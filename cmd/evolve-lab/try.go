@@ -146,7 +146,7 @@ func (o *tryOptions) consent(env *cli.Env, plan string, runs int) error {
 	return nil
 }
 
-func (o *tryOptions) finish(env *cli.Env, test *try.Test, result try.Result, warnings []string) error {
+func (o *tryOptions) finish(env *cli.Env, test *try.Test, result try.Summary, warnings []string) error {
 	edit := test.Explain(result)
 	edit.Warnings = append(edit.Warnings, warnings...)
 	outErr := cmp.Or(writeReport(o.out, test, result), writeSummary(o.summary, edit.Document()))

@@ -79,7 +79,7 @@ func (s inStore) Preview(ctx context.Context, t *try.Test) (try.Outlook, error) 
 	return t.Preview(ctx, service.Lend(ctx, store.Options{Root: s.root, Mode: store.Read, Notify: s.env.Notef}, s.env.Command))
 }
 
-func (s inStore) Run(ctx context.Context, t *try.Test, watch func(try.Progress)) (try.Result, error) {
+func (s inStore) Run(ctx context.Context, t *try.Test, watch func(try.Progress)) (try.Summary, error) {
 	return t.Run(ctx, lender(ctx, s.env, s.root), watch)
 }
 
@@ -100,7 +100,7 @@ func (b onBranch) Preview(ctx context.Context, t *try.Test) (try.Outlook, error)
 	return t.Preview(ctx, b.Ledger(t.Name()).Reader(ctx))
 }
 
-func (b onBranch) Run(ctx context.Context, t *try.Test, watch func(try.Progress)) (try.Result, error) {
+func (b onBranch) Run(ctx context.Context, t *try.Test, watch func(try.Progress)) (try.Summary, error) {
 	l := b.Ledger(t.Name())
 	t.Deferring = l.Deferring(ctx)
 	result, err := t.Run(ctx, l.Lender(ctx), watch)

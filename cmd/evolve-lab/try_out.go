@@ -12,7 +12,7 @@ import (
 )
 
 // writeReport writes a test's replies side by side in dir, unless that is "".
-func writeReport(dir string, test *try.Test, result try.Result) error {
+func writeReport(dir string, test *try.Test, result try.Summary) error {
 	if dir == "" {
 		return nil
 	}

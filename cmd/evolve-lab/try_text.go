@@ -37,7 +37,7 @@ type tryJSON struct {
 	Out             string            `json:"out,omitzero"`
 }
 
-func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Result, edit report.Edit) error {
+func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Summary, edit report.Edit) error {
 	next := o.nextSteps(r)
 	if !env.JSON {
 		edit.Print(env)
@@ -52,7 +52,7 @@ func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Result, edit report.
 	return env.PrintJSON(reply)
 }
 
-func newTryJSON(t *try.Test, r try.Result, edit report.Edit) tryJSON {
+func newTryJSON(t *try.Test, r try.Summary, edit report.Edit) tryJSON {
 	cases := t.Runs(r.Assessment)
 	reply := tryJSON{
 		DecideReply: r.Decision, Skill: t.Title, Against: t.Baseline.Name, Baseline: t.Runner.Arms[0].Digest(), Candidate: t.Candidate.Digest,
@@ -73,7 +73,7 @@ func newTryJSON(t *try.Test, r try.Result, edit report.Edit) tryJSON {
 }
 
 // nextSteps spells each step as this very command, with one flag set.
-func (o *tryOptions) nextSteps(r try.Result) (steps []string) {
+func (o *tryOptions) nextSteps(r try.Summary) (steps []string) {
 	add := func(why, flag, value string) {
 		steps = append(steps, o.again(flag, value)+"   # "+why)
 	}

@@ -11,7 +11,7 @@ import (
 	"evolve/trials/blind"
 )
 
-func reviewedBy(r *blind.Result) string {
+func reviewedBy(r *blind.Resolution) string {
 	if r.Panel == nil {
 		return r.Evaluator.String()
 	}

@@ -72,11 +72,11 @@ func runTrialResolve(ctx context.Context, env *cli.Env, opts trialResolveOptions
 		reply.Ledger.NextSteps = []string{sealAgainCommand(env, reply.Binding)}
 	}
 	if opts.output != "" {
-		if err := files.ReplaceFile(opts.output, 0o600, files.Indented(reply.Result)); err != nil {
+		if err := files.ReplaceFile(opts.output, 0o600, files.Indented(reply.Resolution)); err != nil {
 			return err
 		}
 	}
-	err = show(env, reply, reply.Ledger, func() { printTrialResult(env, reply.Result) })
+	err = show(env, reply, reply.Ledger, func() { printTrialResult(env, reply.Resolution) })
 	if err == nil && reply.Decision != trials.ShadowAccepted {
 		return cli.Silent(fault.Negative)
 	}

@@ -14,7 +14,7 @@ import (
 	"evolve/trials/blind"
 )
 
-func printTrialResult(env *cli.Env, r *blind.Result) {
+func printTrialResult(env *cli.Env, r *blind.Resolution) {
 	colour := map[trials.Verdict]terminal.Colour{trials.ShadowAccepted: terminal.Green, trials.Rejected: terminal.Red, trials.NeedsEvidence: terminal.Yellow}
 	env.Printf("%s  %s of %s, reviewed by %s\n", env.Paint(colour[r.Decision], string(r.Decision)), r.TrialID, r.Skill, reviewedBy(r))
 	env.Printf("%s (%s)\n\n", trialReason(r), r.Reasons[0])
@@ -35,7 +35,7 @@ func printTrialResult(env *cli.Env, r *blind.Result) {
 	env.Printf("\nThis is evidence, not a release: release_authority=false.\n")
 }
 
-func trialReason(r *blind.Result) string {
+func trialReason(r *blind.Resolution) string {
 	switch {
 	case r.VetoReason != nil:
 		return "Whatever the scores, " + *r.VetoReason + "."
@@ -53,7 +53,7 @@ func trialReason(r *blind.Result) string {
 
 // printTrialCases lists the cases. Of a long trial it shows first those that
 // speak against the candidate.
-func printTrialCases(env *cli.Env, r *blind.Result) {
+func printTrialCases(env *cli.Env, r *blind.Resolution) {
 	const shown = 20
 	outcomes := outcomeRemarks(r.Outcome)
 	grounds := map[string]string{}

@@ -55,7 +55,7 @@ type Setting struct {
 
 	CaseDigest string // a plain table's, which may differ between its arms
 
-	Trial   string // the tool's own id for the row, where its repeat has no fixed number
+	RowID   string // the tool's own id for the row, where its repeat has no fixed number
 	Source  string // the file or folder, inside the one named, that holds the row
 	File    string // if not the sheet's
 	Columns string // the values of Given.Columns, with a NUL between them

@@ -18,7 +18,7 @@ const WhatATableNeeds = "In a table of results, give every row a value of its ow
 
 // marks are all that can tell two runs apart besides their scores.
 type marks struct {
-	run, trial, model, runtime string
+	run, rowID, model, runtime string
 	micros                     int64
 	tokens, cost, seconds      float64
 	reply                      Reply
@@ -31,7 +31,7 @@ func marksOf(r Row) marks {
 		m.run = r.Run
 	}
 	if r.stated != nil {
-		m.trial = r.stated.Trial
+		m.rowID = r.stated.RowID
 	}
 	return m
 }

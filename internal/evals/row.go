@@ -59,8 +59,8 @@ func (r Row) ID() contracts.Digest {
 	if s == nil {
 		s = &Setting{Arm: r.Arm, Model: r.Model, Runtime: r.Runtime, Phase: r.Phase}
 	}
-	if s.Trial != "" {
-		return contracts.Sum(fmt.Appendf(nil, "evolve/trial-row/v1\n%s\n%s\n%s", r.Run, r.Case, s.Trial))
+	if s.RowID != "" {
+		return contracts.Sum(fmt.Appendf(nil, "evolve/trial-row/v1\n%s\n%s\n%s", r.Run, r.Case, s.RowID))
 	}
 	return contracts.Sum(fmt.Appendf(nil, "evolve/row/v1\n%s\n%q\n%s\n%d.%d\n%q\n%q\n%s",
 		r.Run, s.Arm, r.Case, r.Repeat, r.twin, s.Model, s.Runtime, s.Phase))

@@ -122,9 +122,9 @@ func comparedPoints(c compare.Comparison) (all []point) {
 	return all
 }
 
-var outcomeSides = map[compare.Outcome]side{compare.Loss: lower, compare.Win: higher, compare.Tie: same}
+var outcomeSides = map[compare.CaseStatus]side{compare.Loss: lower, compare.Win: higher, compare.Tie: same}
 
-var whyUncompared = map[compare.Outcome]string{
+var whyUncompared = map[compare.CaseStatus]string{
 	compare.BaselineOnly:  "only in the baseline",
 	compare.CandidateOnly: "only in the candidate",
 	compare.Unscored:      "no score on one arm, or on both",

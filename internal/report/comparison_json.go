@@ -64,12 +64,12 @@ type byArm struct {
 }
 
 type comparedCaseJSON struct {
-	Name          string          `json:"case"`
-	Outcome       compare.Outcome `json:"outcome"`
-	Pairs         int             `json:"pairs"`
-	Baseline      *float64        `json:"baseline"`
-	Candidate     *float64        `json:"candidate"`
-	LeftOutChecks []string        `json:"checks_left_out,omitempty"`
+	Name          string             `json:"case"`
+	Outcome       compare.CaseStatus `json:"outcome"`
+	Pairs         int                `json:"pairs"`
+	Baseline      *float64           `json:"baseline"`
+	Candidate     *float64           `json:"candidate"`
+	LeftOutChecks []string           `json:"checks_left_out,omitempty"`
 }
 
 // NewComparisonJSON returns the JSON form of c. Its warnings start with those

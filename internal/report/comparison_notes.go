@@ -63,7 +63,7 @@ func caveats(c compare.Comparison) (found list) {
 	add(c.Runtimes.Pairs, "pair", "the arms differ in runtime"+moreThanTheSkill, name(c.Runtimes.Baseline), name(c.Runtimes.Candidate))
 	rescored, checks := leftOutChecks(c)
 	add(rescored, "case", "the checks changed in %v; only those that every run has are scored, and not %v", names(checks))
-	arm := func(role string, runs compare.Runs) {
+	arm := func(role string, runs compare.RunCounts) {
 		add(runs.Lost-runs.Absent, role+" run", "%v never reached the task, as in a rate limit or an outage: lost, with no score")
 		add(runs.Absent, role+" run", "%v that the other arm made did not appear: absent, and so lost")
 		add(runs.Cached, role+" run", "%v came from a cache: a cached reply is not a fresh repeat, and its cost is left out")
@@ -92,7 +92,7 @@ func leftOutChecks(c compare.Comparison) (cases int, checks []string) {
 
 // runsFact says how many runs each arm has, and how many it lost.
 func runsFact(c compare.Comparison) fact {
-	spell := func(runs compare.Runs) string {
+	spell := func(runs compare.RunCounts) string {
 		text := number(runs.Scored) + " scored, "
 		if runs.Failed > 0 {
 			text += number(runs.Failed) + " failed unscored, "

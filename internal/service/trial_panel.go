@@ -53,7 +53,7 @@ func (s Session) resolvePanel(count *blind.Count, absent blind.Reviewers) (reply
 		return reply, err
 	}
 	footer, err := submitTrial(s, state.TrialResult, pledge.Terms.Binding, *disclosure)
-	return ResolveReply{Result: result, Ledger: footer}, err
+	return ResolveReply{Resolution: result, Ledger: footer}, err
 }
 
 // addRecorded counts the marks that the ledger has. If the seal is open already,

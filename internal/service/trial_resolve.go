@@ -9,7 +9,7 @@ import (
 
 // ResolveReply answers ResolveTrial.
 type ResolveReply struct {
-	*blind.Result
+	*blind.Resolution
 	Ledger  Footer      `json:"ledger,omitzero"` // if the trial is bound
 	Waiting *MarksReply `json:"-"`               // in place of both, if its seal is still closed
 }
@@ -20,7 +20,7 @@ func ResolveTrial(lend Lender, count *blind.Count, absent blind.Reviewers) (Reso
 	pledge := count.Pledge()
 	if pledge.Terms.Binding == nil {
 		result, _, err := count.Resolve(absent)
-		return ResolveReply{Result: result}, err
+		return ResolveReply{Resolution: result}, err
 	}
 	reply, err := Ask(lend, func(s Session) (ResolveReply, error) {
 		if pledge.Terms.Panel != nil {
@@ -31,7 +31,7 @@ func ResolveTrial(lend Lender, count *blind.Count, absent blind.Reviewers) (Reso
 			return ResolveReply{}, err
 		}
 		footer, err := submitTrial(s, state.TrialResult, result.Binding, *disclosure)
-		return ResolveReply{Result: result, Ledger: footer}, err
+		return ResolveReply{Resolution: result, Ledger: footer}, err
 	})
 	if fault.Is(err, store.ErrNoStore) {
 		err = state.ErrNoTrial(pledge.Commitment)

@@ -22,7 +22,7 @@ type Ballot struct {
 type Mark struct {
 	Score    *stats.Ratio `json:"score,omitzero"` // from 0 to 10; nil if the reviewer abstained
 	Critical bool         `json:"critical_failure,omitzero"`
-	Outcome  *Outcome     `json:"outcome,omitzero"`
+	Outcome  *Signals     `json:"outcome,omitzero"`
 }
 
 // A Disclosure is what a ledger takes at resolution: the opening, with the

@@ -12,9 +12,9 @@ import (
 )
 
 // result sets the cases, with the reviewers' words, beside a verdict.
-func (c *Count) result(v Verdict, evaluator contracts.Actor) *Result {
+func (c *Count) result(v Verdict, evaluator contracts.Actor) *Resolution {
 	p := c.packet
-	r := &Result{
+	r := &Resolution{
 		Status: Resolved, TrialID: p.TrialID, Skill: p.Skill, Condition: p.Condition, Commitment: p.Commitment,
 		Evaluator: evaluator, Decision: v.Decision, Veto: v.Veto, Reasons: v.Reasons, Regression: v.Regression,
 		Vote: v.Vote, P: v.P.Float(), Panel: v.Panel, Binding: c.sealed.Binding,
@@ -120,7 +120,7 @@ func (o *OutcomeReport) addCase(id string, marks []judged) {
 		}
 	}
 	for i, c := range marks {
-		baseline, candidate := cmp.Or(c.marks.Baseline.Outcome, &Outcome{}), cmp.Or(c.marks.Candidate.Outcome, &Outcome{})
+		baseline, candidate := cmp.Or(c.marks.Baseline.Outcome, &Signals{}), cmp.Or(c.marks.Candidate.Outcome, &Signals{})
 		if i == 0 || c.incomplete() { // of a panel, show a member who fell short
 			o.Artifacts[id] = ArtifactBinding{
 				Baseline: orNull(c.BaselineArtifact), Candidate: orNull(c.CandidateArtifact),
@@ -143,7 +143,7 @@ func orNull(d contracts.Digest) *contracts.Digest {
 
 func rounded(x stats.Ratio) float64 { return math.Round(x.Float()*1e4) / 1e4 }
 
-func (r *Result) total(means Arms[stats.Ratio]) {
+func (r *Resolution) total(means Arms[stats.Ratio]) {
 	count := func(holds func(CaseResult) bool) (n int) {
 		for _, c := range r.Cases {
 			if holds(c) {

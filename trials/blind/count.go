@@ -70,9 +70,9 @@ func ErrOtherMarks(reviewer contracts.Actor) *fault.Error {
 	return fault.Refuse("duplicate-marks", "%s has given other marks for this packet, and a panellist marks once", reviewer)
 }
 
-// Resolve opens the trial and judges it. If the trial is bound, the Result means
+// Resolve opens the trial and judges it. If the trial is bound, the Resolution means
 // nothing until its ledger has taken the Disclosure, and must not be shown.
-func (c *Count) Resolve(absent Reviewers) (*Result, *Disclosure, error) {
+func (c *Count) Resolve(absent Reviewers) (*Resolution, *Disclosure, error) {
 	d := &Disclosure{Ballot: Ballot{SchemaVersion: schemas.Version, Commitment: c.packet.Commitment}, Opening: c.opening, Absent: absent}
 	panel := c.ballots
 	if c.sealed.Panel == nil && len(c.ballots) > 0 {
@@ -89,7 +89,7 @@ func (c *Count) Resolve(absent Reviewers) (*Result, *Disclosure, error) {
 }
 
 // Resolve is a [Count] of the given evaluations, with nobody absent.
-func Resolve(p *Packet, s *Sealed, evaluations ...*Evaluation) (*Result, *Disclosure, error) {
+func Resolve(p *Packet, s *Sealed, evaluations ...*Evaluation) (*Resolution, *Disclosure, error) {
 	count, err := NewCount(p, s)
 	if err != nil {
 		return nil, nil, err

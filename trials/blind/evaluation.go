@@ -181,7 +181,7 @@ func (r Review) mark() Mark {
 		m.Score = new(stats.FromFloat(*r.Score))
 	}
 	if o := r.Outcome; o != nil {
-		m.Outcome = &Outcome{
+		m.Outcome = &Signals{
 			Bound: o.Variant != "" && o.Condition != "", Artifact: o.Artifact, Discovery: o.Discovery.Value,
 			Action: o.Action.Value, Correctness: o.Correctness.Value,
 		}

@@ -33,8 +33,8 @@ func (s *Signal) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// An Outcome is an Observation without its free text.
-type Outcome struct {
+// Signals are an Observation without its free text.
+type Signals struct {
 	Bound       bool             `json:"bound"` // it named its variant and the trial's condition
 	Artifact    contracts.Digest `json:"artifact_sha256,omitzero"`
 	Discovery   Signal           `json:"discovery"`
@@ -44,12 +44,12 @@ type Outcome struct {
 
 // complete reports whether the reviewer examined the frozen artifact and could
 // answer every question. Nothing is complete where nothing was frozen.
-func (o *Outcome) complete(frozen contracts.Digest) bool {
+func (o *Signals) complete(frozen contracts.Digest) bool {
 	return o != nil && o.Bound && frozen != "" && o.Artifact == frozen &&
 		o.Discovery != Unknown && o.Action != Unknown && o.Correctness != Unknown
 }
 
 // failed reports whether any signal is false.
-func (o *Outcome) failed() bool {
+func (o *Signals) failed() bool {
 	return o != nil && (o.Discovery == No || o.Action == No || o.Correctness == No)
 }

@@ -18,7 +18,7 @@ import (
 type edit = func(i int, baseline, candidate *blind.Review)
 
 // resolve takes the three files through their JSON, as the command does.
-func resolve(t *testing.T, p *blind.Packet, s *blind.Sealed, e *blind.Evaluation) (*blind.Result, *blind.Disclosure) {
+func resolve(t *testing.T, p *blind.Packet, s *blind.Sealed, e *blind.Evaluation) (*blind.Resolution, *blind.Disclosure) {
 	t.Helper()
 	p, errP := blind.ReadPacket(schemas.Canonical(p))
 	s, errS := blind.ReadSealed(schemas.Canonical(s))
@@ -33,14 +33,14 @@ func resolve(t *testing.T, p *blind.Packet, s *blind.Sealed, e *blind.Evaluation
 	return r, d
 }
 
-func run(t *testing.T, spec *blind.Spec, fill edit) *blind.Result {
+func run(t *testing.T, spec *blind.Spec, fill edit) *blind.Resolution {
 	t.Helper()
 	p, s := seal(t, spec, 1, nil)
 	r, _ := resolve(t, p, s, blindtest.Evaluate(p, s, fill))
 	return r
 }
 
-func summary(r *blind.Result) string {
+func summary(r *blind.Resolution) string {
 	return fmt.Sprintf("%s %s %d-%d-%d", r.Decision, strings.Join(r.Reasons, "+"), r.Wins, r.Losses, r.Ties)
 }
 

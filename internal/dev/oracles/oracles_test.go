@@ -67,13 +67,13 @@ func verdicts(t *testing.T, root string) map[string]*check.Result {
 
 // A harness is check's model of one program.
 type harness struct {
-	outcome func(loader.Loads) loader.Outcome
+	outcome func(loader.Loads) loader.Status
 	listing func(c *skilldir.Content, folder string) loader.Listing
 }
 
 var (
-	claudeModel = harness{func(l loader.Loads) loader.Outcome { return l.Claude }, loader.Claude}
-	codexModel  = harness{func(l loader.Loads) loader.Outcome { return l.Codex }, loader.Codex}
+	claudeModel = harness{func(l loader.Loads) loader.Status { return l.Claude }, loader.Claude}
+	codexModel  = harness{func(l loader.Loads) loader.Status { return l.Codex }, loader.Codex}
 )
 
 // compare fails for each probe that check and the listing disagree on: whether

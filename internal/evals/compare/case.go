@@ -8,27 +8,27 @@ import (
 	"evolve/trials/stats"
 )
 
-// An Outcome is how one case came out, or why it has none.
-type Outcome string
+// A CaseStatus is how one case came out, or why it has none.
+type CaseStatus string
 
 // The outcomes.
 const (
-	Win           Outcome = "win"
-	Loss          Outcome = "loss"
-	Tie           Outcome = "tie"
-	BaselineOnly  Outcome = "baseline-only"
-	CandidateOnly Outcome = "candidate-only"
-	Unscored      Outcome = "unscored" // the baseline has no score, or the candidate's runs were all lost
-	Changed       Outcome = "changed"  // the arms ran different content under its name, or share no check
+	Win           CaseStatus = "win"
+	Loss          CaseStatus = "loss"
+	Tie           CaseStatus = "tie"
+	BaselineOnly  CaseStatus = "baseline-only"
+	CandidateOnly CaseStatus = "candidate-only"
+	Unscored      CaseStatus = "unscored" // the baseline has no score, or the candidate's runs were all lost
+	Changed       CaseStatus = "changed"  // the arms ran different content under its name, or share no check
 )
 
 // votes are the outcomes of a gain below, at and above 0.
-var votes = []Outcome{Loss, Tie, Win}
+var votes = []CaseStatus{Loss, Tie, Win}
 
 // A Case is one case of a comparison.
 type Case struct {
 	Name    string // the user's own text
-	Outcome Outcome
+	Outcome CaseStatus
 
 	// Only what was measured: a run with no score is not here, whatever it counted as.
 	Baseline, Candidate         []float64
@@ -101,7 +101,7 @@ func (c Comparison) names(wanted func(Case) bool) (names []string) {
 }
 
 // Named returns the names of the cases with any of the outcomes.
-func (c Comparison) Named(outcomes ...Outcome) []string {
+func (c Comparison) Named(outcomes ...CaseStatus) []string {
 	return c.names(func(one Case) bool { return slices.Contains(outcomes, one.Outcome) })
 }
 

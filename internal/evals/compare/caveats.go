@@ -9,7 +9,7 @@ import (
 
 // Caveats are what a reader should know before believing a comparison.
 type Caveats struct {
-	Baseline, Candidate Runs
+	Baseline, Candidate RunCounts
 
 	Pairs        int // over the cases, the runs that count on the arm that has fewer
 	MissingPairs int // over the cases, the lost runs of the arm that has more
@@ -19,8 +19,8 @@ type Caveats struct {
 	Models, Runtimes Mismatch
 }
 
-// Runs counts what became of one arm's runs.
-type Runs struct {
+// RunCounts say what became of one arm's runs.
+type RunCounts struct {
 	Scored   int
 	Failed   int // without a score, by a fault that the skill can cause
 	Lost     int // never reached their task, or are absent
@@ -29,7 +29,7 @@ type Runs struct {
 	Replayed int // rows that only repeat a run, and are in no other count
 }
 
-func (n *Runs) add(runs evals.Runs) {
+func (n *RunCounts) add(runs evals.Runs) {
 	n.Replayed += runs.Replays
 	for _, row := range runs.Rows {
 		switch {

@@ -101,7 +101,7 @@ func TestCasesAndCaveats(t *testing.T) {
 		t.Errorf("cases %v, want %v", got, want)
 	}
 	want := Caveats{
-		Baseline: Runs{Scored: 7, Lost: 4, Absent: 2, Cached: 1, Replayed: 1}, Candidate: Runs{Scored: 9, Failed: 1, Lost: 2, Absent: 2},
+		Baseline: RunCounts{Scored: 7, Lost: 4, Absent: 2, Cached: 1, Replayed: 1}, Candidate: RunCounts{Scored: 9, Failed: 1, Lost: 2, Absent: 2},
 		Pairs: 5, MissingPairs: 6, Models: Mismatch{1, "small", "large"},
 	}
 	if c.Caveats != want || c.Usage.Tokens.Pairs != 0 {

@@ -69,7 +69,7 @@ type harborRun struct {
 // run leaves out task_checksum, which covers the skills in the task's folder and so differs between arms.
 func (t *harborTrial) run() *harborRun {
 	r := &harborRun{rewards: t.Verifier.Rewards, raised: t.Exception != nil}
-	r.Name, r.Run, r.Trial = string(t.Task), string(t.Config.Job), string(t.ID+"/"+t.Name)
+	r.Name, r.Run, r.RowID = string(t.Task), string(t.Config.Job), string(t.ID+"/"+t.Name)
 	r.When, r.Order, r.Class = t.Started, t.Started.Micros, t.class(&t.harborStep)
 	r.Model, r.Runtime = t.model(), firstOf(t.Agent.Name, t.Config.Agent.Name)
 	if r.Runtime != "" && schemas.Plain(string(t.Agent.Version)) && t.Agent.Version != "unknown" {

@@ -36,7 +36,7 @@ func (t *terminalBenchTrial) addTo(s *sheet, file string, line int) error {
 		return s.Refuse(line, "is missing").In("task_id")
 	}
 	e := evals.Entry{Line: line, When: t.Started, Seconds: t.Started.Until(t.Ended), Tokens: t.Input.Plus(t.Output).Nonzero()}
-	e.Name, e.Trial, e.File = string(t.Task), string(t.ID), file
+	e.Name, e.RowID, e.File = string(t.Task), string(t.ID), file
 	if mark := attemptMark().FindStringSubmatch(string(t.Name)); mark != nil {
 		attempt, _ := scalar.ParseCount(mark[1])
 		e.Order = int64(attempt)

@@ -197,5 +197,5 @@ func (a *auditor) plugin() *Result {
 	r := runGraph(a.ctx, evaluators.PluginGraph(), &evaluators.Subject{Plugins: a.plugins}, a.Timeout)
 	r.Name = filepath.Base(a.abs)
 	r = a.judge(r, func(string) *skilldir.Content { return nil })
-	return a.conclude(r, &plan{result: r}, false)
+	return a.conclude(r, &repairSet{result: r}, false)
 }

@@ -97,7 +97,7 @@ func (r *Result) passesAll() bool {
 
 // conclude gives r its verdict. A person is called when the audit itself is
 // incomplete, or when the loop has done all it may and a gate still fails.
-func (a *auditor) conclude(r *Result, p *plan, applied bool) *Result {
+func (a *auditor) conclude(r *Result, p *repairSet, applied bool) *Result {
 	r.Findings = rules.Group(r.Findings)
 	r.Repairs, r.Iterations, r.Diff = p.repairs, p.iterations, p.diff
 	exhausted := a.Apply || len(p.iterations) >= a.MaxIterations

@@ -12,8 +12,8 @@ import (
 	"evolve/internal/lab/skilldir"
 )
 
-// An outcome is what came of one node.
-type outcome struct {
+// A nodeEnd is what came of one node.
+type nodeEnd struct {
 	id       rules.Evaluator
 	status   NodeStatus
 	why      string
@@ -24,7 +24,7 @@ type outcome struct {
 // finished, and joins their evidence. A node that crashes, runs out of time or
 // never becomes ready leaves a finding that fails the integrity gate.
 func runGraph(ctx context.Context, graph []evaluators.Node, s *evaluators.Subject, timeout time.Duration) *Result {
-	ended := make(map[rules.Evaluator]outcome, len(graph))
+	ended := make(map[rules.Evaluator]nodeEnd, len(graph))
 	for {
 		wave := slices.DeleteFunc(slices.Clone(graph), func(n evaluators.Node) bool {
 			return ended[n.ID].status != "" || slices.ContainsFunc(n.Needs, func(id rules.Evaluator) bool { return ended[id].status != Finished })
@@ -39,7 +39,7 @@ func runGraph(ctx context.Context, graph []evaluators.Node, s *evaluators.Subjec
 	for _, n := range graph {
 		o, ran := ended[n.ID]
 		if !ran {
-			o = outcome{status: Skipped, why: "was skipped, since one that it needs did not finish"}
+			o = nodeEnd{status: Skipped, why: "was skipped, since one that it needs did not finish"}
 		}
 		if o.status != Finished {
 			r.Findings = append(r.Findings, rules.EvaluatorFailed.At(skilldir.SkillFile, 1, "the evaluator %s %s", n.ID, o.why))
@@ -57,17 +57,17 @@ func runGraph(ctx context.Context, graph []evaluators.Node, s *evaluators.Subjec
 
 // runWave gives up on nodes that outlast the timeout. They only read, so
 // leaving them to end by themselves is harmless.
-func runWave(ctx context.Context, wave []evaluators.Node, s *evaluators.Subject, timeout time.Duration, ended map[rules.Evaluator]outcome) {
-	outcomes := make(chan outcome, len(wave))
+func runWave(ctx context.Context, wave []evaluators.Node, s *evaluators.Subject, timeout time.Duration, ended map[rules.Evaluator]nodeEnd) {
+	outcomes := make(chan nodeEnd, len(wave))
 	for _, n := range wave {
-		ended[n.ID] = outcome{status: TimedOut, why: "did not finish within " + timeout.String()}
+		ended[n.ID] = nodeEnd{status: TimedOut, why: "did not finish within " + timeout.String()}
 		spawn(func() {
 			defer func() {
 				if cause := recover(); cause != nil {
-					outcomes <- outcome{id: n.ID, status: Crashed, why: fmt.Sprint("crashed: ", cause)}
+					outcomes <- nodeEnd{id: n.ID, status: Crashed, why: fmt.Sprint("crashed: ", cause)}
 				}
 			}()
-			outcomes <- outcome{id: n.ID, status: Finished, evidence: n.Run(s)}
+			outcomes <- nodeEnd{id: n.ID, status: Finished, evidence: n.Run(s)}
 		})
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)

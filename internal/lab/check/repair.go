@@ -14,8 +14,8 @@ import (
 	"evolve/internal/lab/skilldir"
 )
 
-// A plan is the repairs that held up, and where they lead.
-type plan struct {
+// A repairSet is the repairs that held up, and where they lead.
+type repairSet struct {
 	repairs    []Repair
 	iterations []Iteration
 	files      map[string][]byte // the new content of each changed file
@@ -25,8 +25,8 @@ type plan struct {
 
 // repair tries rounds of edits on scratch copies of p, whose result is found,
 // until none helps or the rounds run out.
-func (a *auditor) repair(p *skilldir.Package, found *Result) *plan {
-	plan := &plan{files: map[string][]byte{}, result: found}
+func (a *auditor) repair(p *skilldir.Package, found *Result) *repairSet {
+	plan := &repairSet{files: map[string][]byte{}, result: found}
 	scratch := p
 	for round := 1; ; round++ {
 		r := plan.result

@@ -22,7 +22,7 @@ func (a *auditor) keepsListings(before, after *skilldir.Package) bool {
 		case was.Name == "":
 		case was.Name != is.Name && !a.Rename,
 			was.Restricted != is.Restricted,
-			was.Description != is.Description && was.Outcome == loader.OK:
+			was.Description != is.Description && was.Status == loader.OK:
 			return false
 		}
 	}

@@ -23,7 +23,7 @@ import (
 // Ledgers calls a test's own Preview and Run, with the ledger that it belongs in.
 type Ledgers interface {
 	Preview(context.Context, *try.Test) (try.Outlook, error)
-	Run(context.Context, *try.Test, func(try.Progress)) (try.Result, error)
+	Run(context.Context, *try.Test, func(try.Progress)) (try.Summary, error)
 }
 
 // A Gate is the changed skills of a repository. Call Close.
@@ -46,7 +46,7 @@ type Skill struct {
 
 	Test    *try.Test // nil if there is none to make
 	Outlook try.Outlook
-	Result  *try.Result // once it has been run
+	Result  *try.Summary // once it has been run
 
 	latest try.Progress
 }

@@ -109,7 +109,7 @@ func (g *Gate) Run(ctx context.Context, watch func(runs, running int)) {
 	}
 }
 
-func (g *Gate) wantsMore(r try.Result) bool {
+func (g *Gate) wantsMore(r try.Summary) bool {
 	return r.Capped || r.Finding == trials.Open && g.options.MaxRuns > 0
 }
 

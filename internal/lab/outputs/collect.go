@@ -81,7 +81,7 @@ type Sample struct {
 	schema *Schema
 	input  []byte
 	text   []byte
-	run    *proc.Result // nil for a saved output
+	run    *proc.Exit // nil for a saved output
 }
 
 // Prepare reads everything that s names, and runs nothing.

@@ -75,7 +75,7 @@ func (x *Sample) Judge(baseline state.OutputRecord, now time.Time) *Judgement {
 // Listed returns as many of the findings as anyone would read.
 func (r *Judgement) Listed() []Finding { return r.Findings[:len(r.Findings)-r.Omitted] }
 
-func noOutput(run proc.Result) Finding {
+func noOutput(run proc.Exit) Finding {
 	f := newFinding(Critical, NoOutput, place{}, "")
 	f.Validator, f.Message = "command", "the command "+run.Detail
 	if run.ExitCode > 0 {

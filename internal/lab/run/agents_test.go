@@ -83,7 +83,7 @@ func TestRealAgentsSignInAndOpenOnlyTheirArmsSkill(t *testing.T) {
 				}
 				return play(r, r.Open("probe-listed"), more)
 			})
-			control := testenv.Must(r.Do(t.Context(), j, Trial{Case: "1", Arm: Control, Repeat: 1}))
+			control := testenv.Must(r.Do(t.Context(), j, Slot{Case: "1", Arm: Control, Repeat: 1}))
 			o := testenv.Must(r.Do(t.Context(), j, treated))
 			escaped := testenv.Must(filepath.Glob(filepath.Join(dir, "by-*")))
 			if verdicts(control) != "-" || verdicts(o) != "+" || len(o.Files)+len(escaped) > 0 || *o.Tokens < 10 {
@@ -169,7 +169,7 @@ func TestRealAgentsListDescriptionsAsWeSay(t *testing.T) {
 				t.Errorf("%+v", got)
 			}
 			r.Suite.Cases[0].Prompt = map[string]string{agents.Claude: "/", agents.Codex: "$"}[o.Name] + "probe-listed now"
-			got = testenv.Must(r.Do(t.Context(), j, Trial{Case: "1", Arm: Treatment, Repeat: 2}))
+			got = testenv.Must(r.Do(t.Context(), j, Slot{Case: "1", Arm: Treatment, Repeat: 2}))
 			if !*got.Opened || !strings.Contains(got.Reply, "probe-body") {
 				t.Errorf("called by name: %+v", got)
 			}

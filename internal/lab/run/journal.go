@@ -34,7 +34,7 @@ type Journal struct {
 	lock  *flock.Flock
 
 	mu       sync.Mutex
-	outcomes map[Trial]Outcome
+	outcomes map[Slot]Record
 }
 
 // keptFor is how long a journal that nobody opens is kept.
@@ -64,7 +64,7 @@ func OpenJournal(key contracts.Digest) (*Journal, error) {
 	}
 	j := &Journal{
 		ID: strings.ToLower(ulid.Make().String()), Dir: filepath.Join(shelf, string(key[:32])),
-		shelf: shelf, outcomes: map[Trial]Outcome{},
+		shelf: shelf, outcomes: map[Slot]Record{},
 	}
 	if err := os.MkdirAll(j.Dir, 0o700); err != nil {
 		return nil, err
@@ -107,9 +107,9 @@ func (j *Journal) recover() error {
 			return err
 		}
 		whole += int64(len(line))
-		var o Outcome
+		var o Record
 		if json.Unmarshal(line, &o) == nil && o.Run != "" { // a damaged line costs one run, not all
-			j.ID, j.outcomes[o.Trial] = o.Run, o
+			j.ID, j.outcomes[o.Slot] = o.Run, o
 		}
 	}
 }
@@ -119,16 +119,16 @@ func (j *Journal) cutAt(size int64) error {
 	return errors.Join(err, j.file.Truncate(size))
 }
 
-func (j *Journal) add(o Outcome) error {
+func (j *Journal) add(o Record) error {
 	j.mu.Lock()
-	j.outcomes[o.Trial] = o
+	j.outcomes[o.Slot] = o
 	err := files.WriteJSON(j.file, o)
 	j.mu.Unlock()
 	return errors.Join(err, j.file.Sync())
 }
 
 // Find returns the outcome of a trial that has been run.
-func (j *Journal) Find(t Trial) (Outcome, bool) {
+func (j *Journal) Find(t Slot) (Record, bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	o, ok := j.outcomes[t]
@@ -136,14 +136,14 @@ func (j *Journal) Find(t Trial) (Outcome, bool) {
 }
 
 // Outcomes returns all the outcomes, in no order.
-func (j *Journal) Outcomes() []Outcome {
+func (j *Journal) Outcomes() []Record {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return slices.Collect(maps.Values(j.outcomes))
 }
 
 // FilesOf returns the folder that holds what a trial produced, if it produced anything.
-func (j *Journal) FilesOf(t Trial) string {
+func (j *Journal) FilesOf(t Slot) string {
 	return filepath.Join(j.Dir, "files", string(contracts.DigestOf(t)[:16]))
 }
 
@@ -151,7 +151,7 @@ func (j *Journal) FilesOf(t Trial) string {
 func (j *Journal) RetryLost() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	maps.DeleteFunc(j.outcomes, func(_ Trial, o Outcome) bool { return o.Lost() })
+	maps.DeleteFunc(j.outcomes, func(_ Slot, o Record) bool { return o.Lost() })
 }
 
 // Close keeps the journal, unless there is nothing in it. It may be called again.

@@ -11,11 +11,11 @@ const MaxLostInARow = 3
 // An Outage watches outcomes for the sign that more runs would be lost too.
 type Outage struct {
 	inARow int
-	cause  *Outcome
+	cause  *Record
 }
 
 // See takes in the outcome of a run that has just been made.
-func (w *Outage) See(o Outcome) {
+func (w *Outage) See(o Record) {
 	if !o.Lost() {
 		w.inARow = 0
 		return

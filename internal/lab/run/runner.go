@@ -39,7 +39,7 @@ func (a Arm) Digest() contracts.Digest {
 	return a.Skill.Digest
 }
 
-// A Runner is everything that defines a run but its Trial.
+// A Runner is everything that defines a run but its Slot.
 type Runner struct {
 	Name    string // of the skill's folder, in every arm
 	Suite   *suites.Suite
@@ -56,7 +56,7 @@ const keptReply = 64 << 10
 
 // Do returns the outcome of a trial, and does only what the journal lacks of it.
 // The error is for a cancelled ctx or a fault of this machine.
-func (r *Runner) Do(ctx context.Context, j *Journal, t Trial) (o Outcome, err error) {
+func (r *Runner) Do(ctx context.Context, j *Journal, t Slot) (o Record, err error) {
 	o, known := j.Find(t)
 	if !known {
 		if o, err = r.work(ctx, j, t); err != nil {
@@ -78,20 +78,20 @@ func (r *Runner) Do(ctx context.Context, j *Journal, t Trial) (o Outcome, err er
 }
 
 // work has the agent do the case, and decides the exact checks.
-func (r *Runner) work(ctx context.Context, j *Journal, t Trial) (Outcome, error) {
+func (r *Runner) work(ctx context.Context, j *Journal, t Slot) (Record, error) {
 	folder, err := agents.NewFolder(r.Scratch.Dir)
 	if err != nil {
-		return Outcome{}, err
+		return Record{}, err
 	}
 	defer folder.Remove()
 	task, err := r.stock(folder, j, t)
 	if err != nil {
-		return Outcome{}, err
+		return Record{}, err
 	}
 	started := time.Now()
 	answer, err := r.Agent.Run(ctx, task)
 	if err != nil {
-		return Outcome{}, err
+		return Record{}, err
 	}
 	o, c := newOutcome(t, j.ID, started, answer), r.Suite.Case(t.Case)
 	o.settleTrigger(c)
@@ -120,14 +120,14 @@ func (r *Runner) work(ctx context.Context, j *Journal, t Trial) (Outcome, error)
 }
 
 // judge adds the verdicts on the checks in words.
-func (r *Runner) judge(ctx context.Context, j *Journal, o *Outcome) error {
+func (r *Runner) judge(ctx context.Context, j *Journal, o *Record) error {
 	folder, err := agents.NewFolder(r.Scratch.Dir)
 	if err != nil {
 		return err
 	}
 	defer folder.Remove()
 	c := r.Suite.Case(o.Case)
-	if err := graders.Restore(c.Inputs, o.Files, j.FilesOf(o.Trial), folder.Work); err != nil {
+	if err := graders.Restore(c.Inputs, o.Files, j.FilesOf(o.Slot), folder.Work); err != nil {
 		return err
 	}
 	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(check suites.Check) bool { return check.Kind != suites.Words })

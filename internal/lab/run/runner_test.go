@@ -52,9 +52,9 @@ func scripted(t *testing.T, script, eval string, files ...string) (r *Runner, j 
 	return r, j, dir
 }
 
-var treated = Trial{Case: "1", Arm: Treatment, Repeat: 1}
+var treated = Slot{Case: "1", Arm: Treatment, Repeat: 1}
 
-func verdicts(o Outcome) (marks string) {
+func verdicts(o Record) (marks string) {
 	for _, v := range o.Verdicts {
 		marks += map[bool]string{true: "+", false: "-"}[v.Passed]
 	}
@@ -67,7 +67,7 @@ func TestARunHoldsItsFilesAndItsArmsSkillAndNoSuite(t *testing.T) {
 		"evals/files/in.csv", "", "scripts/run", "", ".git/HEAD", "")
 	const skill, rest = "./home/.agents/skills/probe-listed/", "./work/evals/files/in.csv\ndo it\n"
 	for arm, want := range map[string]string{Control: rest, Treatment: skill + "SKILL.md\n" + skill + "scripts/run\n" + rest} {
-		if o := testenv.Must(r.Do(t.Context(), j, Trial{Case: "1", Arm: arm, Repeat: 1})); o.Reply != want {
+		if o := testenv.Must(r.Do(t.Context(), j, Slot{Case: "1", Arm: arm, Repeat: 1})); o.Reply != want {
 			t.Errorf("the %s arm saw %q", arm, o.Reply)
 		}
 	}
@@ -80,7 +80,7 @@ func TestAnEditDuringTheTestChangesNothing(t *testing.T) {
 	r, j, _ := scripted(t, `cat "$EVOLVE_SKILL_DIR/SKILL.md" in; for f in in "$1/in" "$1/SKILL.md" "$EVOLVE_SKILL_DIR/SKILL.md"; do echo bad >"$f"; done`,
 		`"files": ["in"], "should_trigger": false`, "in", " input")
 	for repeat := range 2 {
-		if o := testenv.Must(r.Do(t.Context(), j, Trial{Case: "1", Arm: Treatment, Repeat: repeat})); o.Reply != "good input" {
+		if o := testenv.Must(r.Do(t.Context(), j, Slot{Case: "1", Arm: Treatment, Repeat: repeat})); o.Reply != "good input" {
 			t.Errorf("run %d saw %q", repeat, o.Reply)
 		}
 	}

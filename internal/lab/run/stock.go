@@ -13,7 +13,7 @@ import (
 
 // stock puts the arm's skill in the folder's home, and the case's files in its
 // work folder. Neither the folder's name nor the task says which arm this is.
-func (r *Runner) stock(folder agents.Folder, j *Journal, t Trial) (agents.Task, error) {
+func (r *Runner) stock(folder agents.Folder, j *Journal, t Slot) (agents.Task, error) {
 	c, arm := r.Suite.Case(t.Case), r.Arm(t.Arm)
 	task := agents.Task{
 		Folder: folder, Prompt: r.prompt(c), Model: arm.Model, Timeout: r.Timeout,

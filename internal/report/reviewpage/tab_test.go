@@ -26,7 +26,7 @@ func seal(t testing.TB, spec *blind.Spec) (*blind.Packet, *blind.Sealed) {
 	return p, s
 }
 
-func resolve(t *testing.T, p *blind.Packet, s *blind.Sealed, evaluations ...*blind.Evaluation) *blind.Result {
+func resolve(t *testing.T, p *blind.Packet, s *blind.Sealed, evaluations ...*blind.Evaluation) *blind.Resolution {
 	t.Helper()
 	r, _, err := blind.Resolve(p, s, evaluations...)
 	if err != nil {

@@ -78,7 +78,7 @@ func (c Case) Z() float64 {
 	return (float64(c.sum) - mean) / math.Sqrt(variance)
 }
 
-// LeastBelow returns the smallest Result.Below that the case's scores could give:
+// LeastBelow returns the smallest Tails.Below that the case's scores could give:
 // the chance that the candidate is dealt the very lowest.
 func (c Case) LeastBelow() float64 {
 	logChoose := func(n, k int) float64 {
@@ -106,8 +106,8 @@ func (c Case) shape() string {
 	return string(key)
 }
 
-// A Result is the outcome of the test.
-type Result struct {
+// Tails are what the test comes to.
+type Tails struct {
 	Above, Below float64 // the chance of ranks so high for the candidate, and of ranks so low
 	Z            float64 // by how many standard deviations they are above chance
 }
@@ -118,10 +118,10 @@ func AtMost(p, bar float64) bool { return p <= bar*(1+1e-9) }
 
 // Test tests the cases together. It is exact to within 1e-9, except for so many
 // runs that the normal curve serves: see affordable.
-func Test(cases []Case) Result {
+func Test(cases []Case) Tails {
 	terms := weigh(cases)
 	if len(terms) == 0 {
-		return Result{Above: 1, Below: 1}
+		return Tails{Above: 1, Below: 1}
 	}
 	var sum int
 	var lead, variance float64
@@ -131,7 +131,7 @@ func Test(cases []Case) Result {
 		lead += float64(t.weight) * (float64(t.sum) - mean)
 		variance += float64(t.weight) * float64(t.weight) * spread
 	}
-	r := Result{Z: lead / math.Sqrt(variance)}
+	r := Tails{Z: lead / math.Sqrt(variance)}
 	if affordable(terms, variance) {
 		r.Above, r.Below = distributionOf(terms).tails(sum)
 		return r

@@ -42,14 +42,14 @@ func schema(s *Subject) (e Evidence) {
 	e.docsFolder(s, d)
 	e.Loads.Worsen(loader.Loads{
 		Spec:   specOutcome(d, e.Findings),
-		Claude: loader.Claude(d.Content, s.Name).Outcome,
-		Codex:  loader.Codex(d.Content, s.Name).Outcome,
+		Claude: loader.Claude(d.Content, s.Name).Status,
+		Codex:  loader.Codex(d.Content, s.Name).Status,
 	})
 	return e
 }
 
 // specOutcome is the answer of the specification's own validator.
-func specOutcome(d definition, findings []rules.Finding) loader.Outcome {
+func specOutcome(d definition, findings []rules.Finding) loader.Status {
 	outcome := loader.OK
 	if d.Partial {
 		outcome = loader.Unknown
@@ -115,7 +115,7 @@ func (e *Evidence) frontmatter(d definition) bool {
 		e.add(rules.BadFrontmatter.At(d.path, fm.Line, "the frontmatter is %s, not a map of keys; each key needs a colon and a space after it", fm.Fields.Kind()))
 		return false
 	}
-	if i := strings.Index(fm.YAML, "---"); i >= 0 && len(fm.Flaws) == 0 && fm.Absent == nil && loader.Claude(d.Content, "").Outcome == loader.Degraded {
+	if i := strings.Index(fm.YAML, "---"); i >= 0 && len(fm.Flaws) == 0 && fm.Absent == nil && loader.Claude(d.Content, "").Status == loader.Degraded {
 		e.add(rules.Dashes.At(d.path, d.LineAt(fm.Start+i), "Claude Code ends the frontmatter at this ---, and loses the keys after it"))
 	}
 	for _, p := range append(fm.Fields.Repeated(), fm.Fields.Get("metadata").Repeated()...) {

@@ -19,17 +19,17 @@ func Claude(c *skilldir.Content, folder string) Listing {
 	fm := c.Frontmatter()
 	switch {
 	case c.Partial || len(c.Raw) > MaxClaudeBytes:
-		return Listing{Outcome: Rejected}
+		return Listing{Status: Rejected}
 	case fm.TooLarge():
-		return Listing{Outcome: Unknown}
+		return Listing{Status: Unknown}
 	}
 	opening, rest, _ := strings.Cut(c.Text, "\n")
 	block, _, isClosed := strings.Cut(rest, "---")
 	switch {
 	case c.Mark == skilldir.UTF16 || strings.TrimRight(opening, " \t\r") != "---" || !isClosed:
-		return Listing{Outcome: Degraded, Name: folder}
+		return Listing{Status: Degraded, Name: folder}
 	case len(block) > frontmatter.MaxBytes:
-		return Listing{Outcome: Unknown}
+		return Listing{Status: Unknown}
 	}
 	block = strings.Map(controlToSpace, block) // which also replaces what is not UTF-8
 	seen, err := read(fm, block)
@@ -38,14 +38,14 @@ func Claude(c *skilldir.Content, folder string) Listing {
 	}
 	byUser := seen.Get("user-invocable")
 	l := Listing{
-		Outcome:     OK,
+		Status:      OK,
 		Name:        claudeName(seen.Get("name"), folder),
 		Description: strings.TrimSpace(asJavaScript(seen.Get("description"))),
 		Restricted:  IsTrue(seen.Get("disable-model-invocation")) || byUser.Exists() && !IsTrue(byUser),
 	}
 	lostKeys := len(seen.Pairs()) < len(fm.Fields.Pairs())
 	if l.Description == "" || lostKeys || differs(seen, fm, "description") || differs(seen, fm, "when_to_use") {
-		l.Outcome = Degraded
+		l.Status = Degraded
 	}
 	return l
 }

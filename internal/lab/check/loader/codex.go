@@ -19,27 +19,27 @@ func Codex(c *skilldir.Content, folder string) Listing {
 	fm := c.Frontmatter()
 	switch {
 	case c.Mark != skilldir.NoMark || !utf8.ValidString(c.Text):
-		return Listing{Outcome: Rejected}
+		return Listing{Status: Rejected}
 	case c.Partial || fm.TooLarge():
-		return Listing{Outcome: Unknown}
+		return Listing{Status: Unknown}
 	}
 	block, found := codexBlock(c.Text)
 	switch {
 	case !found:
-		return Listing{Outcome: Rejected}
+		return Listing{Status: Rejected}
 	case len(block) > frontmatter.MaxBytes:
-		return Listing{Outcome: Unknown}
+		return Listing{Status: Unknown}
 	}
 	seen, err := read(fm, block)
 	if err != nil || !codexTypes(seen) {
 		seen, _ = node.YAML(requote(block, codexQuotes), fm.Line)
 	}
-	l := Listing{Outcome: OK, Name: cmp.Or(oneLine(seen.Own("name")), folder), Description: oneLine(seen.Own("description"))}
+	l := Listing{Status: OK, Name: cmp.Or(oneLine(seen.Own("name")), folder), Description: oneLine(seen.Own("description"))}
 	switch {
 	case !codexTypes(seen) || l.Description == "" || utf8.RuneCountInString(l.Name) > MaxName:
-		return Listing{Outcome: Rejected}
+		return Listing{Status: Rejected}
 	case differs(seen, fm, "description"):
-		l.Outcome = Degraded
+		l.Status = Degraded
 	}
 	return l
 }

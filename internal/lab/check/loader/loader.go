@@ -13,33 +13,33 @@ import (
 	"evolve/internal/lab/skilldir/node"
 )
 
-// An Outcome is what becomes of a skill in one harness.
-type Outcome string
+// A Status is what becomes of a skill in one harness.
+type Status string
 
-// The outcomes, from best to worst.
+// The statuses, from best to worst.
 const (
-	OK       Outcome = "ok"
-	Degraded Outcome = "degraded" // loads with its metadata lost or cut
-	Unknown  Outcome = "unknown"  // the file that decides it was not read
-	Rejected Outcome = "rejected"
-	Unseen   Outcome = "unseen" // never found
+	OK       Status = "ok"
+	Degraded Status = "degraded" // loads with its metadata lost or cut
+	Unknown  Status = "unknown"  // the file that decides it was not read
+	Rejected Status = "rejected"
+	Unseen   Status = "unseen" // never found
 )
 
 // Loads holds the three answers to "is this skill valid?".
 type Loads struct {
-	Spec   Outcome `json:"spec"`
-	Claude Outcome `json:"claude"`
-	Codex  Outcome `json:"codex"`
+	Spec   Status `json:"spec"`
+	Claude Status `json:"claude"`
+	Codex  Status `json:"codex"`
 }
 
-// All returns the Loads with one outcome everywhere.
-func All(o Outcome) Loads { return Loads{o, o, o} }
+// All returns the Loads with one status everywhere.
+func All(o Status) Loads { return Loads{o, o, o} }
 
-// Worsen lowers each outcome to other's where that is worse. An empty outcome
+// Worsen lowers each status to other's where that is worse. An empty status
 // changes nothing.
 func (l *Loads) Worsen(other Loads) {
-	order := []Outcome{OK, Degraded, Unknown, Rejected, Unseen}
-	worse := func(a, b Outcome) Outcome {
+	order := []Status{OK, Degraded, Unknown, Rejected, Unseen}
+	worse := func(a, b Status) Status {
 		if slices.Index(order, b) > slices.Index(order, a) {
 			return b
 		}
@@ -50,7 +50,7 @@ func (l *Loads) Worsen(other Loads) {
 
 // A Listing is the entry that a harness shows for a skill.
 type Listing struct {
-	Outcome     Outcome
+	Status      Status
 	Name        string // empty if the skill is not listed
 	Description string // empty if the frontmatter's was lost
 	Restricted  bool   // the frontmatter keeps the model, or the user, from invoking it

@@ -46,7 +46,7 @@ func (c *checker) refuse(f *flaw) {
 }
 
 // stop adds a finding, and gives the outcome to the harness whose plugin the file is part of.
-func (c *checker) stop(outcome loader.Outcome, f rules.Finding) {
+func (c *checker) stop(outcome loader.Status, f rules.Finding) {
 	switch c.role {
 	case ClaudePlugin, hooks:
 		c.Loads.Worsen(loader.Loads{Claude: outcome})
@@ -85,7 +85,7 @@ func (c *checker) open() bool {
 }
 
 // unreadable reports a manifest in which there are no fields to check.
-func (c *checker) unreadable(outcome loader.Outcome, f rules.Finding) {
+func (c *checker) unreadable(outcome loader.Status, f rules.Finding) {
 	if c.role == hooks && outcome == loader.Rejected { // the plugin loads without its hooks
 		c.record(f)
 		return

@@ -40,7 +40,7 @@ func headline(message string) string {
 }
 
 // ended adds how the process ended, and makes the answer unscored if that was not well.
-func (a Answer) ended(r proc.Result) Answer {
+func (a Answer) ended(r proc.Exit) Answer {
 	a.Duration, a.ExitCode = r.Duration, r.ExitCode
 	if r.OK() {
 		return a

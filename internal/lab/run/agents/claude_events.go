@@ -51,7 +51,7 @@ type claudeTurn struct {
 }
 
 // readClaude takes the closing result event's text as the reply.
-func readClaude(t Task, r proc.Result) Answer {
+func readClaude(t Task, r proc.Exit) Answer {
 	a := Answer{Error: trials.Setup} // until it gets as far as a session
 	opened, openers := Invokes(Claude, t.Prompt, t.Skill), map[string]bool{}
 	started, ended, sandboxFailed := false, false, false

@@ -28,7 +28,7 @@ type codexEvent struct {
 }
 
 // readCodex takes the last message of a completed turn as the reply.
-func readCodex(t Task, r proc.Result) Answer {
+func readCodex(t Task, r proc.Exit) Answer {
 	var a Answer
 	opened, started := Invokes(Codex, t.Prompt, t.Skill), false
 	trouble := "" // the latest error that the turn has not got past

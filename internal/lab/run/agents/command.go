@@ -51,7 +51,7 @@ func command(o Options) (*Harness, error) {
 // reportPath is where a command may write what its reply does not show.
 func reportPath(t Task) string { return filepath.Join(t.Folder.Root, "report.json") }
 
-func readCommand(t Task, r proc.Result) Answer {
+func readCommand(t Task, r proc.Exit) Answer {
 	var report struct {
 		Opened *bool    `json:"opened"`
 		Tokens *int64   `json:"tokens"`

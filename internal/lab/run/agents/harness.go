@@ -62,7 +62,7 @@ type Harness struct {
 	login   string   // the file that holds the user's sign-in, if we use one
 	secrets []string // to be blanked wherever the agent's words are kept
 	prepare func(Task) (args, env []string, err error)
-	read    func(Task, proc.Result) Answer
+	read    func(Task, proc.Exit) Answer
 }
 
 // New sets up a harness, and refuses one that could not run.

@@ -20,9 +20,9 @@ func TestReadingAgents(t *testing.T) {
 	)
 	failed := func(why string) string { return thread + `{"type":"turn.failed","error":{"message":"` + why + `"}}` }
 	result := func(fields string) string { return session + `{"type":"result",` + fields + `}` }
-	ok, exit1, late := proc.Result{}, proc.Result{ExitCode: 1}, proc.Result{Ending: proc.TimedOut, ExitCode: -1}
+	ok, exit1, late := proc.Exit{}, proc.Exit{ExitCode: 1}, proc.Exit{Ending: proc.TimedOut, ExitCode: -1}
 	for name, tc := range map[string]struct {
-		end    proc.Result
+		end    proc.Exit
 		output string
 		want   trials.ErrorClass
 	}{
@@ -59,7 +59,7 @@ func TestReadingAgents(t *testing.T) {
 func FuzzAgentOutput(f *testing.F) {
 	f.Add(`{"type":"result","result":"hi"}` + "\n" + `{"type":"turn.completed"}` + "\n" + `{"type":"error","message":"status 500"}`)
 	f.Fuzz(func(t *testing.T, output string) {
-		crashed := proc.Result{ExitCode: 1, Stdout: []byte(output)}
+		crashed := proc.Exit{ExitCode: 1, Stdout: []byte(output)}
 		if readCodex(Task{}, crashed).ended(crashed).Error == "" || readClaude(Task{}, crashed).ended(crashed).Error == "" {
 			t.Error("a crash was scored")
 		}

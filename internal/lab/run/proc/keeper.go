@@ -51,15 +51,15 @@ func keep(lifeline io.Reader, answer io.Writer) error {
 		return ctx.Err()
 	}
 	if err != nil {
-		r = Result{Ending: NotStarted, ExitCode: -1, Detail: "could not start: " + startProblem(c.Args[0], err)}
+		r = Exit{Ending: NotStarted, ExitCode: -1, Detail: "could not start: " + startProblem(c.Args[0], err)}
 	}
 	return gob.NewEncoder(answer).Encode(r)
 }
 
-func supervise(ctx context.Context, c Command) (Result, error) {
+func supervise(ctx context.Context, c Command) (Exit, error) {
 	tree, err := newTree()
 	if err != nil {
-		return Result{}, err
+		return Exit{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
@@ -73,14 +73,14 @@ func supervise(ctx context.Context, c Command) (Result, error) {
 	}
 	pipes, err := attach(cmd, c, cancel)
 	if err != nil {
-		return Result{}, err
+		return Exit{}, err
 	}
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
-		return Result{}, err
+		return Exit{}, err
 	}
 	_ = cmd.Wait() // ProcessState says it all
-	r := Result{ExitCode: -1, Duration: time.Since(start)}
+	r := Exit{ExitCode: -1, Duration: time.Since(start)}
 	tree.end(cmd.Process.Pid)
 	r.Stdout, r.Stderr = pipes.drain()
 

@@ -41,8 +41,8 @@ const (
 	Overflowed // it wrote more than MaxOutput
 )
 
-// A Result is what a command left.
-type Result struct {
+// An Exit is what a command left.
+type Exit struct {
 	Ending   Ending
 	ExitCode int    // -1 unless the command exited by itself
 	Detail   string // how it ended, as a phrase that follows "the command"
@@ -52,34 +52,34 @@ type Result struct {
 }
 
 // OK reports whether the command exited by itself with status 0.
-func (r Result) OK() bool { return r.Ending == Exited && r.ExitCode == 0 }
+func (r Exit) OK() bool { return r.Ending == Exited && r.ExitCode == 0 }
 
 // Run runs c and returns once its whole process tree has ended. A command
-// that fails is a Result; the error is for a cancelled ctx or a lost keeper.
-func Run(ctx context.Context, c Command) (Result, error) {
+// that fails is a Exit; the error is for a cancelled ctx or a lost keeper.
+func Run(ctx context.Context, c Command) (Exit, error) {
 	self, err := executable()
 	if err != nil {
-		return Result{}, fmt.Errorf("find this program: %w", err)
+		return Exit{}, fmt.Errorf("find this program: %w", err)
 	}
 	keeper := exec.CommandContext(ctx, self)
 	keeper.Args = []string{keeperName}
 	keeper.SysProcAttr = detached()
 	lifeline, err := keeper.StdinPipe()
 	if err != nil {
-		return Result{}, err
+		return Exit{}, err
 	}
 	keeper.Cancel = lifeline.Close
 	answer, err := keeper.StdoutPipe()
 	if err != nil {
-		return Result{}, err
+		return Exit{}, err
 	}
 	if err := keeper.Start(); err != nil {
-		return Result{}, fmt.Errorf("start the process keeper: %w", err)
+		return Exit{}, fmt.Errorf("start the process keeper: %w", err)
 	}
 	if c.Env == nil {
 		c.Env = (&exec.Cmd{Dir: c.Dir}).Environ() // ours, with PWD put right
 	}
-	var r Result
+	var r Exit
 	err = gob.NewEncoder(lifeline).Encode(c)
 	if err == nil {
 		err = gob.NewDecoder(answer).Decode(&r)
@@ -90,9 +90,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	case err == nil: // finished work counts, even if ctx ended a moment later
 		return r, nil
 	case ctx.Err() != nil:
-		return Result{}, ctx.Err()
+		return Exit{}, ctx.Err()
 	}
-	return Result{}, fmt.Errorf("process keeper: %w", errors.Join(err, waitErr))
+	return Exit{}, fmt.Errorf("process keeper: %w", errors.Join(err, waitErr))
 }
 
 // executable prefers Linux's own handle on the running program, which still

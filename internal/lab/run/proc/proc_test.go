@@ -20,7 +20,7 @@ func script(dir, text string) Command {
 	return Command{Args: []string{"sh", "-c", text}, Dir: dir, Timeout: time.Minute, MaxOutput: 1 << 16}
 }
 
-func mustRun(t *testing.T, c Command) Result {
+func mustRun(t *testing.T, c Command) Exit {
 	t.Helper()
 	r, err := Run(t.Context(), c)
 	if err != nil {

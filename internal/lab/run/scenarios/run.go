@@ -35,8 +35,8 @@ func Rounds(suite *suites.Suite, n int) (rounds []Round) {
 	return rounds
 }
 
-func (round Round) on(arm run.Arm) run.Trial {
-	return run.Trial{Case: round.Scenario, Arm: arm.Name, Repeat: round.Repeat, Phase: round.Phase}
+func (round Round) on(arm run.Arm) run.Slot {
+	return run.Slot{Case: round.Scenario, Arm: arm.Name, Repeat: round.Repeat, Phase: round.Phase}
 }
 
 // A Design is everything that defines a live run.
@@ -47,15 +47,15 @@ type Design struct {
 	Plan   contracts.Digest // if the rounds are a plan's
 }
 
-// A Run is a Design being carried out. Call Open, Execute, and once the results
+// An Execution is a Design being carried out. Call Open, Execute, and once the results
 // are safe, Discard. After Close instead, the same Design resumes.
-type Run struct {
+type Execution struct {
 	Design
 	*run.Journal
 }
 
 // Open starts a run, or resumes an interrupted one unless fresh.
-func Open(d Design, fresh bool) (*Run, error) {
+func Open(d Design, fresh bool) (*Execution, error) {
 	key := []any{d.Agent.Identity(), d.Timeout.String(), d.Rounds, d.Plan}
 	for _, c := range d.Suite.Cases {
 		key = append(key, c.Digest)
@@ -74,17 +74,17 @@ func Open(d Design, fresh bool) (*Run, error) {
 		return Open(d, false)
 	}
 	journal.RetryLost()
-	return &Run{d, journal}, nil
+	return &Execution{d, journal}, nil
 }
 
 // Calls returns how many trials the run has in all, and how many are done.
-func (r *Run) Calls() (total, done int) {
+func (r *Execution) Calls() (total, done int) {
 	return len(r.Rounds) * len(r.Arms), len(r.Journal.Outcomes())
 }
 
 // pending returns the trials still to run. Rounds come in random order, and so
 // do the arms within each, so that drift in the model falls on all arms alike.
-func (r *Run) pending() (list []run.Trial) {
+func (r *Execution) pending() (list []run.Slot) {
 	for _, i := range rand.Perm(len(r.Rounds)) {
 		for _, j := range rand.Perm(len(r.Arms)) {
 			t := r.Rounds[i].on(r.Arms[j])
@@ -99,7 +99,7 @@ func (r *Run) pending() (list []run.Trial) {
 // Execute runs the pending trials, jobs at a time, and calls finished after
 // each. In an outage it stops early, but lets the trials that are under way,
 // and so already paid for, finish.
-func (r *Run) Execute(ctx context.Context, jobs int, finished func()) error {
+func (r *Execution) Execute(ctx context.Context, jobs int, finished func()) error {
 	var outage run.Outage
 	var mu sync.Mutex
 	group, failed := errgroup.WithContext(ctx)
@@ -127,7 +127,7 @@ func (r *Run) Execute(ctx context.Context, jobs int, finished func()) error {
 }
 
 // Outcomes returns the finished trials in the order of the design.
-func (r *Run) Outcomes() (list []run.Outcome) {
+func (r *Execution) Outcomes() (list []run.Record) {
 	for _, round := range r.Rounds {
 		for _, arm := range r.Arms {
 			if o, done := r.Find(round.on(arm)); done {
@@ -139,7 +139,7 @@ func (r *Run) Outcomes() (list []run.Outcome) {
 }
 
 // Rows returns the finished trials of the named arm, or of all for "".
-func (r *Run) Rows(arm string) (rows evals.List) {
+func (r *Execution) Rows(arm string) (rows evals.List) {
 	outcomes := r.Outcomes()
 	reported := "" // stands in where a trial ended before it could name its model
 	for _, o := range outcomes {

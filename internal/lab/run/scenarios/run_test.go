@@ -41,7 +41,7 @@ func scripted(t *testing.T, script string, ids ...string) (d Design, kept string
 	return d, kept
 }
 
-func execute(t *testing.T, d Design) *Run {
+func execute(t *testing.T, d Design) *Execution {
 	t.Helper()
 	r := testenv.Must(Open(d, false))
 	t.Cleanup(r.Close)
@@ -94,7 +94,7 @@ func TestArmsAreInterleavedAtRandom(t *testing.T) {
 		}
 	}
 	// Either check fails by chance less than once in 10^12.
-	if min(first[run.Control], first[run.Treatment]) < 40 || slices.IsSortedFunc(order, func(a, b run.Trial) int { return a.Repeat - b.Repeat }) {
+	if min(first[run.Control], first[run.Treatment]) < 40 || slices.IsSortedFunc(order, func(a, b run.Slot) int { return a.Repeat - b.Repeat }) {
 		t.Errorf("first: %v", first)
 	}
 }

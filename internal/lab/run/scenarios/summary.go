@@ -45,13 +45,13 @@ type Tested struct {
 	Uplift       *float64 `json:"uplift"`
 	MeanSeconds  float64  `json:"mean_latency_sec"` // of the scored treated trials
 	StdSeconds   float64  `json:"std_latency_sec"`
-	ControlRuns  []Trial  `json:"control_runs"`
-	TreatedRuns  []Trial  `json:"treated_runs"`
+	ControlRuns  []Row    `json:"control_runs"`
+	TreatedRuns  []Row    `json:"treated_runs"`
 }
 
 // Summary passes a skill that complies at least 80% of the time, does no worse
 // than the other arm, and had every trial scored.
-func (r *Run) Summary() Summary {
+func (r *Execution) Summary() Summary {
 	tested := r.Arms[len(r.Arms)-1]
 	s := Summary{
 		Mode: "live_trial_benchmark", RunID: r.ID, Skill: r.Title, Digest: tested.Digest(),
@@ -119,7 +119,7 @@ func (t *Tested) measure() (own rates) {
 }
 
 // rate returns the share of scored trials that comply, if any were scored.
-func rate(runs []Trial) (share []stats.Ratio, scored int) {
+func rate(runs []Row) (share []stats.Ratio, scored int) {
 	var complied int64
 	for _, o := range runs {
 		if o.Status == Valid {

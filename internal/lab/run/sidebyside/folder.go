@@ -58,7 +58,7 @@ func Check(dir string) error {
 }
 
 // Write writes the report of a test in dir, in place of an earlier one.
-func Write(dir string, t *try.Test, r try.Result) error {
+func Write(dir string, t *try.Test, r try.Summary) error {
 	if err := cmp.Or(Check(dir), os.MkdirAll(dir, 0o700)); err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func write(dir, name, text string) error {
 }
 
 // filesOf returns where in the folder a run's files are, with slashes.
-func filesOf(c try.CaseRuns, o run.Outcome) string {
+func filesOf(c try.CaseRuns, o run.Record) string {
 	return fmt.Sprintf("%s/%s/%d-%s", filesFolder, c.StoredID(), o.Repeat, o.Arm)
 }
 
@@ -106,7 +106,7 @@ func writeRuns(dir string, t *try.Test, cases []try.CaseRuns) error {
 // them: the first in which neither run was lost, whatever its scores.
 func writeTrial(dir string, cases []try.CaseRuns) (err error) {
 	for _, c := range cases {
-		first := slices.IndexFunc(c.Pairs, func(both [2]run.Outcome) bool { return !both[0].Lost() && !both[1].Lost() })
+		first := slices.IndexFunc(c.Pairs, func(both [2]run.Record) bool { return !both[0].Lost() && !both[1].Lost() })
 		if first < 0 {
 			continue
 		}

@@ -57,7 +57,7 @@ type pagePair struct {
 }
 
 type pageRun struct {
-	run.Outcome
+	run.Record
 	Score    string
 	Facts    string
 	Produced []pageFile
@@ -69,7 +69,7 @@ type pageFile struct {
 	Text string // if it is short enough to show
 }
 
-func newPage(t *try.Test, r try.Result, cases []try.CaseRuns) page {
+func newPage(t *try.Test, r try.Summary, cases []try.CaseRuns) page {
 	edit := t.Explain(r)
 	p := page{
 		Mark: report.Mark, Styles: template.CSS(report.Styles() + pageStyles), Title: t.Title,
@@ -112,8 +112,8 @@ func newCase(t *try.Test, c try.CaseRuns) pageCase {
 // maxShownFile is the size up to which a text file is shown in the page.
 const maxShownFile = 8 << 10
 
-func newRun(t *try.Test, c try.CaseRuns, o run.Outcome) pageRun {
-	shown := pageRun{Outcome: o, Score: "failed", Facts: facts(o)}
+func newRun(t *try.Test, c try.CaseRuns, o run.Record) pageRun {
+	shown := pageRun{Record: o, Score: "failed", Facts: facts(o)}
 	if score, scored := o.Score(); scored {
 		shown.Score = points(score)
 	} else if o.Lost() {
@@ -133,7 +133,7 @@ func newRun(t *try.Test, c try.CaseRuns, o run.Outcome) pageRun {
 	return shown
 }
 
-func facts(o run.Outcome) string {
+func facts(o run.Record) string {
 	list := []string{fmt.Sprintf("%.1f s", o.Seconds)}
 	if o.Tokens != nil {
 		list = append(list, fmt.Sprintf("%d tokens", *o.Tokens))

@@ -47,25 +47,25 @@ func (b batch) call(ctx context.Context, arm run.Arm) error {
 }
 
 // execute runs the command on a fresh copy of the arm's skill.
-func (b batch) execute(ctx context.Context, arm run.Arm, asFolder bool) (proc.Result, error) {
+func (b batch) execute(ctx context.Context, arm run.Arm, asFolder bool) (proc.Exit, error) {
 	folder := filepath.Dir(b.out(arm))
 	deepest := folder
 	if asFolder {
 		deepest = b.out(arm)
 	}
 	if err := errors.Join(os.RemoveAll(folder), os.MkdirAll(deepest, 0o700)); err != nil {
-		return proc.Result{}, err
+		return proc.Exit{}, err
 	}
 	skillDir := ""
 	if arm.Skill != nil {
 		parent, err := b.Runner.Scratch.NewDir()
 		if err != nil {
-			return proc.Result{}, err
+			return proc.Exit{}, err
 		}
 		defer agents.RemoveAll(parent)
 		skillDir = filepath.Join(parent, b.Runner.Name)
 		if err := arm.Skill.Install(skillDir); err != nil {
-			return proc.Result{}, err
+			return proc.Exit{}, err
 		}
 	}
 	env := append(os.Environ(), "EVOLVE_SKILL_DIR="+skillDir, "EVOLVE_CASES="+b.casesFile(), "EVOLVE_OUT="+b.out(arm), "EVOLVE_MODEL="+arm.Model)

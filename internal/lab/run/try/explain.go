@@ -32,7 +32,7 @@ func (t *Test) BaselineName() string {
 
 // Explain adds to the ledger's finding what only the lab knows: the words of the
 // checks that moved, whether the skill was opened, and why runs gave no score.
-func (t *Test) Explain(r Result) report.Edit {
+func (t *Test) Explain(r Summary) report.Edit {
 	cases := t.Runs(r.Assessment)
 	edit := report.Edit{
 		Skill: t.Title, Subject: t.Subject(), Cost: r.Cost,
@@ -73,7 +73,7 @@ func movedChecks(cases []CaseRuns) (moved []CheckTally) {
 }
 
 // FilesOf returns the folder that holds what a run produced, if it produced anything.
-func (t *Test) FilesOf(o run.Outcome) string { return t.journal.FilesOf(o.Trial) }
+func (t *Test) FilesOf(o run.Record) string { return t.journal.FilesOf(o.Slot) }
 
 // BatchesDir returns the folder that holds what a Command wrote.
 func (t *Test) BatchesDir() string { return filepath.Join(t.journal.Dir, "batches") }

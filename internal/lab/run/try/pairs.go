@@ -13,7 +13,7 @@ import (
 // A CaseRuns is the pairs of one case that a finding rests on.
 type CaseRuns struct {
 	*suites.Case
-	Pairs  [][2]run.Outcome // baseline and candidate, in repeat order
+	Pairs  [][2]run.Record // baseline and candidate, in repeat order
 	Broken bool
 }
 
@@ -106,7 +106,7 @@ func Opened(cases ...CaseRuns) (t Tallies) {
 }
 
 // Outcomes returns the runs of some cases, in order.
-func Outcomes(cases ...CaseRuns) (all []run.Outcome) {
+func Outcomes(cases ...CaseRuns) (all []run.Record) {
 	for _, c := range cases {
 		for _, both := range c.Pairs {
 			all = append(all, both[:]...)
@@ -116,17 +116,17 @@ func Outcomes(cases ...CaseRuns) (all []run.Outcome) {
 }
 
 // trialsOf returns a pair's baseline and candidate.
-func (t *Test) trialsOf(p pair) [2]run.Trial {
+func (t *Test) trialsOf(p pair) [2]run.Slot {
 	id := t.cases[p.id].ID
-	return [2]run.Trial{{Case: id, Arm: run.Baseline, Repeat: p.repeat}, {Case: id, Arm: run.Candidate, Repeat: p.repeat}}
+	return [2]run.Slot{{Case: id, Arm: run.Baseline, Repeat: p.repeat}, {Case: id, Arm: run.Candidate, Repeat: p.repeat}}
 }
 
-func (t *Test) finished(trial run.Trial) (run.Outcome, bool) {
+func (t *Test) finished(trial run.Slot) (run.Record, bool) {
 	o, known := t.journal.Find(trial)
 	return o, known && !o.AwaitsJudge
 }
 
-func (t *Test) outcomesOf(p pair) (both [2]run.Outcome, done bool) {
+func (t *Test) outcomesOf(p pair) (both [2]run.Record, done bool) {
 	for arm, trial := range t.trialsOf(p) {
 		if both[arm], done = t.finished(trial); !done {
 			break

@@ -28,8 +28,8 @@ type pool struct {
 	foreign   map[string]int // pairs that other jobs have recorded for the same test, by case
 	begun     map[pair]int   // and not yet recorded, each with its number from 1
 	latest    int            // the number of the pair begun last
-	second    []run.Trial    // the other arm of the pair begun last, if it has yet to start
-	running   map[run.Trial]bool
+	second    []run.Slot     // the other arm of the pair begun last, if it has yet to start
+	running   map[run.Slot]bool
 	recording bool
 	closed    bool              // the ledger takes no more, as when the candidate has been vetoed meanwhile
 	events    chan func() error // what the other goroutines have to report
@@ -38,11 +38,11 @@ type pool struct {
 
 	saysOpened bool // some run has told whether it opened the skill
 	outage     run.Outage
-	failed     []run.Outcome // the runs of this command, as long as none of the test's has a score
+	failed     []run.Record // the runs of this command, as long as none of the test's has a score
 }
 
 func (p *pool) run(ctx context.Context) (err error) {
-	p.begun, p.running, p.events = map[pair]int{}, map[run.Trial]bool{}, make(chan func() error)
+	p.begun, p.running, p.events = map[pair]int{}, map[run.Slot]bool{}, make(chan func() error)
 	p.runs, p.cancel = context.WithCancel(ctx)
 	defer func() { p.cancel() }()
 	for _, o := range p.journal.Outcomes() {
@@ -100,7 +100,7 @@ func (p *pool) launch() {
 			both := p.trialsOf(next)
 			first := rand.IntN(2)
 			p.latest++
-			p.begun[next], p.second = p.latest, []run.Trial{both[first], both[1-first]}
+			p.begun[next], p.second = p.latest, []run.Slot{both[first], both[1-first]}
 		}
 		p.start(p.second[0])
 		p.second = p.second[1:]
@@ -129,14 +129,14 @@ func (p *pool) farAhead() bool {
 	return len(p.begun) > 0 && p.latest-slices.Min(slices.Collect(maps.Values(p.begun))) >= max(len(p.cases), 2*p.Jobs)
 }
 
-func (p *pool) start(t run.Trial) {
+func (p *pool) start(t run.Slot) {
 	if _, done := p.finished(t); done {
 		return
 	}
 	p.running[t] = true
 	ctx := p.runs
 	go func() {
-		var o run.Outcome
+		var o run.Record
 		err := p.inSlot(ctx, func() (err error) {
 			o, err = p.Runner.Do(ctx, p.journal, t)
 			return err
@@ -155,13 +155,13 @@ func (p *pool) start(t run.Trial) {
 }
 
 // count takes in a run of this command, or of an earlier one.
-func (p *pool) count(o run.Outcome) {
+func (p *pool) count(o run.Record) {
 	p.spend.add(o)
 	p.saysOpened = p.saysOpened || o.Opened != nil
 }
 
 // note takes in a run that has just been made.
-func (p *pool) note(o run.Outcome) {
+func (p *pool) note(o run.Record) {
 	p.count(o)
 	p.outage.See(o)
 	if !o.Lost() && p.spend.scored == 0 {

@@ -72,7 +72,7 @@ func (p *pool) unrecorded() (baseline, candidate evals.List, counts map[string]i
 
 // reconcileModels gives a run that ended before it could name its model the other's.
 // If the harness changed its own choice of model between the two, both are lost.
-func (p *pool) reconcileModels(baseline, candidate *run.Outcome) {
+func (p *pool) reconcileModels(baseline, candidate *run.Record) {
 	baseline.Model, candidate.Model = cmp.Or(baseline.Model, candidate.Model), cmp.Or(candidate.Model, baseline.Model)
 	if p.BaselineModel == "" && baseline.Model != candidate.Model {
 		baseline.Model, baseline.Error, candidate.Error = candidate.Model, trials.Cancelled, trials.Cancelled

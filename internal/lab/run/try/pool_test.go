@@ -22,7 +22,7 @@ import (
 
 // runScripted tries an edit that gains in one pair of six, with an agent that
 // ends with a line of shell. It returns the calls begun, as "CASE REPEAT WORD".
-func runScripted(t testing.TB, cases, jobs int, last string) (r Result, calls []string) {
+func runScripted(t testing.TB, cases, jobs int, last string) (r Summary, calls []string) {
 	testenv.Home(t)
 	var evals []string
 	for i := range cases {

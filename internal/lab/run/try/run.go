@@ -59,8 +59,8 @@ type Progress struct {
 	Cost    *float64 // dollars so far, if the runs say
 }
 
-// A Result is how a test ended, for now.
-type Result struct {
+// A Summary is how a test ended, for now.
+type Summary struct {
 	Progress
 	Made     int  // the runs that this command added
 	Capped   bool // it stopped at MaxCost
@@ -69,7 +69,7 @@ type Result struct {
 
 // Run opens the test or continues it, until it has a finding or is out of budget.
 // watch is told of its progress. After an error the same call goes on from there.
-func (t *Test) Run(ctx context.Context, lend service.Lender, watch func(Progress)) (r Result, err error) {
+func (t *Test) Run(ctx context.Context, lend service.Lender, watch func(Progress)) (r Summary, err error) {
 	l := &ledger{lend: lend, later: t.Deferring, by: t.Terms.Runner, budget: t.budget()}
 	var c course
 	if t.Command != "" {
@@ -81,7 +81,7 @@ func (t *Test) Run(ctx context.Context, lend service.Lender, watch func(Progress
 	if err != nil {
 		return r, err
 	}
-	r = Result{
+	r = Summary{
 		Progress: c.progress(0), Made: c.standing.Runs - c.runsBefore,
 		Capped: len(c.standing.Owed) > 0 && t.MaxCost > 0,
 	}

@@ -146,12 +146,12 @@ func checkUsable(r *run.Runner, v Version, role, otherwise string) (warning stri
 	if definition == nil {
 		return "", notLoaded
 	}
-	loads, forbidden := loader.Claude(definition, r.Name).Outcome, ""
+	loads, forbidden := loader.Claude(definition, r.Name).Status, ""
 	if only, _ := definition.Frontmatter().Fields.Get("disable-model-invocation").Bool(); only {
 		forbidden = "disable-model-invocation"
 	}
 	if r.Agent.Name == agents.Codex {
-		loads, forbidden = loader.Codex(definition, r.Name).Outcome, codexForbids(v.Dir)
+		loads, forbidden = loader.Codex(definition, r.Name).Status, codexForbids(v.Dir)
 	}
 	byName := func(c *suites.Case) bool { return agents.Invokes(r.Agent.Name, c.Prompt, r.Name) }
 	switch {

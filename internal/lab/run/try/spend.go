@@ -19,7 +19,7 @@ type spend struct {
 	scored   int
 }
 
-func (s *spend) add(o run.Outcome) {
+func (s *spend) add(o run.Record) {
 	if o.AwaitsJudge { // it is counted once it is judged
 		return
 	}

@@ -10,7 +10,7 @@ import (
 
 // Of says how a command that is not OK ended, and why if it told us, as a phrase
 // that follows "the command".
-func Of(r proc.Result) string {
+func Of(r proc.Exit) string {
 	return strings.TrimSuffix(r.Detail+": "+Excerpt(string(r.Stderr)), ": ")
 }
 

@@ -15,17 +15,17 @@ import (
 	"evolve/trials/stats"
 )
 
-// A Trial is one run of one case on one arm.
-type Trial struct {
+// A Slot names one run: its case, arm and repeat.
+type Slot struct {
 	Case   string       `json:"case"`
 	Arm    string       `json:"arm"`
 	Repeat int          `json:"repeat"`
 	Phase  trials.Phase `json:"phase,omitzero"` // under a fixed plan
 }
 
-// An Outcome is how a Trial went. Its texts are free of credentials.
-type Outcome struct {
-	Trial
+// A Record is how the run of a Slot went. Its texts are free of credentials.
+type Record struct {
+	Slot
 	Run      string    `json:"run"`
 	Time     time.Time `json:"time"` // when it started
 	Seconds  float64   `json:"seconds"`
@@ -45,9 +45,9 @@ type Outcome struct {
 	Detail      string            `json:"detail,omitzero"` // and this says why
 }
 
-func newOutcome(t Trial, run string, started time.Time, a agents.Answer) Outcome {
-	return Outcome{
-		Trial: t, Run: run, Time: started.UTC().Truncate(time.Millisecond), Seconds: float64(a.Duration.Milliseconds()) / 1000,
+func newOutcome(t Slot, run string, started time.Time, a agents.Answer) Record {
+	return Record{
+		Slot: t, Run: run, Time: started.UTC().Truncate(time.Millisecond), Seconds: float64(a.Duration.Milliseconds()) / 1000,
 		Model: a.Model, Tokens: a.Tokens, Cost: a.Cost, ExitCode: a.ExitCode,
 		Opened: a.Opened, Error: a.Error, Detail: a.Detail,
 	}
@@ -55,7 +55,7 @@ func newOutcome(t Trial, run string, started time.Time, a agents.Answer) Outcome
 
 // settleTrigger forgives a run that asks only whether the skill is opened for
 // failing afterwards: the answer is in by then.
-func (o *Outcome) settleTrigger(c *suites.Case) {
+func (o *Record) settleTrigger(c *suites.Case) {
 	onlyTrigger := len(c.Checks) == 1 && c.Checks[0].Kind == suites.Opened
 	if onlyTrigger && !o.Lost() && o.Opened != nil && *o.Opened {
 		o.Error, o.Detail = "", ""
@@ -63,7 +63,7 @@ func (o *Outcome) settleTrigger(c *suites.Case) {
 }
 
 // absorb makes a grader's failure the outcome's own, and returns any other error.
-func (o *Outcome) absorb(err error) error {
+func (o *Record) absorb(err error) error {
 	failure, ok := errors.AsType[*graders.Failure](err)
 	if !ok {
 		return err
@@ -73,10 +73,10 @@ func (o *Outcome) absorb(err error) error {
 }
 
 // Lost reports whether the outcome says nothing about the skill.
-func (o Outcome) Lost() bool { return o.Error.Infrastructure() }
+func (o Record) Lost() bool { return o.Error.Infrastructure() }
 
 // Score returns the share of the checks that passed, if the run has a score.
-func (o Outcome) Score() (score stats.Ratio, scored bool) {
+func (o Record) Score() (score stats.Ratio, scored bool) {
 	if o.Error != "" || o.AwaitsJudge {
 		return stats.Ratio{}, false
 	}
@@ -85,7 +85,7 @@ func (o Outcome) Score() (score stats.Ratio, scored bool) {
 }
 
 // Row returns an outcome as evidence. What a row may store holds no prompt, reply or check's text.
-func (r *Runner) Row(o Outcome) evals.Row {
+func (r *Runner) Row(o Record) evals.Row {
 	c := r.Suite.Case(o.Case)
 	row := evals.Row{
 		Case: c.StoredID(), Label: c.ID, CaseDigest: c.Digest,
@@ -115,8 +115,8 @@ func checksOf(verdicts []graders.Verdict) (checks []evals.Check) {
 }
 
 // Unscored gives each kind of failure of each arm once, with its first message.
-func Unscored(outcomes []Outcome) (lines []string) {
-	var firsts []Outcome
+func Unscored(outcomes []Record) (lines []string) {
+	var firsts []Record
 	counts := map[string]int{}
 	for _, o := range outcomes {
 		kind := o.Arm + string(o.Error)

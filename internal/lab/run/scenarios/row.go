@@ -14,8 +14,8 @@ const (
 	Invalid = "INVALID_TRIAL" // unscored: neither a pass nor a fail
 )
 
-// A Trial is an outcome as a Summary gives it.
-type Trial struct {
+// A Row is one run as a Summary gives it.
+type Row struct {
 	Scenario string       `json:"scenario_id"`
 	Arm      string       `json:"arm"`
 	Repeat   int          `json:"trial"`
@@ -35,8 +35,8 @@ type Trial struct {
 	Reply    string            `json:"raw_response"`
 }
 
-func trialOf(o run.Outcome) Trial {
-	t := Trial{
+func trialOf(o run.Record) Row {
+	t := Row{
 		Scenario: o.Case, Arm: o.Arm, Repeat: o.Repeat, Phase: o.Phase, Status: Invalid, Opened: o.Opened,
 		Run: o.Run, Time: o.Time, Seconds: o.Seconds, Model: o.Model, Tokens: o.Tokens, Cost: o.Cost,
 		ExitCode: o.ExitCode, Error: o.Error, Detail: o.Detail, Reply: o.Reply,

@@ -8,12 +8,12 @@ import (
 	"evolve/trials/stats"
 )
 
-// Resolved is the status of every Result.
+// Resolved is the status of every Resolution.
 const Resolved = "TRIAL_RESOLVED"
 
-// A Result is a verdict with the cases behind it, for people and scripts. It
+// A Resolution is a verdict with the cases behind it, for people and scripts. It
 // quotes the reviewer's notes, so it is never stored in a ledger.
-type Result struct {
+type Resolution struct {
 	Status     string           `json:"status"`
 	TrialID    string           `json:"trial_id"`
 	Skill      string           `json:"target_skill"`
@@ -36,7 +36,7 @@ type Result struct {
 	ReleaseAuthority contracts.NoAuthority `json:"release_authority"`
 }
 
-// Metrics are a Result's totals. The means are rounded, and decide nothing.
+// Metrics are a Resolution's totals. The means are rounded, and decide nothing.
 type Metrics struct {
 	CandidateMean     float64 `json:"candidate_mean_score"`
 	BaselineMean      float64 `json:"baseline_mean_score"`
