@@ -104,3 +104,16 @@ func (r *Repo) Dir(ctx context.Context) (string, error) {
 	dir, err := r.line(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
 	return filepath.FromSlash(dir), err
 }
+
+// Tracked returns the files that git tracks at or under any of names, from the root.
+func (r *Repo) Tracked(ctx context.Context, names []string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	args := []string{"ls-files", "-z", "--"}
+	for _, name := range names {
+		args = append(args, literal+name)
+	}
+	out, err := r.Run(ctx, args...)
+	return splitNames(out), err
+}

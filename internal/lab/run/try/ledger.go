@@ -148,7 +148,7 @@ func (t *Test) request(cases []service.StartCase) (r service.StartRequest, err e
 
 // setting identifies who runs and grades the cases. With another, it is another test.
 func (t *Test) setting() contracts.Digest {
-	setting := []any{t.Command, t.Model, t.BaselineModel, t.Judge.Agent.Name, t.Judge.Model, t.Judge.Command}
+	setting := []any{t.Command, t.commandFiles, t.Model, t.BaselineModel, t.Judge.Agent.Name, t.Judge.Model, t.Judge.Command}
 	if agent := t.Runner.Agent; agent != nil {
 		setting = append(setting, agent.Name, agent.Access, t.Agent.Extra)
 	}

@@ -70,6 +70,8 @@ type Test struct {
 	labels  map[string]string       // of the cases, by their stored ids
 	cases   map[string]*suites.Case // likewise
 	journal *run.Journal            // once Run has opened it
+
+	commandFiles contracts.Digest // of the suite that a Command runs
 }
 
 // Prepare takes the snapshots, reads the suite and finds the harness. It refuses
@@ -119,7 +121,11 @@ func (t *Test) prepare(ctx context.Context) (err error) {
 		t.Terms.Runner, t.Proposer = by, cmp.Or(t.Proposer, proposer)
 	}
 	changed, err := t.takeVersions(ctx, from)
-	if err != nil || t.Command != "" {
+	if err != nil {
+		return err
+	}
+	if t.Command != "" {
+		t.commandFiles, err = t.digestCommandFiles(ctx)
 		return err
 	}
 	if err := t.hire(); err != nil {
