@@ -90,15 +90,19 @@ func variantsOf(arms ...Rows) (all []*variant) {
 			if k.id == "" {
 				k.id = CaseID(row.Label)
 			}
-			if found[k] == nil {
-				found[k] = &variant{id: k.id, label: cmp.Or(row.Label, k.id), content: k.content}
-				all = append(all, found[k])
+			v := found[k]
+			if v == nil {
+				v = &variant{id: k.id, label: cmp.Or(row.Label, k.id), content: k.content}
+				found[k], all = v, append(all, v)
 			}
-			found[k].runs[arm] = append(found[k].runs[arm], int32(i))
+			v.runs[arm] = append(v.runs[arm], int32(i))
 		}
 	}
 	slices.SortFunc(all, func(a, b *variant) int {
-		return cmp.Or(strings.Compare(a.id, b.id), slices.Compare(a.content[:], b.content[:]))
+		if a.id != b.id {
+			return strings.Compare(a.id, b.id)
+		}
+		return slices.Compare(a.content[:], b.content[:])
 	})
 	return all
 }

@@ -67,11 +67,11 @@ func MatchNew(baseline, candidate Rows, recorded Recorded) (m *Matching, again i
 	}
 	m = Match(from.fresh, to.fresh)
 	m.baseline.flat, m.candidate.flat = m.baseline.flat && from.flat, m.candidate.flat && to.flat
-	return m, baseline.Len() + candidate.Len() - len(from.fresh) - len(to.fresh), nil
+	return m, baseline.Len() + candidate.Len() - from.fresh.Len() - to.fresh.Len(), nil
 }
 
 type sifted struct {
-	fresh List
+	fresh Rows
 	flat  bool // every case has scored the same, in this batch and the earlier ones
 }
 
@@ -81,7 +81,9 @@ func sift(rows Rows, traces []Trace, role Role) (sifted, error) {
 	if err := past.checkUnnumbered(rows, role); err != nil {
 		return s, err
 	}
-	for row := range rows.All() {
+	fresh := subset{of: rows}
+	for i := range rows.Len() {
+		row := rows.At(i)
 		trace, taken := past.inSlot(row)
 		switch {
 		case taken && row.Numbered && sameResult(trace.Result, row.Result()):
@@ -92,9 +94,10 @@ func sift(rows Rows, traces []Trace, role Role) (sifted, error) {
 			return s, fault.Refuse("rows-reused", "the %s scores the same on every case as it did before, and nothing shows that these are new runs", role).
 				At(row.File, 0).WithHint("nothing was recorded; %s, and record them again", HowToShowRuns)
 		default:
-			s.fresh = append(s.fresh, row)
+			fresh.indexes = append(fresh.indexes, i)
 		}
 	}
+	s.fresh = fresh
 	return s, nil
 }
 

@@ -33,6 +33,38 @@ func (l List) At(i int) Row { return l[i] }
 // All yields the rows in order.
 func (l List) All() iter.Seq[Row] { return slices.Values(l) }
 
+// Keep returns the rows that are wanted. It copies none.
+func Keep(rows Rows, wanted func(Row) bool) Rows {
+	kept := subset{of: rows}
+	for i := range rows.Len() {
+		if wanted(rows.At(i)) {
+			kept.indexes = append(kept.indexes, i)
+		}
+	}
+	return kept
+}
+
+type subset struct {
+	of      Rows
+	indexes []int
+}
+
+func (s subset) Len() int { return len(s.indexes) }
+
+func (s subset) At(i int) Row { return s.of.At(s.indexes[i]) }
+
+func (s subset) All() iter.Seq[Row] { return inOrder(s) }
+
+func inOrder(rows Rows) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		for i := range rows.Len() {
+			if !yield(rows.At(i)) {
+				return
+			}
+		}
+	}
+}
+
 // A selection is Rows that lie in a Set.
 type selection struct {
 	unpacker
@@ -45,15 +77,7 @@ func (s *selection) Len() int { return len(s.places) }
 
 func (s *selection) At(i int) Row { return s.unpack(s.places[i]) }
 
-func (s *selection) All() iter.Seq[Row] {
-	return func(yield func(Row) bool) {
-		for _, at := range s.places {
-			if !yield(s.unpack(at)) {
-				return
-			}
-		}
-	}
-}
+func (s *selection) All() iter.Seq[Row] { return inOrder(s) }
 
 // All yields every row. Each case's rows come in repeat order, source by source.
 func (s *Set) All() iter.Seq[Row] {

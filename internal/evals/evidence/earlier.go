@@ -38,14 +38,14 @@ func (c *collector) matchFresh() (*evals.Matching, error) {
 
 // checkBothRan refuses an offer of which one arm is all new, and the other all recorded.
 // With no run id that may be new runs with the old scores, which must not be passed over.
-func (c *collector) checkBothRan(freshBaseline, freshCandidate evals.List) error {
+func (c *collector) checkBothRan(freshBaseline, freshCandidate evals.Rows) error {
 	stale, role := c.offer.Baseline, evals.Baseline
 	switch {
 	case !c.Plan.Sequential || c.offer.Candidate.Len() == 0 || c.offer.Baseline.Len() == 0:
 		return nil
-	case len(freshCandidate) == 0 && len(freshBaseline) == c.offer.Baseline.Len():
+	case freshCandidate.Len() == 0 && freshBaseline.Len() == c.offer.Baseline.Len():
 		stale, role = c.offer.Candidate, evals.Candidate
-	case len(freshBaseline) > 0 || len(freshCandidate) < c.offer.Candidate.Len():
+	case freshBaseline.Len() > 0 || freshCandidate.Len() < c.offer.Candidate.Len():
 		return nil
 	}
 	return fault.Refuse("rows-reused", "every row of the %s has been counted before, and none of the other arm's", role).
@@ -60,18 +60,18 @@ func (c *collector) samePhase(m trials.Measurement) bool {
 
 // unrecorded leaves out the rows that the plan knows by their ids, and those that
 // a fixed plan's table marks for its other phase.
-func (c *collector) unrecorded(arm evals.Arm, taken map[string]bool) (rows evals.List) {
-	for row := range arm.All() {
+func (c *collector) unrecorded(arm evals.Arm, taken map[string]bool) evals.Rows {
+	return evals.Keep(arm, func(row evals.Row) bool {
 		switch {
 		case !c.Plan.Sequential && row.Phase != "" && row.Phase != string(c.Phase):
 			c.LeftOut.OtherPhase++
 		case taken[rowID(row)]:
 			c.LeftOut.Recorded++
 		default:
-			rows = append(rows, row)
+			return true
 		}
-	}
-	return rows
+		return false
+	})
 }
 
 func (c *collector) traces(wanted func(trials.Measurement) bool) (recorded evals.Recorded) {
@@ -92,9 +92,9 @@ func traceOf(testID string, r trials.Row) evals.Trace {
 }
 
 // holdsAll reports whether each scored run that left a trace has a row in its slot, with its score.
-func holdsAll(rows evals.List, traces []evals.Trace) bool {
+func holdsAll(rows evals.Rows, traces []evals.Trace) bool {
 	bySlot := map[string]evals.Row{}
-	for _, row := range rows {
+	for row := range rows.All() {
 		bySlot[row.Slot()] = row
 	}
 	return !slices.ContainsFunc(traces, func(t evals.Trace) bool {
