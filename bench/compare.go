@@ -61,11 +61,11 @@ func (b *bench) interleave(rounds int, sides []string, measure func(side string)
 	return medians
 }
 
-// race prints a row whose target is twice the rate of the fastest of the peers to beat.
-func (b *bench) race(job string, n int, ours sample, all map[string]sample, toBeat ...string) {
-	target := "2x " + toBeat[0]
+// race prints a row whose target is so many times the rate of the fastest of the peers to beat.
+func (b *bench) race(job string, n int, ours sample, all map[string]sample, times float64, toBeat ...string) {
+	target := fmt.Sprintf("%gx %s", times, toBeat[0])
 	if len(toBeat) > 1 {
-		target = "2x the faster"
+		target = fmt.Sprintf("%gx the faster", times)
 	}
 	if !b.peers {
 		b.print(job, pace(n, ours), "", "", target, "not judged")
@@ -80,7 +80,7 @@ func (b *bench) race(job string, n int, ours sample, all map[string]sample, toBe
 		}
 	}
 	lead := slices.Min(best) / ours.seconds
-	b.print(job, pace(n, ours), strings.Join(against, "; "), ratio(lead), target, verdict(lead >= 2))
+	b.print(job, pace(n, ours), strings.Join(against, "; "), ratio(lead), target, verdict(lead >= times))
 }
 
 func pace(n int, s sample) string {

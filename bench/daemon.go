@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"evolve/internal/daemon/load"
 )
 
@@ -63,16 +65,20 @@ func (c *client) ask(method, route string, body []byte) sample {
 		return sample{}
 	}
 	began := time.Now()
-	status, reply, err := c.conn.Do(method, "/v1/"+route, body)
+	status, text, err := c.conn.Do(method, "/v1/"+route, body)
 	cost := sample{seconds: time.Since(began).Seconds()}
 	c.check(err)
 	if status != http.StatusOK {
-		c.check(fmt.Errorf("%s %s: status %d: %.2000s", method, route, status, reply))
+		c.check(fmt.Errorf("%s %s: status %d: %.2000s", method, route, status, text))
 	}
-	c.last = reply
+	c.last = text
 	return cost
 }
 
-func (c *client) get(route string) sample { return c.ask(http.MethodGet, route, nil) }
+// reply returns the daemon's last.
+func (c *client) reply() (r reply) {
+	c.check(json.Unmarshal(c.last, &r))
+	return r
+}
 
 func (c *client) post(route string, body []byte) sample { return c.ask(http.MethodPost, route, body) }

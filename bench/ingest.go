@@ -52,7 +52,7 @@ func (b *bench) full(side string) string {
 func (b *bench) ingestRow() {
 	all := b.interleave(b.rounds, append([]string{evolve}, b.rivals()...), b.fill)
 	b.filled[evolve] = all[evolve]
-	b.race("`ingest` of "+count(b.size), b.size, all[evolve], all, tessera, sqlite)
+	b.race("`ingest` of "+count(b.size), b.size, all[evolve], all, 2, tessera, sqlite)
 }
 
 // tenfoldRow runs once whatever -rounds says, and keeps nothing, because of its size.
@@ -69,11 +69,12 @@ func (b *bench) tenfoldRow() {
 	expect(b, "the collector traced a heap", heap > 0, true)
 	b.remove(input + ".done")
 	b.remove(input)
-	b.verify(evolve, store, n)
+	replayed := b.verify(evolve, store, n)
 	b.remove(store)
 	kept := 10 * b.filled[evolve].seconds / s.seconds
 	b.print("`ingest` of "+count(n)+", once", pace(n, s)+", heap "+megabytes(heap), "at a tenth of that, "+pace(b.size, b.filled[evolve]),
 		ratio(kept), "0.5x; heap under 1 GB", verdict(kept >= 0.5 && heap < 1e9))
+	b.print("`validate` of "+count(n)+", once", spent(replayed), "", "", "under 1 GB", verdict(replayed.memory < 1e9))
 }
 
 // peakHeap returns the largest heap, in bytes, that any collection in a gctrace saw.

@@ -40,7 +40,6 @@ func (b *bench) chainRows() {
 		expect(b, "entries that "+side+" chained", b.reply().Entries, b.size+2) // the ledger's first entry, and the run's
 		return s
 	})
-	for _, name := range checkerNames {
-		b.race("`"+name+" --chain-only`", b.size, all[name], all, tessera)
-	}
+	b.race("`validate --chain-only`", b.size, all["validate"], all, 2, tessera)
+	b.race("`audit --chain-only`", b.size, all["audit"], all, 1.2, tessera) // it hashes each line twice
 }

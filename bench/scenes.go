@@ -19,6 +19,7 @@ var scenes = []row[scene]{
 	{name: "suite", job: scene{40, "cases in 5 versions", func(s *stage, n int) { versions(s, 5, n) }}},
 	{name: "try", job: scene{8, "cases of a try", func(s *stage, n int) { try(s, past{cases: n}) }}},
 	{name: "retry", job: scene{20, "earlier tests of 240 runs", func(s *stage, n int) { try(s, past{cases: 8, batches: 15, edits: n}) }}},
+	{name: "branch", job: scene{10, "earlier tests of 240 runs", func(s *stage, n int) { tryOnBranch(s, past{cases: 8, batches: 15, edits: n}) }}},
 	{name: "results", job: scene{800, "cases", results}},
 	{name: "transcripts", job: scene{100, "transcripts", func(s *stage, n int) { transcripts(s, n, 50) }}},
 	{name: "turns", job: scene{2000, "turns of a transcript", func(s *stage, n int) { transcripts(s, 1, n) }}},

@@ -4,9 +4,9 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
-
-	"github.com/go-json-experiment/json"
+	"time"
 
 	"evolve/bench/synth"
 	"evolve/contracts"
@@ -39,22 +39,17 @@ func (c *client) startTest(p past, edit int) (*remoteTest, sample) {
 	baseline, candidate := contracts.DigestOf(edit/editsPerBaseline), contracts.DigestOf(fmt.Sprint("edit ", edit))
 	cost := c.post("start", fmt.Appendf(nil, `{"target_skill": %q, "baseline_sha256": %q, "candidate_sha256": %q, "tests": [%s], `+
 		`"by": {"actor_id": %q, "provider_lineage": %q}}`, theSkill, baseline, candidate, strings.Join(tests, ","), author.ID, author.Lineage))
-	var started reply
-	c.check(json.Unmarshal(c.last, &started))
+	started := c.reply()
 	t := &remoteTest{client: c, past: p, edit: edit, run: "runs/" + started.Run, candidateID: started.Candidate}
 	t.candidate = t.run + "/candidates/" + started.Candidate
 	return t, cost
 }
 
-// sendBatches returns what the last batch cost.
-func (t *remoteTest) sendBatches() (cost sample) {
-	for batch := range t.batches {
-		round := synth.Noisy{Run: t.edit*t.batches + batch, Cases: t.cases, Repeats: 1}
-		cost = t.post(t.run+"/measurements", round.Measurement(t.candidateID, author))
-	}
-	var recorded reply
-	t.check(json.Unmarshal(t.last, &recorded))
-	expect(t.bench, "runs that the daemon recorded", recorded.Runs, 2*t.cases*t.batches)
+// send records the test's nth batch, counting from 1.
+func (t *remoteTest) send(n int) sample {
+	round := synth.Noisy{Run: t.edit*t.batches + n, Cases: t.cases, Repeats: 1}
+	cost := t.post(t.run+"/measurements", round.Measurement(t.candidateID, author))
+	expect(t.bench, "runs that the daemon recorded", t.reply().Runs, 2*t.cases*n)
 	return cost
 }
 
@@ -62,7 +57,9 @@ func (t *remoteTest) sendBatches() (cost sample) {
 func (c *client) relive(p past) {
 	for edit := range p.edits {
 		test, _ := c.startTest(p, edit)
-		test.sendBatches()
+		for n := range p.batches {
+			test.send(n + 1)
+		}
 		c.post(test.candidate+"/decide", nil)
 	}
 }
@@ -71,15 +68,35 @@ func (c *client) relive(p past) {
 func sequentialTest(s *stage, p past) {
 	s.withClient("store", func(c *client) {
 		c.relive(p)
-		test, started := c.startTest(p, p.edits)
-		s.note("POST start", started)
-		s.note("POST measurements", test.sendBatches())
-		s.note("GET todo", c.get(test.candidate+"/todo"))
-		s.note("POST decide", c.post(test.candidate+"/decide", nil))
-		s.note("GET report", c.get(test.candidate+"/report?format=html"))
-		s.note("GET history", c.get("skills/"+theSkill+"/history"))
+		testThroughDaemon(s, c, p)
 	})
+	testThroughCommands(s, p)
+}
 
+// testThroughDaemon pauses before each request that it times. The daemon then
+// has closed the store, as it has between the batches of a real test.
+func testThroughDaemon(s *stage, c *client, p past) {
+	const pause = 60 * time.Millisecond
+	time.Sleep(pause)
+	test, started := c.startTest(p, p.edits)
+	s.note("POST start", started)
+	for n := 1; n < p.batches; n++ {
+		test.send(n)
+	}
+	time.Sleep(pause)
+	s.note("POST measurements", test.send(p.batches))
+	for _, request := range []struct{ name, method, route string }{
+		{"todo", http.MethodGet, test.candidate + "/todo"},
+		{"decide", http.MethodPost, test.candidate + "/decide"},
+		{"report", http.MethodGet, test.candidate + "/report?format=html"},
+		{"history", http.MethodGet, "skills/" + theSkill + "/history"},
+	} {
+		time.Sleep(pause)
+		s.note(request.method+" "+request.name, c.ask(request.method, request.route, nil))
+	}
+}
+
+func testThroughCommands(s *stage, p past) {
 	s.writeSkill("old", theSkill, "List the changes.")
 	s.writeSkill("new", theSkill, "List the changes, with examples.")
 	s.write("earlier.csv", synth.Noisy{Run: -1, Cases: p.cases, Repeats: 1, Arms: bothArms[:1]}.CSV)
@@ -89,9 +106,10 @@ func sequentialTest(s *stage, p past) {
 		s.note(command, s.run("evolve %s %s --run-id %s --candidate-id %s", command, flags, started.Run, started.Candidate))
 	}
 	onTest("plan --todo", "")
-	s.write("rounds.csv", synth.Noisy{Run: -2, Cases: p.cases, Repeats: p.batches, Arms: bothArms}.CSV)
+	rounds := synth.Noisy{Run: -2, Cases: p.cases, Repeats: p.batches, Arms: bothArms}
+	s.write("rounds.csv", rounds.CSV)
 	onTest("record", "rounds.csv --json --by "+author.String())
-	expect(s.bench, "runs recorded", s.reply().Runs, 2*p.cases*p.batches)
+	expect(s.bench, "runs recorded", s.reply().Runs, rounds.Rows())
 	onTest("decide", "")
 	onTest("report", "--out report.html")
 	s.time("evolve status")

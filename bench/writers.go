@@ -23,7 +23,7 @@ func (b *bench) writersRow() {
 		b.verify(side, store, b.requests)
 		return s
 	})
-	b.race("64 writers of one receipt; evolve's through its socket, the peers' in process", b.requests, all[evolve], all, tessera)
+	b.race("64 writers of one receipt; evolve's through its socket, the peers' in process", b.requests, all[evolve], all, 2, tessera)
 }
 
 // serve starts a daemon on a new store, and times the writers. They share its processors.

@@ -18,7 +18,7 @@ type Noisy struct {
 	Arms           []string
 }
 
-// Rows returns how many rows there are.
+// Rows returns how many runs there are.
 func (n Noisy) Rows() int { return len(n.Arms) * n.Cases * n.Repeats }
 
 // CaseName returns the name of the ith case.
