@@ -86,7 +86,7 @@ func (o *liveOptions) printRun(env *cli.Env, run *scenarios.Execution) error {
 		} else {
 			printRates(env, summary)
 		}
-		printUnscored(env, run.Outcomes())
+		printUnscored(env, run.Records())
 		o.printCompliance(env, summary, from)
 		env.Next(next...)
 	}

@@ -46,7 +46,7 @@ func (o *reportOptions) run(ctx context.Context, env *cli.Env) error {
 		return err
 	}
 	var next []string
-	run, err := ask(ctx, env, store.Read, func(s service.Session) (run report.Run, err error) {
+	run, err := ask(ctx, env, store.Read, func(s service.Session) (run report.RunReport, err error) {
 		if run, err = s.Report(o.target); err == nil {
 			next, err = s.StepsAfterReport(run, o.target.Candidate)
 		}

@@ -104,7 +104,7 @@ func checkpoint(c *call) error {
 }
 
 func explain(c *call) error {
-	run, err := ask(c, func(s service.Session) (report.Run, error) { return s.Report(c.target()) })
+	run, err := ask(c, func(s service.Session) (report.RunReport, error) { return s.Report(c.target()) })
 	if err != nil {
 		return err
 	}

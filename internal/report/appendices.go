@@ -9,7 +9,7 @@ import (
 )
 
 // attested lists what came from outside, and on whose word.
-func (r Run) attested(candidates []state.CandidateView) section {
+func (r RunReport) attested(candidates []state.CandidateView) section {
 	t := table{head: []string{"what", "said by"}}
 	actor := func(a contracts.Actor) line { return name(a.String()) }
 	t.add(say("the contract of %v", name(r.Run.Run)), actor(r.Contract.CreatedBy))
@@ -50,7 +50,7 @@ func labRows(t *table, subject line, records []state.LabRecord) {
 	}
 }
 
-func (r Run) hashes(candidates []state.CandidateView) section {
+func (r RunReport) hashes(candidates []state.CandidateView) section {
 	t := table{head: []string{"content", "SHA-256"}}
 	add := func(what line, digest contracts.Digest) {
 		if digest != "" {
@@ -69,7 +69,7 @@ func (r Run) hashes(candidates []state.CandidateView) section {
 	return tabled("Content hashes", t)
 }
 
-func (r Run) timeline() section {
+func (r RunReport) timeline() section {
 	t := table{head: []string{"entry", "time (UTC)", "kind", "about", "hash"}}
 	about, receipts := r.subjects(), r.Receipts > 0
 	for _, e := range slices.Backward(r.Timeline) {
@@ -84,7 +84,7 @@ func (r Run) timeline() section {
 }
 
 // subjects says what each entry is about, by its number.
-func (r Run) subjects() map[int64]line {
+func (r RunReport) subjects() map[int64]line {
 	about := map[int64]line{r.Seq: name(r.Run.Run)}
 	for _, c := range r.Candidates {
 		about[c.Stamp.Seq] = name(c.ID)

@@ -7,7 +7,7 @@ import (
 	"evolve/trials"
 )
 
-func (r Run) attempts() section {
+func (r RunReport) attempts() section {
 	t := table{head: []string{"attempt", "goal", "candidate", "runs by", "bar", "outcome"}}
 	verdicts := map[[2]string]line{} // by candidate, and the plan that its decision rests on
 	for _, c := range r.Candidates {

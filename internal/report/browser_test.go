@@ -93,7 +93,7 @@ func TestAVetoedCandidateLeadsWithWhatBroke(t *testing.T) {
 	overturned := runOf(improved())
 	overturned.since["candidate-1"] = objections{vetoes: []trials.Veto{labVeto}}
 	kept := trials.Outside{Vetoes: []trials.Veto{{Reason: trials.PreservationRegression, Subject: "p2"}}}
-	for want, r := range map[string]Run{
+	for want, r := range map[string]RunReport{
 		"broke task-0000":           runOf(breaking()),
 		"broke p2":                  runOf(assess(t, 1, "wwwww =L= wwwww", kept)),
 		"found pipe-to-shell":       runOf(improved(labVeto)),

@@ -47,7 +47,7 @@ type caseJSON struct {
 	Broken    bool         `json:"broken"`
 }
 
-func (r Run) candidateJSON(c state.CandidateView) candidateJSON {
+func (r RunReport) candidateJSON(c state.CandidateView) candidateJSON {
 	a := c.Assessment
 	j := candidateJSON{
 		ID: c.ID, Digest: c.Digest, PatternIDs: c.PatternIDs, Plan: cmp.Or(a.Plan.Digest, c.LatestPlan().Digest), Recorded: c.Recorded,

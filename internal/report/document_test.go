@@ -94,16 +94,16 @@ func TestEverySavedReportStartsWithTheMark(t *testing.T) {
 	c := losing(t, "a")
 	d := Comparison(c, "old", "new")
 	quick, _ := json.Marshal(NewComparisonJSON(c, "old", "new", nil))
-	whole, _ := json.Marshal(Run{}.JSON())
+	whole, _ := json.Marshal(RunReport{}.JSON())
 	for _, file := range []string{d.Text(), d.Markdown(), d.HTML(), string(quick), string(whole)} {
 		mustContain(t, file[:MarkWithin], Mark)
 	}
 }
 
 // hugeRun is far larger than any run that people make, with the longest names.
-func hugeRun(t testing.TB) Run {
+func hugeRun(t testing.TB) RunReport {
 	long := func(kind string, i int) string { return fmt.Sprintf("%s-%s%d", kind, strings.Repeat("x", 90), i) }
-	r := Run{}
+	r := RunReport{}
 	r.PatternCount = 20_000
 	r.Receipts, r.Run.Run, r.Head.Hash[0] = 1_000_000, long("run", 0), 0xab
 	for i := range 20_000 {

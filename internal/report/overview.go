@@ -12,12 +12,12 @@ import (
 const maxExplained = 3
 
 // reported returns the candidates that the report is about, the most recently active first.
-func (r Run) reported() []state.CandidateView {
+func (r RunReport) reported() []state.CandidateView {
 	return slices.DeleteFunc(slices.Clone(r.Candidates), func(c state.CandidateView) bool { return r.Only != "" && c.ID != r.Only })
 }
 
 // ranked puts final decisions first, acceptances before rejections, and undecided candidates last.
-func (r Run) ranked() []state.CandidateView {
+func (r RunReport) ranked() []state.CandidateView {
 	rank := func(c state.CandidateView) int {
 		if !c.Recorded {
 			return 3
@@ -30,7 +30,7 @@ func (r Run) ranked() []state.CandidateView {
 }
 
 // explained returns the first few candidates, and the one that is being worked on.
-func (r Run) explained() (some []state.CandidateView) {
+func (r RunReport) explained() (some []state.CandidateView) {
 	for i, c := range r.ranked() {
 		if i < maxExplained || c.ID == r.Candidates[0].ID {
 			some = append(some, c)
@@ -39,7 +39,7 @@ func (r Run) explained() (some []state.CandidateView) {
 	return some
 }
 
-func (r Run) overview(explained []state.CandidateView) []block {
+func (r RunReport) overview(explained []state.CandidateView) []block {
 	t := table{head: []string{"candidate", "decision", "why", "mean score"}}
 	for _, c := range r.ranked() {
 		s := r.standing(c)

@@ -16,7 +16,7 @@ const maxPatterns = 100
 
 // listedPatterns returns the patterns that candidates cite, as they stood then,
 // and after those the leading ones of the latest compile.
-func (r Run) listedPatterns() (listed []patterns.Pattern, cited map[string]bool, more int) {
+func (r RunReport) listedPatterns() (listed []patterns.Pattern, cited map[string]bool, more int) {
 	cited = map[string]bool{}
 	for _, c := range r.Candidates {
 		for _, p := range c.Cited {
@@ -35,7 +35,7 @@ func (r Run) listedPatterns() (listed []patterns.Pattern, cited map[string]bool,
 	return listed, cited, more + r.PatternCount - len(r.Patterns)
 }
 
-func (r Run) patterns() section {
+func (r RunReport) patterns() section {
 	listed, cited, more := r.listedPatterns()
 	failing := slices.DeleteFunc(slices.Clone(listed), patterns.Pattern.Passes)
 	t := table{head: []string{"pattern", "seen", "evidence", "status"}, more: more + len(listed) - len(failing)}
@@ -61,7 +61,7 @@ func (r Run) patterns() section {
 	return tabled("Patterns", t, notes...)
 }
 
-func (r Run) describe(p patterns.Pattern) (seen, evidence line) {
+func (r RunReport) describe(p patterns.Pattern) (seen, evidence line) {
 	s := p.Signature
 	if s.Case == "" {
 		seen = say("%v: %v on %v", s.Outcome, name(s.Symptom), name(s.ModelFamily+"/"+s.Runtime))
@@ -71,7 +71,7 @@ func (r Run) describe(p patterns.Pattern) (seen, evidence line) {
 }
 
 // place names a case and its check, in the user's words where those are at hand.
-func (r Run) place(caseID, check string) line {
+func (r RunReport) place(caseID, check string) line {
 	book := words.Book(r.Labels)
 	place := name(cmp.Or(book.Case(caseID), caseID))
 	if check == "" {
@@ -90,7 +90,7 @@ var fixWords = map[trials.FixStatus]string{
 }
 
 // fixes says of each failure that the candidates mean to fix whether they did.
-func (r Run) fixes(candidates []state.CandidateView) section {
+func (r RunReport) fixes(candidates []state.CandidateView) section {
 	t := table{head: []string{"failure", "outcome", "baseline failed", "candidate failed", "pattern"}}
 	if len(candidates) > 1 {
 		t.head = append(t.head, "candidate")
@@ -110,7 +110,7 @@ func (r Run) fixes(candidates []state.CandidateView) section {
 	return tabled("Was it fixed?", t, notes...)
 }
 
-func (r Run) fixRow(f trials.Fix) []line {
+func (r RunReport) fixRow(f trials.Fix) []line {
 	failure, pattern := name(f.Symptom), name(f.PatternID)
 	if f.Case != "" {
 		failure = r.place(f.Case, f.Check)

@@ -11,8 +11,8 @@ import (
 	"evolve/trials"
 )
 
-// A Run is what a report on one run is made from.
-type Run struct {
+// A RunReport is what a report on one run is made from.
+type RunReport struct {
 	state.RunView // its Candidates have the most recently active first
 	Head          ledger.Head
 	// Only, if set, is the one candidate to report on.
@@ -32,8 +32,8 @@ type objections struct {
 
 // Gather reads a run from the state. It reads no receipt, so their number makes
 // no difference to it.
-func Gather(s *state.State, run state.Run, head ledger.Head) Run {
-	r := Run{RunView: s.View(run), Head: head, since: map[string]objections{}}
+func Gather(s *state.State, run state.Run, head ledger.Head) RunReport {
+	r := RunReport{RunView: s.View(run), Head: head, since: map[string]objections{}}
 	r.firstReceipt, r.lastReceipt, _ = s.ReceiptSpan(run.Run)
 	for _, c := range r.Candidates {
 		r.since[c.ID] = objections{s.LateVetoes(c.Candidate), rejectedSince(s, c.Candidate)}
@@ -46,7 +46,7 @@ func Gather(s *state.State, run state.Run, head ledger.Head) Run {
 }
 
 // Document explains the run: its verdicts first, then what they rest on.
-func (r Run) Document() Document {
+func (r RunReport) Document() Document {
 	explained := r.explained()
 	var d Document
 	d.title, d.intro = r.opening(explained)
@@ -82,7 +82,7 @@ func (r Run) Document() Document {
 }
 
 // opening says what was compared.
-func (r Run) opening(explained []state.CandidateView) (title, intro line) {
+func (r RunReport) opening(explained []state.CandidateView) (title, intro line) {
 	skill, baseline := name(r.Contract.Skill), "the version before"
 	if r.Contract.Baseline == contracts.NoSkill {
 		baseline = "no skill at all"
@@ -104,7 +104,7 @@ func (r Run) opening(explained []state.CandidateView) (title, intro line) {
 }
 
 // versions names exactly what was compared.
-func (r Run) versions(c state.CandidateView) fact {
+func (r RunReport) versions(c state.CandidateView) fact {
 	version := func(digest contracts.Digest, commit string) line {
 		switch {
 		case digest == contracts.NoSkill:
@@ -120,7 +120,7 @@ func (r Run) versions(c state.CandidateView) fact {
 	return fact{"compared", say("%v, against %v", version(c.Digest, commits.Candidate), version(r.Contract.Baseline, commits.Baseline))}
 }
 
-func (r Run) standing(c state.CandidateView) standing {
+func (r RunReport) standing(c state.CandidateView) standing {
 	s := standing{
 		Assessment: c.Assessment.Relabel(r.Labels),
 		subject:    say("%v of %v", name(c.ID), name(c.Skill)),

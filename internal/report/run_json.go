@@ -80,7 +80,7 @@ type entryJSON struct {
 }
 
 // JSON returns the report's JSON form.
-func (r Run) JSON() RunJSON {
+func (r RunReport) JSON() RunJSON {
 	j := RunJSON{Document: Mark, Status: "REPORTED", RunID: r.Run.Run, Skill: r.Contract.Skill, Mode: r.Contract.Mode, Contract: r.Digest}
 	j.Head, j.Entries, j.Attested.Contract = r.Head.Hash, r.Head.Seq, r.Contract
 	j.addLab(r.Lab)

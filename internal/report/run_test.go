@@ -55,8 +55,8 @@ func breaking() trials.Assessment {
 }
 
 // runOf is a run whose candidates, candidate-1 and on, have these decisions on record.
-func runOf(decisions ...trials.Assessment) Run {
-	r := Run{since: map[string]objections{}}
+func runOf(decisions ...trials.Assessment) RunReport {
+	r := RunReport{since: map[string]objections{}}
 	r.Run.Run, r.Contract.Skill, r.Contract.Baseline, r.Compiled = "run-notes-1", "notes", contracts.Sum([]byte("notes")), true
 	for i, a := range decisions {
 		c := state.CandidateView{Assessment: a, Recorded: true}
@@ -136,7 +136,7 @@ func TestACandidateHasOneVerdict(t *testing.T) {
 	trial := state.Trial{Result: &state.TrialResultRecord{Outcome: blind.Verdict{Decision: trials.ShadowAccepted, P: stats.NewRatio(1, 16)}}}
 	liked.Candidates[0].Trials = []state.Trial{trial}
 
-	for want, r := range map[string]Run{"UNDECIDED": stale, "SHADOW_ACCEPTED": retried, "REJECTED": liked} {
+	for want, r := range map[string]RunReport{"UNDECIDED": stale, "SHADOW_ACCEPTED": retried, "REJECTED": liked} {
 		found := decisionWords.FindAllString(r.Document().HTML(), -1)
 		if len(found) == 0 || strings.Join(found, "") != strings.Repeat(want, len(found)) {
 			t.Errorf("the page says %v, want only %s", found, want)

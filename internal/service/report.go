@@ -8,7 +8,7 @@ import (
 )
 
 // Report gathers all that is known of the target's run.
-func (s Session) Report(t Target) (run report.Run, err error) {
+func (s Session) Report(t Target) (run report.RunReport, err error) {
 	err = s.Store.Read(func(st *state.State) error {
 		var c state.Candidate
 		if t.Candidate == "" {
@@ -27,7 +27,7 @@ func (s Session) Report(t Target) (run report.Run, err error) {
 
 // StepsAfterReport returns the next steps for a run's latest work, or for one
 // candidate, but for the step just taken.
-func (s Session) StepsAfterReport(run report.Run, candidate string) ([]string, error) {
+func (s Session) StepsAfterReport(run report.RunReport, candidate string) ([]string, error) {
 	if candidate == "" && len(run.Candidates) > 0 {
 		candidate = run.Candidates[0].ID
 	}

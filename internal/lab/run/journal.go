@@ -22,7 +22,7 @@ import (
 	"evolve/internal/files"
 )
 
-// A Journal keeps each outcome on disk, a line apiece, with the files that its
+// A Journal keeps each record on disk, a line apiece, with the files that its
 // run produced. It is named after what defines the runs, so the same command
 // finds it again and no other command can. It is safe for concurrent use.
 type Journal struct {
@@ -33,8 +33,8 @@ type Journal struct {
 	file  *os.File
 	lock  *flock.Flock
 
-	mu       sync.Mutex
-	outcomes map[Slot]Record
+	mu      sync.Mutex
+	records map[Slot]Record
 }
 
 // keptFor is how long a journal that nobody opens is kept.
@@ -64,7 +64,7 @@ func OpenJournal(key contracts.Digest) (*Journal, error) {
 	}
 	j := &Journal{
 		ID: strings.ToLower(ulid.Make().String()), Dir: filepath.Join(shelf, string(key[:32])),
-		shelf: shelf, outcomes: map[Slot]Record{},
+		shelf: shelf, records: map[Slot]Record{},
 	}
 	if err := os.MkdirAll(j.Dir, 0o700); err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func (j *Journal) recover() error {
 		whole += int64(len(line))
 		var o Record
 		if json.Unmarshal(line, &o) == nil && o.Run != "" { // a damaged line costs one run, not all
-			j.ID, j.outcomes[o.Slot] = o.Run, o
+			j.ID, j.records[o.Slot] = o.Run, o
 		}
 	}
 }
@@ -121,28 +121,28 @@ func (j *Journal) cutAt(size int64) error {
 
 func (j *Journal) add(o Record) error {
 	j.mu.Lock()
-	j.outcomes[o.Slot] = o
+	j.records[o.Slot] = o
 	err := files.WriteJSON(j.file, o)
 	j.mu.Unlock()
 	return errors.Join(err, j.file.Sync())
 }
 
-// Find returns the outcome of a trial that has been run.
+// Find returns the record of a slot that has been run.
 func (j *Journal) Find(t Slot) (Record, bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	o, ok := j.outcomes[t]
+	o, ok := j.records[t]
 	return o, ok
 }
 
-// Outcomes returns all the outcomes, in no order.
-func (j *Journal) Outcomes() []Record {
+// Records returns all the records, in no order.
+func (j *Journal) Records() []Record {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return slices.Collect(maps.Values(j.outcomes))
+	return slices.Collect(maps.Values(j.records))
 }
 
-// FilesOf returns the folder that holds what a trial produced, if it produced anything.
+// FilesOf returns the folder that holds what a run produced, if it produced anything.
 func (j *Journal) FilesOf(t Slot) string {
 	return filepath.Join(j.Dir, "files", string(contracts.DigestOf(t)[:16]))
 }
@@ -151,7 +151,7 @@ func (j *Journal) FilesOf(t Slot) string {
 func (j *Journal) RetryLost() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	maps.DeleteFunc(j.outcomes, func(_ Slot, o Record) bool { return o.Lost() })
+	maps.DeleteFunc(j.records, func(_ Slot, o Record) bool { return o.Lost() })
 }
 
 // Close keeps the journal, unless there is nothing in it. It may be called again.

@@ -8,13 +8,13 @@ import (
 // MaxLostInARow is how many lost runs in a row are taken for an outage.
 const MaxLostInARow = 3
 
-// An Outage watches outcomes for the sign that more runs would be lost too.
+// An Outage watches records for the sign that more runs would be lost too.
 type Outage struct {
 	inARow int
 	cause  *Record
 }
 
-// See takes in the outcome of a run that has just been made.
+// See takes in the record of a run that has just been made.
 func (w *Outage) See(o Record) {
 	if !o.Lost() {
 		w.inARow = 0

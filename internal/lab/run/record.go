@@ -62,7 +62,7 @@ func (o *Record) settleTrigger(c *suites.Case) {
 	}
 }
 
-// absorb makes a grader's failure the outcome's own, and returns any other error.
+// absorb makes a grader's failure the record's own, and returns any other error.
 func (o *Record) absorb(err error) error {
 	failure, ok := errors.AsType[*graders.Failure](err)
 	if !ok {
@@ -72,7 +72,7 @@ func (o *Record) absorb(err error) error {
 	return nil
 }
 
-// Lost reports whether the outcome says nothing about the skill.
+// Lost reports whether the record says nothing about the skill.
 func (o Record) Lost() bool { return o.Error.Infrastructure() }
 
 // Score returns the share of the checks that passed, if the run has a score.
@@ -84,7 +84,7 @@ func (o Record) Score() (score stats.Ratio, scored bool) {
 	return stats.NewRatio(int64(len(o.Verdicts)-len(failed)), int64(len(o.Verdicts))), true
 }
 
-// Row returns an outcome as evidence. What a row may store holds no prompt, reply or check's text.
+// Row returns a record as evidence. What a row may store holds no prompt, reply or check's text.
 func (r *Runner) Row(o Record) evals.Row {
 	c := r.Suite.Case(o.Case)
 	row := evals.Row{
@@ -115,10 +115,10 @@ func checksOf(verdicts []graders.Verdict) (checks []evals.Check) {
 }
 
 // Unscored gives each kind of failure of each arm once, with its first message.
-func Unscored(outcomes []Record) (lines []string) {
+func Unscored(records []Record) (lines []string) {
 	var firsts []Record
 	counts := map[string]int{}
-	for _, o := range outcomes {
+	for _, o := range records {
 		kind := o.Arm + string(o.Error)
 		counts[kind]++
 		if counts[kind] == 1 && o.Error != "" {

@@ -1,6 +1,6 @@
 // Package run makes the runs that `scenarios --live` and `try` ask for. A Runner
 // stocks a fresh folder with one arm's skill and one case's files, has the agent
-// work there, grades what it did, and keeps the outcome in a Journal, so that no
+// work there, grades what it did, and keeps the record in a Journal, so that no
 // finished run is paid for twice.
 package run
 
@@ -54,7 +54,7 @@ type Runner struct {
 // keptReply bounds what is kept of a reply once all of it has been graded.
 const keptReply = 64 << 10
 
-// Do returns the outcome of a trial, and does only what the journal lacks of it.
+// Do returns the record of a run, and does only what the journal lacks of it.
 // The error is for a cancelled ctx or a fault of this machine.
 func (r *Runner) Do(ctx context.Context, j *Journal, t Slot) (o Record, err error) {
 	o, known := j.Find(t)

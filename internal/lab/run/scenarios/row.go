@@ -8,7 +8,7 @@ import (
 	"evolve/trials"
 )
 
-// The statuses of a Trial.
+// The statuses of a Row.
 const (
 	Valid   = "VALID"
 	Invalid = "INVALID_TRIAL" // unscored: neither a pass nor a fail
@@ -35,7 +35,7 @@ type Row struct {
 	Reply    string            `json:"raw_response"`
 }
 
-func trialOf(o run.Record) Row {
+func rowOf(o run.Record) Row {
 	t := Row{
 		Scenario: o.Case, Arm: o.Arm, Repeat: o.Repeat, Phase: o.Phase, Status: Invalid, Opened: o.Opened,
 		Run: o.Run, Time: o.Time, Seconds: o.Seconds, Model: o.Model, Tokens: o.Tokens, Cost: o.Cost,

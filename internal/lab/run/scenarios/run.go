@@ -1,5 +1,5 @@
 // Package scenarios puts a skill under pressure. Offline it measures whether the
-// skill's text speaks to each scenario; live it runs a fixed number of trials
+// skill's text speaks to each scenario; live it makes a fixed number of runs
 // with and without the skill, or with two versions of it.
 package scenarios
 
@@ -79,10 +79,10 @@ func Open(d Design, fresh bool) (*Execution, error) {
 
 // Calls returns how many trials the run has in all, and how many are done.
 func (r *Execution) Calls() (total, done int) {
-	return len(r.Rounds) * len(r.Arms), len(r.Journal.Outcomes())
+	return len(r.Rounds) * len(r.Arms), len(r.Journal.Records())
 }
 
-// pending returns the trials still to run. Rounds come in random order, and so
+// pending returns the slots still to run. Rounds come in random order, and so
 // do the arms within each, so that drift in the model falls on all arms alike.
 func (r *Execution) pending() (list []run.Slot) {
 	for _, i := range rand.Perm(len(r.Rounds)) {
@@ -96,8 +96,8 @@ func (r *Execution) pending() (list []run.Slot) {
 	return list
 }
 
-// Execute runs the pending trials, jobs at a time, and calls finished after
-// each. In an outage it stops early, but lets the trials that are under way,
+// Execute runs the pending slots, jobs at a time, and calls finished after
+// each. In an outage it stops early, but lets the runs that are under way,
 // and so already paid for, finish.
 func (r *Execution) Execute(ctx context.Context, jobs int, finished func()) error {
 	var outage run.Outage
@@ -126,8 +126,8 @@ func (r *Execution) Execute(ctx context.Context, jobs int, finished func()) erro
 	return cmp.Or(group.Wait(), outage.Err(r.Agent.SignIn))
 }
 
-// Outcomes returns the finished trials in the order of the design.
-func (r *Execution) Outcomes() (list []run.Record) {
+// Records returns the finished runs in the order of the design.
+func (r *Execution) Records() (list []run.Record) {
 	for _, round := range r.Rounds {
 		for _, arm := range r.Arms {
 			if o, done := r.Find(round.on(arm)); done {
@@ -138,14 +138,14 @@ func (r *Execution) Outcomes() (list []run.Record) {
 	return list
 }
 
-// Rows returns the finished trials of the named arm, or of all for "".
+// Rows returns the finished runs of the named arm, or of all for "".
 func (r *Execution) Rows(arm string) (rows evals.List) {
-	outcomes := r.Outcomes()
-	reported := "" // stands in where a trial ended before it could name its model
-	for _, o := range outcomes {
+	records := r.Records()
+	reported := "" // stands in where a run ended before it could name its model
+	for _, o := range records {
 		reported = cmp.Or(reported, o.Model)
 	}
-	for _, o := range outcomes {
+	for _, o := range records {
 		if arm == "" || o.Arm == arm {
 			o.Model = cmp.Or(o.Model, reported)
 			rows = append(rows, r.Row(o))

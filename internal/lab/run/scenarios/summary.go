@@ -58,8 +58,8 @@ func (r *Execution) Summary() Summary {
 		Source: r.Suite.Source, Harness: r.Agent.Name, Verdict: Pass,
 	}
 	byID := map[string]*Tested{}
-	for _, outcome := range r.Outcomes() {
-		o := trialOf(outcome)
+	for _, record := range r.Records() {
+		o := rowOf(record)
 		t := byID[o.Scenario]
 		if t == nil {
 			t = &Tested{ID: o.Scenario, Name: r.Suite.Case(o.Scenario).Scenario.Name}

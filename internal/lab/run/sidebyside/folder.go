@@ -89,7 +89,7 @@ func filesOf(c try.CaseRuns, o run.Record) string {
 func writeRuns(dir string, t *try.Test, cases []try.CaseRuns) error {
 	var lines bytes.Buffer
 	for _, c := range cases {
-		for _, o := range try.Outcomes(c) {
+		for _, o := range try.Records(c) {
 			err := files.WriteJSON(&lines, o)
 			if _, missing := os.Stat(t.FilesOf(o)); missing == nil {
 				err = errors.Join(err, os.CopyFS(filepath.Join(dir, filepath.FromSlash(filesOf(c, o))), os.DirFS(t.FilesOf(o))))

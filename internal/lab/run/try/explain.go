@@ -53,7 +53,7 @@ func (t *Test) Explain(r Summary) report.Edit {
 	if opened.Candidate.Of > 0 && opened.Candidate.Yes+opened.Baseline.Yes == 0 {
 		edit.Warnings = append(edit.Warnings, "no run opened the skill, so nothing in it was put to the test; see to its description first")
 	}
-	edit.Warnings = append(edit.Warnings, run.Unscored(Outcomes(cases...))...)
+	edit.Warnings = append(edit.Warnings, run.Unscored(Records(cases...))...)
 	if r.Capped {
 		edit.Warnings = append(edit.Warnings, fmt.Sprintf("stopped at --max-cost %g", t.MaxCost))
 	}

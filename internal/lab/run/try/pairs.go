@@ -85,7 +85,7 @@ func (c CaseRuns) Tallies() []CheckTally {
 	for i, check := range c.Checks {
 		tallies[i], at[check.Digest()] = CheckTally{Case: c.Label, Check: check.Text}, i
 	}
-	for _, o := range Outcomes(c) {
+	for _, o := range Records(c) {
 		for _, v := range o.Verdicts {
 			if o.Error == "" {
 				tallies[at[v.Digest]].of(o.Arm).add(v.Passed)
@@ -97,7 +97,7 @@ func (c CaseRuns) Tallies() []CheckTally {
 
 // Opened returns how often each arm opened its skill.
 func Opened(cases ...CaseRuns) (t Tallies) {
-	for _, o := range Outcomes(cases...) {
+	for _, o := range Records(cases...) {
 		if o.Opened != nil && !o.Lost() {
 			t.of(o.Arm).add(*o.Opened)
 		}
@@ -105,8 +105,8 @@ func Opened(cases ...CaseRuns) (t Tallies) {
 	return t
 }
 
-// Outcomes returns the runs of some cases, in order.
-func Outcomes(cases ...CaseRuns) (all []run.Record) {
+// Records returns the runs of some cases, in order.
+func Records(cases ...CaseRuns) (all []run.Record) {
 	for _, c := range cases {
 		for _, both := range c.Pairs {
 			all = append(all, both[:]...)
@@ -115,20 +115,20 @@ func Outcomes(cases ...CaseRuns) (all []run.Record) {
 	return all
 }
 
-// trialsOf returns a pair's baseline and candidate.
-func (t *Test) trialsOf(p pair) [2]run.Slot {
+// slotsOf returns a pair's baseline and candidate.
+func (t *Test) slotsOf(p pair) [2]run.Slot {
 	id := t.cases[p.id].ID
 	return [2]run.Slot{{Case: id, Arm: run.Baseline, Repeat: p.repeat}, {Case: id, Arm: run.Candidate, Repeat: p.repeat}}
 }
 
-func (t *Test) finished(trial run.Slot) (run.Record, bool) {
-	o, known := t.journal.Find(trial)
+func (t *Test) finished(slot run.Slot) (run.Record, bool) {
+	o, known := t.journal.Find(slot)
 	return o, known && !o.AwaitsJudge
 }
 
 func (t *Test) outcomesOf(p pair) (both [2]run.Record, done bool) {
-	for arm, trial := range t.trialsOf(p) {
-		if both[arm], done = t.finished(trial); !done {
+	for arm, slot := range t.slotsOf(p) {
+		if both[arm], done = t.finished(slot); !done {
 			break
 		}
 	}

@@ -45,7 +45,7 @@ func (p *pool) run(ctx context.Context) (err error) {
 	p.begun, p.running, p.events = map[pair]int{}, map[run.Slot]bool{}, make(chan func() error)
 	p.runs, p.cancel = context.WithCancel(ctx)
 	defer func() { p.cancel() }()
-	for _, o := range p.journal.Outcomes() {
+	for _, o := range p.journal.Records() {
 		p.count(o)
 	}
 	if err := p.recordEarlier(ctx); err != nil {
@@ -97,7 +97,7 @@ func (p *pool) launch() {
 			if !ok {
 				return
 			}
-			both := p.trialsOf(next)
+			both := p.slotsOf(next)
 			first := rand.IntN(2)
 			p.latest++
 			p.begun[next], p.second = p.latest, []run.Slot{both[first], both[1-first]}
@@ -115,7 +115,7 @@ func (p *pool) next() (pair, bool) {
 	}
 	for _, owed := range p.standing.Owed {
 		next := pair{owed.TestID, owed.Repeat - p.foreign[owed.TestID]}
-		both := p.trialsOf(next)
+		both := p.slotsOf(next)
 		if p.begun[next] == 0 && !p.running[both[0]] && !p.running[both[1]] {
 			return next, true
 		}
