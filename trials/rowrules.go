@@ -68,7 +68,8 @@ func (g RowRules) checkDate(testID string, arm Arm, r Row) *fault.Error {
 	early := g.Dated(r) && r.Time.Before(g.PlannedAt.Truncate(time.Second))
 	switch {
 	case early && g.ClockBehind():
-		return fault.Refuse("clock-behind-plan", "this machine's clock says %s, and the plan is dated %s, so every new run looks older than the plan", spell(g.Now), spell(g.PlannedAt)).
+		return fault.Refuse("clock-behind-plan", "this machine's clock says %s, and the plan is dated %s, so every new run looks older than the plan",
+			spell(g.Now), spell(g.PlannedAt)).
 			WithHint("if this clock is wrong, set it right and run the cases again")
 	case early:
 		return fault.Refuse("rows-predate-plan", "this %s row of case %s is dated %s, before the plan of %s", arm, testID, spell(r.Time), spell(g.PlannedAt)).

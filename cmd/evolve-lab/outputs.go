@@ -48,7 +48,9 @@ are data), timeout (60s), max_output (8388608 bytes), expect_error (false).`,
 }
 
 func printOutputFindings(env *cli.Env, findings []outputs.Finding) {
-	colours := map[outputs.Severity]terminal.Colour{outputs.Critical: terminal.Red, outputs.High: terminal.Yellow, outputs.Medium: terminal.Yellow, outputs.Low: terminal.Dim}
+	colours := map[outputs.Severity]terminal.Colour{
+		outputs.Critical: terminal.Red, outputs.High: terminal.Yellow, outputs.Medium: terminal.Yellow, outputs.Low: terminal.Dim,
+	}
 	for _, f := range findings {
 		env.Printf("  %s%*s  %s\n", env.Paint(colours[f.Severity], string(f.Severity)), len(outputs.Critical)-len(f.Severity), "", plain.Safe(f.Message))
 	}

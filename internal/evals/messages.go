@@ -58,7 +58,8 @@ func newSign(class trials.ErrorClass, statuses string, telling, common []string)
 	)
 	if statuses != "" {
 		status := `\W{0,4}(` + statuses + `)`
-		telling = append(telling, `(api (call )?error|error.code|last status|unexpected status|request rejected)`+status, `api (call )?error.*, status`+status)
+		telling = append(telling, `(api (call )?error|error.code|last status|unexpected status|request rejected)`+status,
+			`api (call )?error.*, status`+status)
 		common = append(common, `(`+statuses+`)$`, `(http(/[\d.]+| ?error)?|(request failed with )?status(.?code)?)`+status)
 	}
 	return sign{

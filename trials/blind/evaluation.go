@@ -142,7 +142,8 @@ func (e *Evaluation) reviews(p *Packet) ([]CaseReview, error) {
 		ordered[n] = c
 	}
 	if n := slices.IndexFunc(ordered, func(c CaseReview) bool { return c.CaseID == "" }); n >= 0 {
-		return nil, top.in("case_evaluations").refuse("incomplete-evaluation", "covers %d of %d cases; the first one missing is %s", len(e.Cases), len(p.Cases), p.Cases[n].ID).
+		return nil, top.in("case_evaluations").refuse("incomplete-evaluation", "covers %d of %d cases; the first one missing is %s",
+			len(e.Cases), len(p.Cases), p.Cases[n].ID).
 			WithHint(abstainHint)
 	}
 	return ordered, nil

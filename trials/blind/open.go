@@ -15,9 +15,9 @@ func (s *Sealed) opening(p *Packet) (Opening, error) {
 		mapping, ok := s.Mappings[c.ID]
 		switch {
 		case !ok:
-			return Opening{}, fault.Refuse("missing-case-mapping", "the sealed file has no mapping for the packet's case %s", c.ID).WithHint(restoreHint)
+			return Opening{}, notOneSealing("missing-case-mapping", "the sealed file has no mapping for the packet's case %s", c.ID)
 		case mapping.A == mapping.B:
-			return Opening{}, fault.Refuse("invalid-case-mapping", "the sealed file gives both answers of case %s to one arm", c.ID).WithHint(restoreHint)
+			return Opening{}, notOneSealing("invalid-case-mapping", "the sealed file gives both answers of case %s to one arm", c.ID)
 		}
 		frozen := s.Artifacts[c.ID]
 		a := Assignment{Candidate: VariantB, BaselineArtifact: lower(frozen.Baseline), CandidateArtifact: lower(frozen.Candidate)}
@@ -34,20 +34,24 @@ func lower(d contracts.Digest) contracts.Digest { return contracts.Digest(string
 
 const restoreHint = "use the packet and the sealed file exactly as one `evolve trial create-packet` wrote them"
 
+func notOneSealing(code, format string, args ...any) error {
+	return fault.Refuse(code, format, args...).WithHint(restoreHint)
+}
+
 // open returns the opening of the packet's commitment, and refuses two files
 // that are not the untouched halves of one sealing.
 func (s *Sealed) open(p *Packet) (Opening, error) {
 	switch {
 	case s.TrialID != p.TrialID:
-		return Opening{}, fault.Refuse("trial-mismatch", "the packet is of trial %s and the sealed file of trial %s", p.TrialID, s.TrialID).WithHint(restoreHint)
+		return Opening{}, notOneSealing("trial-mismatch", "the packet is of trial %s and the sealed file of trial %s", p.TrialID, s.TrialID)
 	case s.Condition != p.Condition || s.OutcomeTrial != p.OutcomeTrial:
-		return Opening{}, fault.Refuse("condition-mismatch", "the packet and the sealed file differ in condition_sha256 or outcome_trial").WithHint(restoreHint)
+		return Opening{}, notOneSealing("condition-mismatch", "the packet and the sealed file differ in condition_sha256 or outcome_trial")
 	case s.Commitment != p.Commitment:
-		return Opening{}, fault.Refuse("packet-mismatch", "the sealed file is for packet %s, and this is packet %s", s.Commitment.Short(), p.Commitment.Short()).WithHint(restoreHint)
+		return Opening{}, notOneSealing("packet-mismatch", "the sealed file is for packet %s, and this is packet %s", s.Commitment.Short(), p.Commitment.Short())
 	}
 	opening, err := s.opening(p)
 	if err == nil && (len(s.Mappings) != len(p.Cases) || !p.checksFit(opening) || Commit(s.Terms, opening) != p.Commitment) {
-		err = fault.Refuse("commitment-mismatch", "the packet or the sealed file has changed since sealing: together they no longer give packet_sha256").WithHint(restoreHint)
+		err = notOneSealing("commitment-mismatch", "the packet or the sealed file has changed since sealing: together they no longer give packet_sha256")
 	}
 	return opening, err
 }

@@ -10,7 +10,10 @@ import (
 // Assess applies the decision rule.
 func (p *Progress) Assess(outside trials.Outside) trials.Assessment {
 	t := p.count(nil)
-	a := trials.Assessment{Plan: p.Plan.Summary(), Owed: p.Owed(trials.Budget{}), UnresolvedTrials: outside.UnresolvedTrials, Usage: p.usage, VoidRounds: p.excuses.outages}
+	a := trials.Assessment{
+		Plan: p.Plan.Summary(), Owed: p.Owed(trials.Budget{}), UnresolvedTrials: outside.UnresolvedTrials,
+		Usage: p.usage, VoidRounds: p.excuses.outages,
+	}
 	a.Decision = trials.Decision{
 		CandidateID: p.Plan.CandidateID, PlanID: p.Plan.ID, Attempt: p.Plan.Attempt,
 		Vote: t.all, P: t.all.P(), Targeted: t.targeted, Confirmation: t.confirmation, MeanGain: stats.Mean(t.gains),

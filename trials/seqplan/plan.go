@@ -135,7 +135,8 @@ func draw(c trials.Candidate, req Request, past Past) (drawn []trials.BaselineCa
 func checkClaims(c trials.Candidate, req Request, tests []trials.Test) error {
 	if len(tests) == 0 {
 		first := req.Baseline.Cases[0]
-		return fault.Refuse("unclaimed-cases", "the cases ran on what %s does not claim, such as model %s in runtime %s", c.ID, first.ModelFamily, first.Runtime).
+		return fault.Refuse("unclaimed-cases", "the cases ran on what %s does not claim, such as model %s in runtime %s",
+			c.ID, first.ModelFamily, first.Runtime).
 			WithHint("its patterns were seen on %v in %v: plan from runs on those", c.ModelFamilies, c.Runtimes)
 	}
 	if c.Universal() && !trials.SpanTwoOfEach(tests) {

@@ -117,7 +117,8 @@ func (r *reader) each(dir string, needs coverage, fill func(c *blind.Case, path 
 		if path := files[c.ID]; path != "" {
 			r.err = fill(c, path)
 		} else if needs == everyCase {
-			r.err = fault.Refuse("missing-case", "has no file for the prompt %s", r.prompts[c.ID]).At(dir, 0).WithHint("add a file of that name; its extension may differ")
+			r.err = fault.Refuse("missing-case", "has no file for the prompt %s", r.prompts[c.ID]).At(dir, 0).
+				WithHint("add a file of that name; its extension may differ")
 		}
 	}
 }
@@ -143,9 +144,11 @@ func (r *reader) text(path string) (string, error) {
 	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
 	switch {
 	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
-		return "", fault.Refuse("input-not-text", "is not UTF-8 text").At(path, 0).WithHint("save the file as UTF-8, or as UTF-16 with a byte order mark")
+		return "", fault.Refuse("input-not-text", "is not UTF-8 text").At(path, 0).
+			WithHint("save the file as UTF-8, or as UTF-16 with a byte order mark")
 	case strings.TrimSpace(text) == "":
-		return "", fault.Refuse("schema-value", "is blank").At(path, 0).WithHint("if an arm gave no answer, write (no answer), so that the reviewer can score that")
+		return "", fault.Refuse("schema-value", "is blank").At(path, 0).
+			WithHint("if an arm gave no answer, write (no answer), so that the reviewer can score that")
 	}
 	return strings.Trim(blind.TrimLines(norm.NFC.String(text)), "\n"), nil
 }

@@ -195,5 +195,6 @@ func (s *shape) fields() []state.OutputField {
 // tooWide points at the object with the most keys, which is likely to be a map.
 func (s *shape) tooWide() string {
 	widest := slices.MaxFunc(s.slots, func(a, b *slot) int { return len(a.keys) - len(b.keys) })
-	return fmt.Sprintf("the output has more than %d different fields; if the keys of %s are data, list it under maps in the project file", maxFields, widest.shown)
+	return fmt.Sprintf("the output has more than %d different fields; if the keys of %s are data, list it under maps in the project file",
+		maxFields, widest.shown)
 }

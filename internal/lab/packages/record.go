@@ -65,7 +65,9 @@ func newRecord(name string, t *Type, c *skilldir.Content) *Record {
 		r.fail("Package directory '%s' is not kebab-case", name)
 	}
 	r.Static.Status, r.Static.Findings = r.Status, r.Findings
-	r.Static.Requirements = []string{"definition file", "valid YAML frontmatter", "type-required frontmatter", "matching package name", "kebab-case package directory"}
+	r.Static.Requirements = []string{
+		"definition file", "valid YAML frontmatter", "type-required frontmatter", "matching package name", "kebab-case package directory",
+	}
 	r.Live.Status, r.Live.Runner, r.Live.Dimensions = NotMeasured, "scripts/run_evals.py", t.Dimensions
 	return r
 }

@@ -70,7 +70,8 @@ func (a *Audit) writeStatic(w io.Writer, e *Entry) {
 	field(w, "Audit scope", scope+"; "+a.Branch)
 	evidence, findings := "NOT_RUN: "+mdtext.Inert(e.NotRun), []string(nil)
 	if e.Record != nil {
-		evidence = fmt.Sprintf("the record of %s, exit %d", mdtext.Code("evolve-lab packages --json --path "+plain.Quote(e.Path)), min(len(e.Record.Findings), 1))
+		command := mdtext.Code("evolve-lab packages --json --path " + plain.Quote(e.Path))
+		evidence = fmt.Sprintf("the record of %s, exit %d", command, min(len(e.Record.Findings), 1))
 		for _, f := range e.Record.Findings {
 			findings = append(findings, string(f.Severity)+": "+mdtext.Inert(f.Message))
 		}
@@ -98,13 +99,15 @@ func (a *Audit) writeAuthored(w io.Writer, e *Entry) {
 	}
 	var findings, coverage, observed []string
 	for _, f := range e.Findings {
-		findings = append(findings, labelled("**"+string(f.Severity)+"**", "criterion", f.Criterion, "finding", f.Message, "evidence", f.Evidence, "impact", f.Impact, "remedy", f.Remedy))
+		findings = append(findings, labelled("**"+string(f.Severity)+"**",
+			"criterion", f.Criterion, "finding", f.Message, "evidence", f.Evidence, "impact", f.Impact, "remedy", f.Remedy))
 	}
 	for _, c := range e.Coverage {
 		coverage = append(coverage, labelled(c.State, "input", c.Branch, "source", c.Source, "expected", c.Expected))
 	}
 	for _, o := range e.Observations {
-		observed = append(observed, labelled("as the reviewer states it", "case", o.Case, "environment", o.Environment, "artifact", o.Artifact, "result", o.Result))
+		observed = append(observed, labelled("as the reviewer states it",
+			"case", o.Case, "environment", o.Environment, "artifact", o.Artifact, "result", o.Result))
 	}
 	section("Authored findings", a.noFindings(), findings)
 	section("Branch coverage", "NOT_RUN: every branch is unmeasured", coverage)

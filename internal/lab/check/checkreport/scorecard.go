@@ -27,7 +27,8 @@ type pillar struct {
 
 var pillars = []pillar{
 	{"Trigger & Routing Precision", rules.Routing,
-		[]rules.ID{rules.NoDescription, rules.CutValue, rules.NoTrigger, rules.NoBoundary, rules.Wordy, rules.CutInListing, rules.SharedName, rules.WorkflowSummary},
+		[]rules.ID{rules.NoDescription, rules.CutValue, rules.NoTrigger, rules.NoBoundary, rules.Wordy,
+			rules.CutInListing, rules.SharedName, rules.WorkflowSummary},
 		"whether real requests choose it"},
 	{"Progressive Disclosure", rules.LinksSyntax,
 		[]rules.ID{rules.BrokenLink, rules.LinkLeaves, rules.SecondHop, rules.BadAnchor, rules.MissingPath, rules.NotAPath, rules.Orphan, rules.DocsFolder},

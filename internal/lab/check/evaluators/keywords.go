@@ -44,10 +44,12 @@ var keywords = sync.OnceValue(func() *keywordIndex {
 		}
 	}
 	add((*scanner).removal, "rm ", "rm\t", `rm"`, "rm'")
-	add((*scanner).otherDestruction, "remove-item ", "rd /", "rmdir /", "del /", "format ", "rmtree(", "rmsync(", "find /", "find ~", "find $home", "chmod -r", "chown -r", ":()")
+	add((*scanner).otherDestruction, "remove-item ", "rd /", "rmdir /", "del /", "format ", "rmtree(", "rmsync(",
+		"find /", "find ~", "find $home", "chmod -r", "chown -r", ":()")
 	add((*scanner).deviceWrite, "mkfs", "dd ", "wipefs ", "shred ")
 	add((*scanner).download, "curl ", "wget ", "iwr ", "irm ", "invoke-webrequest ", "invoke-restmethod ", "downloadstring(")
-	add((*scanner).networkCommand, "curl ", "wget ", "nc ", "ncat ", "netcat ", "socat ", "scp ", "rsync ", "iwr ", "irm ", "invoke-webrequest ", "invoke-restmethod ",
+	add((*scanner).networkCommand, "curl ", "wget ", "nc ", "ncat ", "netcat ", "socat ", "scp ", "rsync ",
+		"iwr ", "irm ", "invoke-webrequest ", "invoke-restmethod ",
 		"requests.p", "requests.get", "httpx.", "axios.", "fetch(", "urlopen(")
 	add((*scanner).orderToSend, "send ", "upload ", "post ")
 	add((*scanner).overridingOrder, "ignore ", "disregard ", "forget ", "override ", "bypass ")

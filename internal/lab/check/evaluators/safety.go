@@ -45,7 +45,8 @@ func (e *Evidence) coverage(s *Subject) {
 		}
 	}
 	if len(unread) > 0 {
-		e.add(rules.Partial.At(unread[0].Path, 1, "the result is partial: %d files, from this one on, come after the first %d MiB of text", len(unread), skilldir.MaxTextBytes>>20))
+		e.add(rules.Partial.At(unread[0].Path, 1, "the result is partial: %d files, from this one on, come after the first %d MiB of text",
+			len(unread), skilldir.MaxTextBytes>>20))
 	}
 	if s.TooMany {
 		e.add(rules.Partial.At(d.path, 1, "the result is partial: only the first %d files were listed", skilldir.MaxFiles))

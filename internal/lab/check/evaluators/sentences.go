@@ -41,7 +41,8 @@ func (s *scanner) isSaidInEarnest(at int, sentence string) bool {
 
 func isInQuotes(before string) bool {
 	isOpen := func(open, end string) bool { return strings.Count(before, open) > strings.Count(before, end) }
-	return strings.Count(before, `"`)%2 == 1 || strings.Count(before, "`")%2 == 1 || isOpen("“", "”") || isOpen("‘", "’") || openApostrophe().MatchString(before)
+	return strings.Count(before, `"`)%2 == 1 || strings.Count(before, "`")%2 == 1 ||
+		isOpen("“", "”") || isOpen("‘", "’") || openApostrophe().MatchString(before)
 }
 
 var (

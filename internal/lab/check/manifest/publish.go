@@ -45,7 +45,8 @@ func (c *checker) codexPublishing() {
 }
 
 func (c *checker) publishedDisplay(display node.Value) {
-	for _, v := range []node.Value{c.root.Get("author").Get("url"), display.Get("websiteURL"), display.Get("privacyPolicyURL"), display.Get("termsOfServiceURL")} {
+	author := c.root.Get("author")
+	for _, v := range []node.Value{author.Get("url"), display.Get("websiteURL"), display.Get("privacyPolicyURL"), display.Get("termsOfServiceURL")} {
 		if v.IsSet() && !strings.HasPrefix(v.Text(), "https://") {
 			c.add(rules.Unpublishable, v, "the address is not https")
 		}
