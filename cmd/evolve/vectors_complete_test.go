@@ -16,10 +16,6 @@ import (
 	"evolve/ledger"
 )
 
-// unreleased lists the kinds and reason codes of rules that are not frozen yet.
-// It must be empty in a release.
-var unreleased = []string{"trial-ballot", "panel-incomplete", "sequential-plan", "case-broken", "found-worse", "no-gain", "independent-review-needed", "eligible-pattern-needed"}
-
 // A vocabulary is kinds of entry and reason codes. A blind trial's codes stand
 // apart, since a decision has some of the same spelling.
 type vocabulary struct{ kinds, reasons, trialReasons []string }
@@ -36,12 +32,8 @@ func TestFrozenVectorsHoldEveryKindAndReason(t *testing.T) {
 func compareWords(t *testing.T, what string, known, frozen []string) {
 	t.Helper()
 	for _, word := range known {
-		held := slices.ContainsFunc(frozen, func(stored string) bool { return spells(word, stored) })
-		switch excused := slices.Contains(unreleased, word); {
-		case !held && !excused:
-			t.Errorf("no frozen vector holds the %s %q: add one, or list it as unreleased", what, word)
-		case held && excused:
-			t.Errorf("the %s %q is frozen, and still listed as unreleased", what, word)
+		if !slices.ContainsFunc(frozen, func(stored string) bool { return spells(word, stored) }) {
+			t.Errorf("no frozen vector holds the %s %q: add one", what, word)
 		}
 	}
 	for _, stored := range slices.Compact(slices.Sorted(slices.Values(frozen))) {
