@@ -5,7 +5,7 @@
 // The head file holds the length and hash of what has been acknowledged.
 // [Open] reads a ledger, [OpenWriter] appends to one under its [Lock], and
 // [Scan] checks the chain. The lines are also the leaves of a [Tree], whose root
-// a [Checkpoint] signs. docs/ledger-format.md gives the bytes.
+// a [Checkpoint] signs. docs/formats.md gives the bytes.
 package ledger
 
 import (

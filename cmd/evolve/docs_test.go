@@ -2,51 +2,67 @@ package main
 
 import (
 	"os"
-	"path/filepath"
+	"path"
 	"regexp"
 	"strings"
 	"testing"
 
-	"evolve/internal/cli"
 	"evolve/internal/dev/testenv"
 	"evolve/schemas"
 )
 
-func TestWalkthrough(t *testing.T) { testenv.Replay{Page: "docs/walkthrough.md"}.Run(t) }
+// The pages whose recipes need the lab too are run by its tests.
+func TestTheRecipes(t *testing.T) {
+	for _, page := range []string{"audit.md", "own-results.md", "results.md"} {
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			testenv.Replay{Page: "docs/" + page}.Run(t)
+		})
+	}
+}
+
+func TestTheManualNamesRealCommands(t *testing.T) { testenv.ManualCommands(t, program) }
 
 func TestTheExampleRecordsAreValid(t *testing.T) {
-	for _, block := range testenv.Blocks(t, "docs/records.md", "json") {
+	for _, block := range testenv.Blocks(t, "docs/formats.md", "json") {
+		if block.Info == "" { // a sketch, with placeholders
+			continue
+		}
 		if _, err := schemas.Get(block.Info).Read([]byte(block.Text)); err != nil {
 			t.Errorf("%s: %v", block.Info, err)
 		}
 	}
 }
 
-func TestTheDocsLinkOnlyToFilesThatExist(t *testing.T) {
-	top, _ := filepath.Glob("../../*.md")
-	pages, _ := filepath.Glob("../../docs/*.md")
-	code, link := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`"), regexp.MustCompile(`\]\(([^):#]+)[)#]`)
-	readme, _ := os.ReadFile("../../README.md")
-	for _, page := range append(top, pages...) {
-		text, _ := os.ReadFile(page)
-		for _, match := range link.FindAllSubmatch(code.ReplaceAll(text, nil), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(match[1]))); err != nil {
+func TestTheDocsLinkOnlyToWhatExists(t *testing.T) {
+	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	link := regexp.MustCompile(`(?:\]\(|src=")([^)":#]*)(?:#([^)]*))?[)"]`)
+	pages := testenv.Manual()
+	for page, text := range pages {
+		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(text, ""), -1) {
+			target, anchor := page, match[2]
+			if match[1] != "" {
+				target = path.Join(path.Dir(page), match[1])
+			}
+			if _, err := os.Stat("../../" + target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !anchors(pages[target])[anchor] {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
 			}
 		}
-	}
-	for _, page := range pages {
-		if name := "docs/" + filepath.Base(page); !strings.Contains(string(readme), "("+name+")") {
-			t.Errorf("the README does not list %s", name)
+		if strings.HasPrefix(page, "docs/") && !strings.Contains(pages["README.md"], "("+page+")") {
+			t.Errorf("the README does not list %s", page)
 		}
 	}
 }
 
-func TestTheCommandsPageNamesEveryCommand(t *testing.T) {
-	page, _ := os.ReadFile("../../docs/commands.md")
-	for _, cmd := range program(new(cli.Env)).Commands() {
-		if !strings.Contains(string(page), "`"+cmd.Name()+"`") {
-			t.Errorf("%s is missing", cmd.Name())
-		}
+// anchors returns the names that GitHub gives to a page's headings.
+func anchors(text string) map[string]bool {
+	punctuation := regexp.MustCompile(`[^a-z0-9 _-]`)
+	names := map[string]bool{}
+	for _, match := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(text, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(match[1]), "")
+		names[strings.ReplaceAll(words, " ", "-")] = true
 	}
+	return names
 }

@@ -40,7 +40,7 @@ func TestFrozenFilesPassTheFormatPagesScripts(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "ledger-format.md"))
+	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "formats.md"))
 	must(err)
 	dir := testenv.TempDir(t)
 	must(os.CopyFS(dir, frozen))

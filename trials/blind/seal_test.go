@@ -177,7 +177,7 @@ func TestResolveRefusesChangedFiles(t *testing.T) {
 	}
 }
 
-// The bytes are spelt out as docs/trials.md gives them. Ledgers hold these
+// The bytes are spelt out as docs/formats.md gives them. Ledgers hold these
 // digests, so this test must never be changed to fit the code.
 func TestCommitmentBytes(t *testing.T) {
 	sum := func(text string) string { return string(contracts.Sum([]byte(text))) }

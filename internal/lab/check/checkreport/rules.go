@@ -35,12 +35,11 @@ func RuleList(env *cli.Env) {
 	plain.Table(env.Stdout, "", rows)
 }
 
-// RulesPage writes docs/lab-rules.md.
+// RulesPage writes every rule as Markdown.
 func RulesPage(w io.Writer) {
 	fmt.Fprint(w, "# Rules of `evolve-lab check`\n\n",
 		"An error breaches the specification or really breaks something. A warning is house policy or a likely fault. A note costs nothing.\n",
-		"One finding fails the gate named beside its severity; the others only lower the [score](lab-check.md#score-gates-and-verdict).\n",
-		"`evolve-lab explain RULE` prints the same text, and `evolve-lab explain --format markdown` generates this page.\n")
+		"One finding fails the gate named beside its severity; the others only lower the score.\n")
 	all := rules.All()
 	for len(all) > 0 {
 		evaluator := all[0].Evaluator

@@ -1,5 +1,5 @@
 // Package rules is the one statement of what the skill audit looks for. The
-// findings, `evolve-lab explain`, SARIF and docs/lab-rules.md all draw on it.
+// findings, `evolve-lab explain` and SARIF all draw on it.
 package rules
 
 import (
