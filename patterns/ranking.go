@@ -39,12 +39,12 @@ func Rank(all []Pattern) {
 		case b.Passes() && !a.Passes():
 			return -1
 		}
-		return cmp.Or(cmp.Compare(a.Status, b.Status), cmp.Compare(b.CaseGain, a.CaseGain), b.Evidence-a.Evidence, cmp.Compare(a.lot(), b.lot()))
+		return cmp.Or(cmp.Compare(a.Status, b.Status), cmp.Compare(b.CaseGain, a.CaseGain), b.Evidence-a.Evidence, cmp.Compare(a.tieBreak(), b.tieBreak()))
 	})
 }
 
-// lot breaks a tie. That of a pattern of a case stays as its evidence grows.
-func (p Pattern) lot() string {
+// tieBreak orders equals. That of a pattern of a case stays as its evidence grows.
+func (p Pattern) tieBreak() string {
 	if p.Signature.Case != "" {
 		return p.ID
 	}

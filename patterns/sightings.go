@@ -72,8 +72,8 @@ var (
 )
 
 func (s *sightings) add(one Sighting) {
-	s.loose, s.origins = binary.AppendUvarint(s.loose, uint64(one.Seq)), append(s.origins, one.Origin)
-	loose := s.loose
+	s.origins = append(s.origins, one.Origin)
+	loose := binary.AppendUvarint(s.loose, uint64(one.Seq))
 	for _, text := range one.texts() {
 		loose = append(append(loose, *text...), ' ')
 	}

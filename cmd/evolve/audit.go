@@ -65,7 +65,7 @@ func oneBundle(_ *cobra.Command, args []string) error {
 }
 
 func auditFile(ctx context.Context, env *cli.Env, path string, req audit.Request) (*audit.Report, error) {
-	bar := passes{env: env, label: "auditing"}
+	bar := passBar{env: env, label: "auditing"}
 	defer bar.stop()
 	req.Name, req.Progress = path, bar.start
 	if path == "-" {

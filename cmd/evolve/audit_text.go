@@ -36,7 +36,8 @@ func printAudited(env *cli.Env, d audit.Decision) {
 	report.Decision(env, d.Assessment, d.LateVetoes...)
 	var rows [][]string
 	for _, p := range d.Recomputed.Patterns {
-		rows = append(rows, []string{p.ID, fmt.Sprintf("%s: %s, %s, %s", p.Signature.Symptom, plain.Count(p.Evidence, "receipt"), plain.Count(p.Runs, "run"), plain.Count(p.Lineages, "lineage"))})
+		counts := []string{plain.Count(p.Evidence, "receipt"), plain.Count(p.Runs, "run"), plain.Count(p.Lineages, "lineage")}
+		rows = append(rows, []string{p.ID, p.Signature.Symptom + ": " + strings.Join(counts, ", ")})
 	}
 	if plan := d.Recomputed; plan.PlanEntry > 0 {
 		rows = append(rows, []string{"plan " + plan.Plan.Short(), fmt.Sprintf("frozen in entry %d", plan.PlanEntry)})
@@ -52,7 +53,7 @@ func printAudited(env *cli.Env, d audit.Decision) {
 	env.Printf("\n")
 }
 
-func vetoNames(vetoes ...trials.Veto) string {
+func vetoNames(vetoes []trials.Veto) string {
 	var names []string
 	for _, v := range vetoes {
 		names = append(names, v.Reason+" ("+plain.Safe(v.Subject)+")")
@@ -86,7 +87,7 @@ func printStanding(env *cli.Env, s *lineage.Folder) {
 		case o.Entry > 0:
 			env.Printf("%s the same content was later REJECTED in %s, entry %d: %s.\n", but, o.RunID, o.Entry, strings.Join(o.Reasons, ", "))
 		case len(o.Vetoes) > 0:
-			env.Printf("%s the same content is vetoed in %s: %s.\n", but, o.RunID, vetoNames(o.Vetoes...))
+			env.Printf("%s the same content is vetoed in %s: %s.\n", but, o.RunID, vetoNames(o.Vetoes))
 		default:
 			env.Printf("%s the results in %s reject the same content, though no decision is on record: %s.\n", but, o.RunID, strings.Join(o.Reasons, ", "))
 		}
@@ -94,5 +95,22 @@ func printStanding(env *cli.Env, s *lineage.Folder) {
 	printPlace(env, s)
 	if s.Accepted {
 		env.Printf("That is evidence, not permission to ship: release_authority=false.\n")
+	}
+}
+
+// printPlace says which version of a folder's skill is current.
+func printPlace(env *cli.Env, f *lineage.Folder) {
+	if f.BaselineOf != "" && f.Answer == lineage.Unknown {
+		env.Printf("It is the baseline of %s.\n", f.BaselineOf)
+	}
+	switch {
+	case f.IsCurrent:
+		env.Printf("It is the current version of %s: %s.\n", f.Skill, report.AcceptedVersion(f.Current))
+	case f.Current != nil:
+		env.Printf("The current version of %s, the last accepted, is %s.\n", f.Skill, report.AcceptedVersion(f.Current))
+	case f.SkillKnown:
+		env.Printf("No version of %s stands accepted.\n", f.Skill)
+	default:
+		env.Printf("The ledger has no run about its skill.\n")
 	}
 }

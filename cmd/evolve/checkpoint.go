@@ -5,7 +5,6 @@ import (
 
 	"evolve/internal/cli"
 	"evolve/internal/service"
-	"evolve/internal/service/signing"
 	"evolve/internal/text/plain"
 )
 
@@ -24,7 +23,7 @@ git for example. ` + "`evolve validate --checkpoint FILE`" + ` then exposes any 
 			if err := settleOut(&out); err != nil {
 				return err
 			}
-			bar := passes{env: env, label: "validating"}
+			bar := passBar{env: env, label: "validating"}
 			signer, err := key.signer(env, &bar)
 			if err != nil {
 				return err
@@ -34,7 +33,7 @@ git for example. ` + "`evolve validate --checkpoint FILE`" + ` then exposes any 
 			if err != nil {
 				return err
 			}
-			return show(env, signing.Checkpointed(signed), service.Footer{}, func() {
+			return show(env, signed, service.Footer{}, func() {
 				if out == "" {
 					env.Printf("%s", signed.Note)
 					return

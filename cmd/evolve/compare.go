@@ -67,8 +67,9 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 		return err
 	}
 	from, to := baseline.Name, candidate.Name
+	better := c.Verdict == compare.Better && !c.Harmful()
 	var next []string
-	if c.Verdict == compare.Better && !c.Harmful() {
+	if better {
 		confirm := env.Command("evolve start --baseline DIR --candidate DIR --by ACTOR@LINEAGE --cases-from RESULTS")
 		next = append(next, confirm+"    # to confirm it on new runs")
 	}
@@ -76,7 +77,7 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 	if err := o.output.show(env, report.Comparison(c, from, to, o.output.unseen(o.sources.warnings)...), value, next...); err != nil {
 		return err
 	}
-	return o.failOn.check(c.Verdict == compare.Better && !c.Harmful(), c.Harmful())
+	return o.failOn.check(better, c.Harmful())
 }
 
 // An alphaFlag is --max-false-accept, for a look that no contract governs.

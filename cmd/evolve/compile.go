@@ -55,7 +55,7 @@ func (o *compileOptions) run(ctx context.Context, env *cli.Env) error {
 		return err
 	}
 	bar := env.Progress("reading the ledger", 0)
-	reply, err := service.Compile(ctx, service.Lend(ctx, opts, env.Command), opts.Root, o.runID)
+	reply, err := service.Compile(ctx, service.Lend(ctx, opts, env.Command), o.runID)
 	bar.Stop()
 	if err != nil {
 		return err

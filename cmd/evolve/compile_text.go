@@ -18,7 +18,8 @@ import (
 const patternsShown = 20
 
 func printPatterns(env *cli.Env, reply service.CompileReply, all bool) {
-	env.Printf("Compiled %s for %s into %s, %d eligible.\n", plain.Count(reply.Receipts, "receipt"), reply.RunID, plain.Count(reply.Count, "pattern"), reply.Eligible)
+	env.Printf("Compiled %s for %s into %s, %d eligible.\n",
+		plain.Count(reply.Receipts, "receipt"), reply.RunID, plain.Count(reply.Count, "pattern"), reply.Eligible)
 	shown := reply.Patterns
 	if !all {
 		shown = slices.DeleteFunc(slices.Clone(shown), service.PatternInfo.Passes)
@@ -65,7 +66,8 @@ func printGeneralPattern(env *cli.Env, p service.PatternInfo) {
 }
 
 func printConditions(env *cli.Env, s patterns.Signature) {
-	env.Printf("  task %s, role %s, model %s, runtime %s, tools %s, environment %s\n", s.TaskFamily, s.Role, s.ModelFamily, s.Runtime, s.ToolSurface, s.Environment)
+	env.Printf("  task %s, role %s, model %s, runtime %s, tools %s, environment %s\n",
+		s.TaskFamily, s.Role, s.ModelFamily, s.Runtime, s.ToolSurface, s.Environment)
 }
 
 func printCasePattern(env *cli.Env, p service.PatternInfo) {

@@ -85,7 +85,7 @@ func exportBundle(ctx context.Context, env *cli.Env, o exportOptions) error {
 	} else if o.runID != "" {
 		return cli.Usage("a bundle holds every run, since retries are charged across them").WithHint("--receipts exports one run's receipts")
 	}
-	bar := passes{env: env, label: "exporting"}
+	bar := passBar{env: env, label: "exporting"}
 	signer, err := o.key.signer(env, &bar)
 	if err != nil {
 		return err
@@ -105,20 +105,18 @@ func exportBundle(ctx context.Context, env *cli.Env, o exportOptions) error {
 	}{exported{Status: "EXPORTED", File: o.out}, result}, service.Footer{NextSteps: []string{next}}, func() {
 		env.Printf("Wrote %s to %s, up to the head %s.\n", plain.Count(result.Entries, "entry"), plain.Safe(o.out), result.Head)
 		if result.Damage != "" {
-			env.Printf("%s: %s.\nWhatever came later, a veto or a decision too, is not in the bundle.\n", env.Paint(terminal.Yellow, "The store is damaged"), plain.Safe(result.Damage))
+			env.Printf("%s: %s.\nWhatever came later, a veto or a decision too, is not in the bundle.\n",
+				env.Paint(terminal.Yellow, "The store is damaged"), plain.Safe(result.Damage))
 		}
 	})
 }
 
 func exportReceipts(ctx context.Context, env *cli.Env, o exportOptions) error {
 	if env.JSON && o.out == "" {
-		return cli.Usage("--json and --receipts both ask for the standard output").WithHint("the receipts are JSON Lines already; leave out --json, or add --out FILE")
+		return cli.Usage("--json and --receipts both ask for the standard output").
+			WithHint("the receipts are JSON Lines already; leave out --json, or add --out FILE")
 	}
-	root, err := store.Root(env.StateRoot)
-	if err != nil {
-		return err
-	}
-	receipts, err := ask(ctx, env, store.Read, func(s service.Session) (service.Receipts, error) { return s.Receipts(root, o.runID) })
+	receipts, err := ask(ctx, env, store.Read, func(s service.Session) (service.Receipts, error) { return s.Receipts(o.runID) })
 	if err != nil {
 		return err
 	} else if o.out == "" {

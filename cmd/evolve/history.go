@@ -4,13 +4,17 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/evals"
 	"evolve/internal/evals/history"
 	"evolve/internal/report"
+	"evolve/internal/service"
+	"evolve/internal/store"
 )
 
 type historyOptions struct {
@@ -117,4 +121,19 @@ func subjectOf(paths []string, versions []evals.Version) string {
 		return versions[0].Name + " to " + versions[len(versions)-1].Name
 	}
 	return filepath.Base(whole)
+}
+
+// fromLedger shows the line of the skill that --skill names.
+func (o *historyOptions) fromLedger(ctx context.Context, env *cli.Env) error {
+	id, err := skill.Read(o.skill)
+	if err != nil && strings.ContainsAny(o.skill, `/\`) {
+		return err
+	} else if err != nil {
+		id = skill.Identity{Name: skill.Slug(o.skill)}
+	}
+	reply, err := ask(ctx, env, store.Read, func(s service.Session) (service.HistoryReply, error) { return s.History(id) })
+	if err != nil {
+		return err
+	}
+	return o.output.show(env, report.Line(reply.Line), func() any { return reply })
 }

@@ -17,9 +17,9 @@ type ingestOutput struct {
 	service.Footer
 	Receipts []jsontext.Value `json:"receipts,omitempty"` // under --dry-run
 
-	env         *cli.Env
-	dryRun      bool
-	first, last *fault.Error
+	env    *cli.Env
+	dryRun bool
+	last   *fault.Error // of the refusals
 }
 
 // refuse names a refused receipt. Once a whole run is shut, saying so once is enough.
@@ -34,9 +34,6 @@ func (o *ingestOutput) refuse(f *fault.Error) {
 		o.env.PrintError("evolve", &shown)
 	}
 	o.last = f
-	if o.first == nil {
-		o.first = f
-	}
 }
 
 func (o *ingestOutput) wouldStore(canonical []byte) {
@@ -61,10 +58,10 @@ func (o *ingestOutput) end(failure error) error {
 		}
 	}
 	switch {
-	case o.first == nil:
+	case o.First == nil:
 		return nil
 	case o.env.JSON:
-		return o.first
+		return o.First
 	}
 	return cli.Silent(fault.Refused)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/csv"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -14,9 +13,6 @@ import (
 	"evolve/internal/text/plain"
 	"evolve/trials"
 )
-
-// digestedCase matches the id of a case whose name is not plainly an identifier.
-var digestedCase = regexp.MustCompile(`^case-[0-9a-f]{24}$`)
 
 // printTodo writes the next batch as a plain table that lacks only its scores.
 func (o *planOptions) printTodo(ctx context.Context, env *cli.Env) error {
@@ -46,7 +42,7 @@ func (o *planOptions) printTodo(ctx context.Context, env *cli.Env) error {
 	if err := csv.NewWriter(env.Stdout).WriteAll(todoTable(reply.Runs, names, named)); err != nil {
 		return err
 	}
-	if !named && slices.ContainsFunc(reply.Runs, func(r service.TodoRun) bool { return digestedCase.MatchString(r.TestID) }) {
+	if !named && slices.ContainsFunc(reply.Runs, func(r service.TodoRun) bool { return evals.IsDigest(r.TestID) }) {
 		env.Notef("some names are stored only as digests; add --results BASELINE-RUNS to see them")
 	}
 	if reply.Assessment.Plan.Sequential && len(reply.Runs) > 0 {

@@ -52,7 +52,7 @@ func (f signerFlag) read() (*ledger.SigningKey, error) {
 	return audit.ReadSigningKey(f.path)
 }
 
-func (f signerFlag) signer(env *cli.Env, bar *passes) (s *signing.Signer, err error) {
+func (f signerFlag) signer(env *cli.Env, bar *passBar) (s *signing.Signer, err error) {
 	s = &signing.Signer{Progress: bar.start}
 	if s.Store, err = storeOptions(env, store.Write); err == nil {
 		s.Key, err = f.read()
@@ -69,20 +69,20 @@ func settleOut(path *string) error {
 	return skill.CheckOutside(*path)
 }
 
-// passes shows a progress bar for each pass over a history.
-type passes struct {
+// A passBar shows a progress bar for each pass over a history.
+type passBar struct {
 	env   *cli.Env
 	label string
 	bar   *terminal.Progress
 }
 
-func (p *passes) start(size int64) io.Writer {
+func (p *passBar) start(size int64) io.Writer {
 	p.stop()
 	p.bar = p.env.Progress(p.label, size)
 	return p.bar
 }
 
-func (p *passes) stop() {
+func (p *passBar) stop() {
 	if p.bar != nil {
 		p.bar.Stop()
 	}

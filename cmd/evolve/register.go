@@ -11,7 +11,6 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
@@ -74,7 +73,8 @@ func (o *registerOptions) run(ctx context.Context, env *cli.Env) error {
 		return file.locate(err)
 	}
 	return show(env, reply, reply.Footer, func() {
-		env.Printf("Registered %s in %s.\n  digest   %s\n  answers  %s\n", reply.CandidateID, reply.RunID, reply.Digest, cmp.Or(few(reply.PatternIDs), "no pattern yet"))
+		env.Printf("Registered %s in %s.\n  digest   %s\n  answers  %s\n",
+			reply.CandidateID, reply.RunID, reply.Digest, cmp.Or(few(reply.PatternIDs), "no pattern yet"))
 		printRejectedIn(env, reply.RejectedIn)
 	})
 }
@@ -103,13 +103,4 @@ func printRejectedIn(env *cli.Env, runs []string) {
 	if len(runs) > 0 {
 		env.Printf("This very content was REJECTED in %s.\n", strings.Join(runs, ", "))
 	}
-}
-
-// few lists names, up to what fits a line or two.
-func few(names []string) string {
-	const most = 20
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and " + plain.Count(len(names)-most, "other")
-	}
-	return strings.Join(names, ", ")
 }

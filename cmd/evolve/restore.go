@@ -29,7 +29,7 @@ Nothing is written unless all of it verifies, and nothing is ever replaced.`,
 		Example: "  evolve restore ledger.bundle --state-root /var/lib/evolve-2 --key evolve.pub",
 		Args:    oneBundle,
 		RunE: func(c *cobra.Command, args []string) error {
-			bar := passes{env: env, label: "restoring"}
+			bar := passBar{env: env, label: "restoring"}
 			req := audit.Request{Name: args[0], Progress: bar.start}
 			opts, err := storeOptions(env, store.Create)
 			if err == nil {

@@ -59,7 +59,8 @@ again continues the same test. On other terms it is another attempt, with a high
 	f.StringVar((*string)(&o.proposer), "proposer", "", "who made the edit, as `ACTOR@LINEAGE` (default: whoever first registered it, else --by)")
 	f.StringArrayVar(&o.casesFrom, "cases-from", nil, "`path` of any earlier results, to take the cases from (repeatable)")
 	f.StringArrayVar(&o.cases, "case", nil, "`name` of a case (repeatable)")
-	f.StringSliceVar(&o.patterns, "pattern", nil, "`id` of a pattern that the edit means to fix (repeatable; default: the leading eligible failures of its cases)")
+	f.StringSliceVar(&o.patterns, "pattern", nil,
+		"`id` of a pattern that the edit means to fix (repeatable; default: the leading eligible failures of its cases)")
 	o.terms.register(cmd)
 	f.StringVar(&o.name, "name", "", "`name` of the skill (default: the one in SKILL.md)")
 	f.StringVar(&o.alpha, "max-false-accept", "", "`chance` of accepting a useless change, at most 1/4 (default 1/16)")
@@ -91,7 +92,7 @@ func (o *startOptions) run(ctx context.Context, env *cli.Env) error {
 		return recordFile{}.locate(err)
 	}
 	for _, name := range o.cases {
-		if id := evals.CaseID(name); digestedCase.MatchString(id) {
+		if id := evals.CaseID(name); id != name && evals.IsDigest(id) {
 			env.Notef("the ledger and the to-do table know the case %q as %s; results may use either", name, id)
 		}
 	}

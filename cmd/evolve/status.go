@@ -30,8 +30,8 @@ func statusCommand(env *cli.Env) *cobra.Command {
 					return err
 				}
 			}
-			reply, err := ask(c.Context(), env, store.Read, func(s service.Session) (service.Overview, error) { return s.Overview(runID, id) })
-			if reply.StatusReply, err = service.StatusOrEmpty(runID, env.Command, reply.StatusReply, err); err != nil {
+			reply, err := service.Status(lender(c.Context(), env, store.Read), env.Command, runID, id)
+			if err != nil {
 				return err
 			}
 			return show(env, reply, reply.Footer, func() { printStatus(env, reply) })
@@ -42,7 +42,7 @@ func statusCommand(env *cli.Env) *cobra.Command {
 	return cmd
 }
 
-func printStatus(env *cli.Env, reply service.Overview) {
+func printStatus(env *cli.Env, reply service.StatusReply) {
 	if len(reply.Runs) == 0 {
 		env.Printf("There is no run yet.\n")
 	}
@@ -62,7 +62,7 @@ func printStatus(env *cli.Env, reply service.Overview) {
 		env.Printf("%s  skill %s, %s\n", env.Paint(terminal.Bold, run.RunID), run.Skill, state)
 		var rows [][]string
 		for _, c := range run.Candidates {
-			rows = append(rows, []string{c.CandidateID, standing(c)})
+			rows = append(rows, []string{c.CandidateID, progressOf(c)})
 		}
 		plain.Table(env.Stdout, "  ", rows)
 		if n := len(run.Candidates); n > 0 && run.Candidates[n-1].Finding != "" && !run.Candidates[n-1].Assessment.Final() {
@@ -82,7 +82,7 @@ func printStatus(env *cli.Env, reply service.Overview) {
 	}
 }
 
-func standing(c service.CandidateStatus) string {
+func progressOf(c service.CandidateStatus) string {
 	switch {
 	case c.PlanID == "":
 		return "not planned"

@@ -1,18 +1,11 @@
 package main
 
 import (
-	"cmp"
-	"iter"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/evals"
-	"evolve/internal/text/plain"
 	"evolve/trials"
 	"evolve/trials/seqplan"
 )
@@ -51,67 +44,4 @@ func (f *termFlags) parse(names labels) (terms seqplan.Terms, err error) {
 	terms.Commits = trials.Commits{Baseline: strings.ToLower(f.commits.Baseline), Candidate: strings.ToLower(f.commits.Candidate)}
 	terms.MustKeep, err = names.find(f.mustKeep)
 	return terms, err
-}
-
-// labels maps stored case ids to the names in the user's own file.
-type labels map[string]string
-
-func labelsOf(rows iter.Seq[evals.Row]) labels {
-	l := labels{}
-	for row := range rows {
-		l[row.Case] = row.Label
-	}
-	return l
-}
-
-func (l labels) of(id string) string { return cmp.Or(l[id], id) }
-
-// list spells cases by their names, with 2 before 10.
-func (l labels) list(ids []string) string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = plain.Safe(l.of(id))
-	}
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-	return few(names)
-}
-
-// find returns the ids of the named cases. One name may also be several, with commas between.
-func (l labels) find(names []string) (ids []string, err error) {
-	byName := map[string]string{}
-	for id, label := range l {
-		byName[id], byName[label] = id, id
-	}
-	idOf := func(name string) string { return cmp.Or(byName[name], byName[evals.CaseID(name)]) }
-	for _, given := range names {
-		parts := []string{given}
-		if idOf(given) == "" {
-			parts = strings.Split(given, ",")
-		}
-		for _, name := range parts {
-			id := idOf(strings.TrimSpace(name))
-			if id == "" {
-				return nil, fault.Refuse("unknown-case", "--must-keep names a case that the test does not have").
-					WithHint("its cases are %s", l.list(slices.Collect(maps.Keys(l))))
-			}
-			ids = append(ids, id)
-		}
-	}
-	return ids, nil
-}
-
-// namesIn returns the flags that point a later --todo at results, if the ledger
-// does not hold their cases' own names: nobody can run a digest.
-func (l labels) namesIn(paths []string) (flags []string) {
-	digested := false
-	for id, label := range l {
-		digested = digested || id != label
-	}
-	if !digested || slices.Contains(paths, "-") {
-		return nil
-	}
-	for _, path := range paths {
-		flags = append(flags, "--results", path)
-	}
-	return flags
 }

@@ -47,9 +47,3 @@ func printWaiting(env *cli.Env, opts trialResolveOptions, r *service.MarksReply)
 	})
 	return cmp.Or[error](err, cli.Silent(fault.Negative))
 }
-
-// sealAgainCommand spells the way on from a trial that gave up on a panellist.
-func sealAgainCommand(env *cli.Env, b *blind.Binding) string {
-	return env.Command("evolve trial create-packet --run-id " + b.RunID + " --candidate-id " + b.CandidateID +
-		" --prompts PROMPTS --baseline OLD --candidate NEW --panel REVIEWERS-WHO-WILL-ANSWER --packet-out PACKET.json --sealed-out SEALED.json")
-}

@@ -68,9 +68,6 @@ func runTrialResolve(ctx context.Context, env *cli.Env, opts trialResolveOptions
 	if reply.Waiting != nil {
 		return printWaiting(env, opts, reply.Waiting)
 	}
-	if reply.Binding != nil && reply.Reasons[0] == blind.ReasonAbsent && !reply.Regression {
-		reply.Ledger.NextSteps = []string{sealAgainCommand(env, reply.Binding)}
-	}
 	if opts.output != "" {
 		if err := files.ReplaceFile(opts.output, 0o600, files.Indented(reply.Resolution)); err != nil {
 			return err

@@ -30,7 +30,8 @@ func (f *specFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.folders.Prompts, "prompts", "", "instead of --spec: a `folder` with one prompt file for each case")
 	flags.StringVar(&f.folders.Answers.Baseline, "baseline", "", "`folder` of the baseline's answers, named like the prompts")
 	flags.StringVar(&f.folders.Answers.Candidate, "candidate", "", "`folder` of the candidate's answers")
-	flags.StringVar(&f.proposers.Baseline, "baseline-proposer", "", "who made the baseline, as `ACTOR@LINEAGE` (default: who opened the run, else the candidate's proposer)")
+	flags.StringVar(&f.proposers.Baseline, "baseline-proposer", "",
+		"who made the baseline, as `ACTOR@LINEAGE` (default: who opened the run, else the candidate's proposer)")
 	flags.StringVar(&f.proposers.Candidate, "candidate-proposer", "", "who made the candidate, as `ACTOR@LINEAGE`")
 	flags.StringVar(&f.skill, "target-skill", "", "the skill's `name`")
 	flags.StringVar(&f.folders.Expected, "expected", "", "`folder` of each case's expected behaviour")

@@ -34,7 +34,7 @@ that: it proves that today's ledger extends one that you signed and kept elsewhe
 			if v.Root, err = store.Root(env.StateRoot); err != nil {
 				return err
 			}
-			bar := passes{env: env, label: "validating"}
+			bar := passBar{env: env, label: "validating"}
 			v.Progress = bar.start
 			reply, err := audit.Validate(c.Context(), v)
 			bar.stop()
@@ -54,6 +54,7 @@ that: it proves that today's ledger extends one that you signed and kept elsewhe
 func printValid(env *cli.Env, reply audit.ValidateReply) {
 	printChain(env, reply.Entries, reply.Head, reply.Kinds, reply.Checkpoints)
 	if reply.Unacknowledged > 0 {
-		env.Printf("Past the head are %s of a write that is under way or never finished; the next writer deals with them.\n", plain.Count(reply.Unacknowledged, "byte"))
+		env.Printf("Past the head are %s of a write that is under way or never finished; the next writer deals with them.\n",
+			plain.Count(reply.Unacknowledged, "byte"))
 	}
 }

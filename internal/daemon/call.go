@@ -96,18 +96,24 @@ func (c *call) do(work func(*store.Store) error) error {
 	return c.await("the ledger's lock", func(ctx context.Context) error { return c.queue.DoWithin(ctx, work) })
 }
 
+func (c *call) lender() service.Lender { return service.LendFrom(c.do, c.opts.Spell) }
+
 // ask puts one request to the store.
-func ask[Reply any](c *call, request func(service.Session) (Reply, error)) (reply Reply, err error) {
-	err = c.do(func(s *store.Store) (err error) {
-		reply, err = request(service.Session{Store: s, Spell: c.opts.Spell})
-		return err
-	})
-	return reply, err
+func ask[Reply any](c *call, request func(service.Session) (Reply, error)) (Reply, error) {
+	return service.Ask(c.lender(), request)
+}
+
+// askOrCreate is ask for a request that may be a ledger's first.
+func askOrCreate[Reply any](c *call, request func(service.Session) (Reply, error)) (reply Reply, err error) {
+	if err := c.create(); err != nil {
+		return reply, err
+	}
+	return ask(c, request)
 }
 
 // create makes the ledger if there is none.
 func (c *call) create() error {
-	if store.Exists(c.opts.Store.FS) {
+	if store.Exists(c.opts.Store.Files()) {
 		return nil
 	}
 	if err := c.queue.CheckAcknowledged(c.working); err != nil {

@@ -63,9 +63,6 @@ func Listen(opts Options) (*Daemon, error) {
 		return nil, err
 	}
 	opts.Store.Mode = store.Write
-	if opts.Store.FS == nil {
-		opts.Store.FS = ledger.Dir(opts.Store.Root)
-	}
 	opts.Store.Notify = func(format string, args ...any) { opts.Log.Warn(fmt.Sprintf(format, args...)) }
 	return &Daemon{
 		opts:     opts,

@@ -34,10 +34,7 @@ func health(c *call) (err error) {
 }
 
 func status(c *call) error {
-	run := c.target().Run
-	reply, err := ask(c, func(s service.Session) (service.Overview, error) { return s.Overview(run, skill.Identity{}) })
-	reply.StatusReply, err = service.StatusOrEmpty(run, c.opts.Spell, reply.StatusReply, err)
-	return c.json(reply, err)
+	return c.json(service.Status(c.lender(), c.opts.Spell, c.target().Run, skill.Identity{}))
 }
 
 func todo(c *call) (err error) {
@@ -98,8 +95,7 @@ func (c *call) replay(v audit.Validation) error {
 func checkpoint(c *call) error {
 	return c.scan(func() error {
 		signer := signing.Signer{Store: c.opts.Store, Key: c.opts.SigningKey}
-		signed, err := signer.Checkpoint(c.r.Context(), "")
-		return c.json(signing.Checkpointed(signed), err)
+		return c.json(signer.Checkpoint(c.r.Context(), ""))
 	})
 }
 

@@ -28,13 +28,7 @@ func receipts(c *call) error {
 		return err
 	}
 	var reply receiptsReply
-	var first *fault.Error
-	job := ingest.Job{Run: c.target().Run, Do: c.do, Refuse: func(f *fault.Error) {
-		reply.Refuse(f)
-		if first == nil {
-			first = f
-		}
-	}}
+	job := ingest.Job{Run: c.target().Run, Do: c.do, Refuse: reply.Refuse}
 	err = c.stream(&job, body)
 	reply.Finish(job.Summary)
 	if reply.Total() > reply.Refused {
@@ -48,9 +42,9 @@ func receipts(c *call) error {
 		c.fail(err)
 		c.w.Header().Set("Connection", "close") // or the reply would wait for the rest of the body
 		reply.Status, reply.Wire = "ERROR", new(c.failure.Wire())
-	case first != nil:
-		c.fail(first)
-		reply.Wire = new(first.Wire())
+	case reply.First != nil:
+		c.fail(reply.First)
+		reply.Wire = new(reply.First.Wire())
 		if reply.Total() == 1 {
 			reply.Status = "ERROR"
 		}

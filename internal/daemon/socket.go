@@ -46,7 +46,8 @@ func (s *socket) open(root, path string) (err error) {
 	if got, err := s.lock(filepath.Join(root, lockFile)); err != nil {
 		return err
 	} else if !got {
-		return fault.Refuse("daemon-running", "another daemon is serving %s", root).WithHint("`evolve doctor` shows its socket; one daemon serves any number of clients")
+		return fault.Refuse("daemon-running", "another daemon is serving %s", root).
+			WithHint("`evolve doctor` shows its socket; one daemon serves any number of clients")
 	}
 	s.path, err = socketPath(root, path)
 	if err != nil {

@@ -26,8 +26,7 @@ func onRecord[Reply any](schema string, request func(service.Session, service.Ta
 }
 
 func compile(c *call) error {
-	lend := service.LendFrom(c.do, c.opts.Spell)
-	return c.scan(func() error { return c.json(service.Compile(c.working, lend, c.opts.Store.Root, c.target().Run)) })
+	return c.scan(func() error { return c.json(service.Compile(c.working, c.lender(), c.target().Run)) })
 }
 
 func register(s service.Session, t service.Target, text []byte) (service.RegisterReply, error) {
@@ -50,21 +49,14 @@ func start(c *call) error {
 		if err := req.Check(); err != nil {
 			return reply, err
 		}
-		if err := c.create(); err != nil {
-			return reply, err
-		}
-		return ask(c, func(s service.Session) (service.PlanReply, error) { return s.Start(req) })
+		return askOrCreate(c, func(s service.Session) (service.PlanReply, error) { return s.Start(req) })
 	}))
 }
 
 func openRun(c *call) error {
-	reply, err := withRecord(c, state.Init.Schema, func(text []byte) (service.InitReply, error) {
-		if err := c.create(); err != nil {
-			return service.InitReply{}, err
-		}
-		return ask(c, func(s service.Session) (service.InitReply, error) { return s.Init(text) })
-	})
-	return c.json(reply, err)
+	return c.json(withRecord(c, state.Init.Schema, func(text []byte) (service.InitReply, error) {
+		return askOrCreate(c, func(s service.Session) (service.InitReply, error) { return s.Init(text) })
+	}))
 }
 
 // entry takes a request for any kind of entry that the state machine knows.
@@ -75,12 +67,11 @@ func entry(c *call) error {
 		return fault.Refuse("kind-not-found", "there is no such kind of entry").WithHint("give its name in the ledger, such as lab, trial-seal or trial-result")
 	}
 	return c.json(withRecord(c, schema, func(text []byte) (service.EntryReply, error) {
-		if req.Run == "" {
-			if err := c.create(); err != nil {
-				return service.EntryReply{}, err
-			}
-		}
 		req.Body = text
-		return ask(c, func(s service.Session) (service.EntryReply, error) { return s.Append(req) })
+		add := func(s service.Session) (service.EntryReply, error) { return s.Append(req) }
+		if req.Run == "" {
+			return askOrCreate(c, add)
+		}
+		return ask(c, add)
 	}))
 }

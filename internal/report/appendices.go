@@ -73,10 +73,10 @@ func (r RunReport) timeline() section {
 	t := table{head: []string{"entry", "time (UTC)", "kind", "about", "hash"}}
 	about, receipts := r.subjects(), r.Receipts > 0
 	for _, e := range slices.Backward(r.Timeline) {
-		if receipts && e.Seq < r.lastReceipt.Seq {
+		if receipts && e.Seq < r.ownReceipts.Last.Seq {
 			receipts = false
-			t.add(say("%v–%v", r.firstReceipt.Seq, r.lastReceipt.Seq), nil, say(state.ReceiptKind),
-				say("%v; the hash is the last one's", count(int(r.Receipts), "receipt")), name(r.lastReceipt.Hash.Short()))
+			t.add(say("%v–%v", r.ownReceipts.First.Seq, r.ownReceipts.Last.Seq), nil, say(state.ReceiptKind),
+				say("%v; the hash is the last one's", count(int(r.Receipts), "receipt")), name(r.ownReceipts.Last.Hash.Short()))
 		}
 		t.add(say("%v", e.Seq), say("%v", e.Time.UTC().Format("2006-01-02 15:04:05")), say("%v", e.Kind), about[e.Seq], name(e.Hash.Short()))
 	}

@@ -18,10 +18,9 @@ type RunReport struct {
 	// Only, if set, is the one candidate to report on.
 	Only string
 	// Labels, if set, has the user's own names for cases and checks that are stored as digests.
-	Labels       map[string]string
-	firstReceipt ledger.Ref
-	lastReceipt  ledger.Ref
-	since        map[string]objections // by candidate
+	Labels      map[string]string
+	ownReceipts state.Span
+	since       map[string]objections // by candidate
 }
 
 // objections are what the ledger has learnt against a candidate's content since its final decision.
@@ -33,8 +32,7 @@ type objections struct {
 // Gather reads a run from the state. It reads no receipt, so their number makes
 // no difference to it.
 func Gather(s *state.State, run state.Run, head ledger.Head) RunReport {
-	r := RunReport{RunView: s.View(run), Head: head, since: map[string]objections{}}
-	r.firstReceipt, r.lastReceipt, _ = s.ReceiptSpan(run.Run)
+	r := RunReport{RunView: s.View(run), Head: head, ownReceipts: s.ReceiptSpan(run.Run), since: map[string]objections{}}
 	for _, c := range r.Candidates {
 		r.since[c.ID] = objections{s.LateVetoes(c.Candidate), rejectedSince(s, c.Candidate)}
 	}

@@ -66,15 +66,13 @@ func rejectedIn(st *state.State, digest contracts.Digest, except string) (runs [
 // RunAbout returns the run that id names, or the one that fits an edited skill, and
 // refuses a run about another. A folder's name refuses nothing: copies are often
 // called old and new.
-func (s Session) RunAbout(id string, edited skill.Identity) (run state.Run, err error) {
-	err = s.Store.Read(func(st *state.State) (err error) {
-		run, err = st.PickRunOf(id, edited.Name)
-		return err
-	})
+func (s Session) RunAbout(id string, edited skill.Identity) (state.Run, error) {
+	run, err := query(s, func(st *state.State) (state.Run, error) { return st.PickRunOf(id, edited.Name) })
 	c := run.Contract
 	if err == nil && edited.Declared && edited.Name != c.Skill && edited.Name != c.DeclaredName {
 		err = fault.Refuse("target-mismatch", "%s is about the skill %s, and this one is named %s", run.Run, c.Skill, edited.Name).
-			WithHint("`evolve init --skill UNCHANGED-DIR --by ACTOR@LINEAGE` opens a run about it; if it is the same skill under another name, add --name %s", c.Skill)
+			WithHint("`evolve init --skill UNCHANGED-DIR --by ACTOR@LINEAGE` opens a run about it; "+
+				"if it is the same skill under another name, add --name %s", c.Skill)
 	}
 	return run, err
 }

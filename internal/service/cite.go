@@ -60,7 +60,8 @@ func claim(c *trials.Candidate, cited []patterns.Pattern) error {
 	for _, p := range cited {
 		c.ExpectedBehavior = cmp.Or(c.ExpectedBehavior, p.Signature.ExpectedBehavior)
 		if p.Signature.ExpectedBehavior != c.ExpectedBehavior {
-			return fault.Refuse("unsupported-candidate", "the patterns are about different behaviours, %s and %s", c.ExpectedBehavior, p.Signature.ExpectedBehavior).
+			return fault.Refuse("unsupported-candidate", "the patterns are about different behaviours, %s and %s",
+				c.ExpectedBehavior, p.Signature.ExpectedBehavior).
 				WithHint("choose those about one with --pattern; `evolve compile` lists them")
 		}
 		c.PatternIDs = append(c.PatternIDs, p.ID)

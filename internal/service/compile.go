@@ -1,6 +1,8 @@
 package service
 
 import (
+	"context"
+
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/patterns"
@@ -41,16 +43,12 @@ func (s Session) Compile(runID string) (CompileReply, error) {
 	if err != nil {
 		return CompileReply{}, err
 	}
-	var all patterns.Ranking
-	err = s.Store.Read(func(st *state.State) error {
-		all = st.Patterns(run)
-		return nil
-	})
+	all, err := query(s, func(st *state.State) (patterns.Ranking, error) { return st.Patterns(run), nil })
 	if err != nil {
 		return CompileReply{}, err
 	}
 	reply := compileReply(all, run.Contract.MaxPatterns)
-	reply.Footer, err = s.Footer(Target{Run: run.Run}, added)
+	reply.Footer, err = s.footer(Target{Run: run.Run}, added)
 	return reply, err
 }
 
@@ -68,4 +66,36 @@ func compileReply(all patterns.Ranking, most int) CompileReply {
 		reply.Patterns = append(reply.Patterns, info)
 	}
 	return reply
+}
+
+// Compile is [Session.Compile], but reads the receipts while others write.
+func Compile(ctx context.Context, lend Lender, runID string) (CompileReply, error) {
+	var run state.Run
+	var unread []state.Span
+	var root string
+	err := lend(func(s Session) error {
+		root = s.Store.Root()
+		return s.Store.Read(func(st *state.State) (err error) {
+			if run, err = st.PickRun(runID); err != nil {
+				return err
+			}
+			if _, whole := st.KeptPatterns(run); !whole {
+				unread = st.Evidence(run).Spans
+			}
+			return nil
+		})
+	})
+	var early *store.EarlyTally
+	if err == nil {
+		early, err = store.TallyEarly(ctx, root, unread)
+	}
+	if err != nil {
+		return CompileReply{}, err
+	}
+	return Ask(lend, func(s Session) (CompileReply, error) {
+		if err := s.Store.StartFrom(run, early); err != nil {
+			return CompileReply{}, err
+		}
+		return s.Compile(run.Run)
+	})
 }

@@ -19,7 +19,7 @@ func TestCompileCountsReceiptsThatArriveWhileItReads(t *testing.T) {
 		}
 		return lend(use)
 	}
-	reply, err := service.Compile(t.Context(), busy, w.root, "")
+	reply, err := service.Compile(t.Context(), busy, "")
 	w.must(err)
 	if reply.Receipts != 9 || reply.Patterns[0].Evidence != 9 {
 		t.Errorf("%d receipts, and %d in the pattern", reply.Receipts, reply.Patterns[0].Evidence)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/service"
 	"evolve/internal/service/audit"
 	"evolve/internal/store"
@@ -159,7 +160,7 @@ func TestDamagingTheCacheChangesNoAnswer(t *testing.T) {
 	answers := func() string {
 		var status service.StatusReply
 		w.must(w.try(func(s service.Session) (err error) {
-			status, err = s.Status("")
+			status, err = s.Status("", skill.Identity{})
 			return err
 		}))
 		added, err := w.ingest(first.Run, receipts(1, 200)...)

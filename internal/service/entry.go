@@ -34,6 +34,6 @@ func (s Session) Append(req state.Request) (reply EntryReply, err error) {
 		return reply, err
 	}
 	reply = EntryReply{Status: "RECORDED", Kind: e.Kind, Seq: e.Seq, Outcome: payload.Outcome}
-	reply.Footer, err = s.Footer(Target{Run: e.Run}, added)
+	reply.Footer, err = s.footer(Target{Run: e.Run}, added)
 	return reply, err
 }

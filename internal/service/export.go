@@ -8,27 +8,23 @@ import (
 	"evolve/internal/files"
 	"evolve/internal/state"
 	"evolve/internal/store"
-	"evolve/ledger"
 )
 
 // Receipts is one run's receipts, for another store to ingest.
 type Receipts struct {
-	RunID       string `json:"run_id"`
-	Count       int64  `json:"evidence_count"`
-	root        string
-	first, last ledger.Ref
+	RunID string `json:"run_id"`
+	Count int64  `json:"evidence_count"`
+	root  string
+	span  state.Span
 }
 
 // Receipts finds the receipts of a run, or of the one that fits if runID is empty.
-// They are read later, from the log in root, without the lock.
-func (s Session) Receipts(root, runID string) (r Receipts, err error) {
-	err = s.Store.Read(func(st *state.State) error {
+// They are read later, without the lock.
+func (s Session) Receipts(runID string) (Receipts, error) {
+	return query(s, func(st *state.State) (Receipts, error) {
 		run, err := st.PickRun(runID)
-		r = Receipts{RunID: run.Run, Count: run.Receipts, root: root}
-		r.first, r.last, _ = st.ReceiptSpan(run.Run)
-		return err
+		return Receipts{RunID: run.Run, Count: run.Receipts, root: s.Store.Root(), span: st.ReceiptSpan(run.Run)}, err
 	})
-	return r, err
 }
 
 // Save writes the receipts to a new file, as JSON Lines.
@@ -69,5 +65,5 @@ func (r Receipts) each(ctx context.Context, visit func(*state.Receipt) error) er
 		return err
 	}
 	defer log.Close()
-	return store.EachReceipt(ctx, log, r.RunID, r.first, r.last, visit)
+	return store.EachReceipt(ctx, log, r.span, visit)
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/go-json-experiment/json"
@@ -22,6 +23,8 @@ type IngestReply struct {
 	ingest.Summary
 	Refusals []fault.Wire `json:"refusals,omitempty"` // the first MostRefusals
 	Shadow
+
+	First *fault.Error `json:"-"` // of the refusals
 }
 
 // MostRefusals bounds the refusals that a reply lists. All are counted.
@@ -29,6 +32,7 @@ const MostRefusals = 1000
 
 // Refuse adds a refusal to the reply.
 func (r *IngestReply) Refuse(f *fault.Error) {
+	r.First = cmp.Or(r.First, f)
 	if len(r.Refusals) < MostRefusals {
 		r.Refusals = append(r.Refusals, f.Wire())
 	}
@@ -81,7 +85,7 @@ func (in Ingestion) run(lend Lender) (ingest.Summary, Footer, error) {
 	if err := in.Feed(&job, run); err != nil {
 		return job.Summary, Footer{}, err
 	}
-	footer, err := lend.footer(Target{Run: run.Run}, true)
+	footer, err := Ask(lend, func(s Session) (Footer, error) { return s.footer(Target{Run: run.Run}, true) })
 	return job.Summary, footer, err
 }
 

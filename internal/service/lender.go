@@ -35,7 +35,3 @@ func LendFrom(do func(work func(*store.Store) error) error, spell func(string) s
 func (lend Lender) do(work func(*store.Store) error) error {
 	return lend(func(s Session) error { return work(s.Store) })
 }
-
-func (lend Lender) footer(t Target, added bool) (Footer, error) {
-	return Ask(lend, func(s Session) (Footer, error) { return s.Footer(t, added) })
-}

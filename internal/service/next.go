@@ -30,8 +30,8 @@ func (s Step) String() string {
 	return strings.Join(words, " ")
 }
 
-// Commands spells steps for the user's shell.
-func (s Session) Commands(steps ...Step) (commands []string) {
+// commands spells steps for the user's shell.
+func (s Session) commands(steps ...Step) (commands []string) {
 	for _, step := range steps {
 		command := step.String()
 		if s.Spell != nil {
@@ -51,16 +51,21 @@ type guide struct {
 	namesIn []string // flags that lead to the names of cases, where the ledger has only digests
 }
 
-func (g guide) steps(t Target) ([]Step, error) {
-	if t.Candidate == "" {
-		run, err := g.Run(t.Run)
-		return g.forRun(run), err
-	}
-	c, err := g.Candidate(t.Run, t.Candidate)
-	if err != nil {
-		return nil, err
-	}
-	return g.forPlan(c, g.LeadingPlan(c)), nil
+func (s Session) guide(st *state.State) guide { return guide{st, s.NamesIn} }
+
+// steps returns what follows for a run, or for a candidate if t names one.
+func (s Session) steps(t Target) ([]Step, error) {
+	return query(s, func(st *state.State) ([]Step, error) {
+		if t.Candidate == "" {
+			run, err := st.Run(t.Run)
+			return s.guide(st).forRun(run), err
+		}
+		c, err := st.Candidate(t.Run, t.Candidate)
+		if err != nil {
+			return nil, err
+		}
+		return s.guide(st).forPlan(c, st.LeadingPlan(c)), nil
+	})
 }
 
 // runIDs returns the run's id, unless a command would pick that run by itself.

@@ -43,7 +43,7 @@ func (s Session) Record(t Target, text []byte) (RecordReply, error) {
 
 // Measure takes pairs imported from an eval tool.
 func (s Session) Measure(t Target, text []byte) (RecordReply, error) {
-	req, t, err := s.read(state.Measure.Read, t, text)
+	req, t, err := s.requestAbout(state.Measure.Read, t, text)
 	if err != nil {
 		return RecordReply{}, err
 	}

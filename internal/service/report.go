@@ -31,10 +31,10 @@ func (s Session) StepsAfterReport(run report.RunReport, candidate string) ([]str
 	if candidate == "" && len(run.Candidates) > 0 {
 		candidate = run.Candidates[0].ID
 	}
-	footer, err := s.Footer(Target{Run: run.Run.Run, Candidate: candidate}, true)
-	steps := slices.DeleteFunc(footer.Steps, func(step Step) bool { return step.Verb == "report" })
+	steps, err := s.steps(Target{Run: run.Run.Run, Candidate: candidate})
+	steps = slices.DeleteFunc(steps, func(step Step) bool { return step.Verb == "report" })
 	if len(steps) == 0 {
 		steps = []Step{{Verb: "validate"}}
 	}
-	return s.Commands(steps...), err
+	return s.commands(steps...), err
 }

@@ -46,7 +46,7 @@ func (s Session) Init(text []byte) (InitReply, error) {
 		return err
 	})
 	if err == nil {
-		reply.Footer, err = s.Footer(Target{Run: c.RunID}, added)
+		reply.Footer, err = s.footer(Target{Run: c.RunID}, added)
 	}
 	return reply, err
 }
@@ -66,23 +66,24 @@ func NewContract(baseline skill.Identity, by contracts.Actor) contracts.Contract
 // run-SKILL-N, with the first N that is free or that an open run holds under these
 // very terms.
 func (s Session) Open(c contracts.Contract) (InitReply, error) {
-	if c.RunID == "" {
-		err := s.Store.Read(func(st *state.State) error {
-			c.RunID = nameRun(st, c)
-			return nil
-		})
-		if err != nil {
-			return InitReply{}, err
-		}
+	id, err := query(s, func(st *state.State) (string, error) { return idFor(st, c), nil })
+	if err != nil {
+		return InitReply{}, err
 	}
+	c.RunID = id
 	return s.Init(schemas.Canonical(c))
 }
 
-func nameRun(st *state.State, c contracts.Contract) string {
+func idFor(st *state.State, c contracts.Contract) string {
+	if c.RunID != "" {
+		return c.RunID
+	}
 	for n := 1; ; n++ {
-		c.RunID = fmt.Sprintf("run-%s-%d", c.Skill, n)
+		c.RunID = numberedRun(c.Skill, n)
 		if run, err := st.Run(c.RunID); err != nil || !run.Closed && run.Digest == contracts.DigestOf(c) {
 			return c.RunID
 		}
 	}
 }
+
+func numberedRun(skillName string, n int) string { return fmt.Sprintf("run-%s-%d", skillName, n) }

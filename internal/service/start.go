@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"evolve/contracts"
@@ -94,7 +93,7 @@ func (s Session) Start(r StartRequest) (PlanReply, error) {
 		return PlanReply{}, err
 	}
 	plan := r.plan()
-	var found foundation
+	var found onRecord
 	var candidate trials.Candidate
 	err := s.Store.Read(func(st *state.State) error {
 		found = r.find(st, plan)
@@ -118,21 +117,21 @@ func (s Session) Start(r StartRequest) (PlanReply, error) {
 	return s.planSequential(found.Target, schemas.Canonical(plan), *cmp.Or(r.Survey, new(evidence.Unsurveyed())))
 }
 
-// A foundation is as much of a StartRequest as the ledger holds already.
-type foundation struct {
+// onRecord is as much of a StartRequest as the ledger holds already.
+type onRecord struct {
 	Target
 	proposer  contracts.Actor
 	freeRunID string
 }
 
-func (r StartRequest) find(st *state.State, plan seqplan.Request) foundation {
+func (r StartRequest) find(st *state.State, plan seqplan.Request) onRecord {
 	sameTerms := func(run state.Run) bool {
 		terms := run.Contract
 		return run.Rules == state.Rules && terms.Skill == r.Skill && terms.Baseline == r.Baseline &&
 			(r.Alpha == nil || terms.Alpha().Equal(*r.Alpha))
 	}
 	registered := slices.DeleteFunc(st.CandidatesWith(r.Candidate), func(c state.Candidate) bool { return c.Upgrade != r.Upgrade })
-	found := foundation{proposer: cmp.Or(r.Proposer, r.Runner), freeRunID: freeRunID(st, r.Skill)}
+	found := onRecord{proposer: cmp.Or(r.Proposer, r.Runner), freeRunID: freeRunID(st, r.Skill)}
 	if len(registered) > 0 {
 		found.proposer = cmp.Or(r.Proposer, registered[0].Proposer)
 	}
@@ -141,7 +140,7 @@ func (r StartRequest) find(st *state.State, plan seqplan.Request) foundation {
 			continue
 		}
 		if c.HasTest(plan) {
-			return foundation{Target: c.Target()}
+			return onRecord{Target: c.Target()}
 		}
 		if !c.Final() && found.Run == "" {
 			found.Target = c.Target()
@@ -158,7 +157,7 @@ func (r StartRequest) find(st *state.State, plan seqplan.Request) foundation {
 
 func freeRunID(st *state.State, skillName string) string {
 	for n := len(st.RunsOf(skillName)) + 1; ; n++ {
-		id := fmt.Sprintf("run-%s-%d", skillName, n)
+		id := numberedRun(skillName, n)
 		if _, err := st.Run(id); err != nil {
 			return id
 		}

@@ -3,7 +3,9 @@ package service
 import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/state"
+	"evolve/internal/state/lineage"
 	"evolve/internal/store"
 	"evolve/trials"
 )
@@ -14,6 +16,14 @@ type StatusReply struct {
 	Runs   []RunStatus `json:"runs"`
 	Shadow
 	Footer
+	Skills []SkillStatus   `json:"skills"`
+	Folder *lineage.Folder `json:"skill,omitzero"`
+}
+
+// SkillStatus is one skill in brief.
+type SkillStatus struct {
+	Skill   string            `json:"target_skill"`
+	Current *lineage.Accepted `json:"current"` // nil if no acceptance stands
 }
 
 // RunStatus is one run in brief.
@@ -47,57 +57,70 @@ type CandidateStatus struct {
 	Assessment trials.Assessment `json:"-"` // as things stand, on record or not
 }
 
-// Status says where every run stands, or just one, and what to do about the
-// latest work that is still open.
-func (s Session) Status(runID string) (reply StatusReply, err error) {
-	var latest Target
-	err = s.Store.Read(func(st *state.State) error {
-		runs := make([]state.Run, 1)
-		if runID == "" {
-			runs = st.Runs()
-		} else if runs[0], err = st.Run(runID); err != nil {
-			return err
-		}
-		reply, latest = StatusReply{Status: "OK"}, Target{}
-		for _, run := range runs {
-			evidence := st.Evidence(run)
-			status := RunStatus{
-				RunID: run.Run, Skill: run.Contract.Skill, Contract: run.Digest, Baseline: run.Contract.Baseline, Rules: run.Rules,
-				Open: !run.Closed, Receipts: evidence.Drawn, Compiled: evidence.Compiled, Eligible: evidence.Eligible,
-			}
-			if !run.Closed {
-				latest = Target{Run: run.Run}
-			}
-			for _, c := range st.Candidates(run) {
-				status.Candidates = append(status.Candidates, candidateStatus(st, c))
-				if !c.Final() {
-					latest = c.Target()
-				}
-			}
-			reply.Runs = append(reply.Runs, status)
-		}
-		if latest.Run == "" && len(runs) > 0 {
-			latest.Run = runs[len(runs)-1].Run
-		}
-		return nil
-	})
-	if err != nil {
-		return reply, err
-	}
-	reply.Footer, err = s.Footer(latest, true)
-	return reply, err
-}
-
-// StatusOrEmpty completes the outcome of Status: that there is no ledger yet is an
-// answer like any other, unless a run was asked for.
-func StatusOrEmpty(runID string, spell func(string) string, reply StatusReply, err error) (StatusReply, error) {
+// Status is [Session.Status], for which having no ledger yet is an answer like any
+// other, unless a run was asked for.
+func Status(lend Lender, spell func(string) string, runID string, folder skill.Identity) (StatusReply, error) {
+	reply, err := Ask(lend, func(s Session) (StatusReply, error) { return s.Status(runID, folder) })
 	if runID == "" && fault.Is(err, store.ErrNoStore) {
 		reply, err = StatusReply{Status: "EMPTY"}, nil
 	}
 	if len(reply.Runs) == 0 {
-		reply.NextSteps = Session{Spell: spell}.Commands(firstStep)
+		reply.NextSteps = Session{Spell: spell}.commands(firstStep)
 	}
 	return reply, err
+}
+
+// Status says where every run stands, or just one, and what to do about the latest
+// work that is still open. It also says where a folder stands, unless that is zero.
+func (s Session) Status(runID string, folder skill.Identity) (reply StatusReply, err error) {
+	latest, err := query(s, func(st *state.State) (latest Target, err error) {
+		runs := make([]state.Run, 1)
+		if runID == "" {
+			runs = st.Runs()
+		} else if runs[0], err = st.Run(runID); err != nil {
+			return latest, err
+		}
+		reply = StatusReply{Status: "OK"}
+		if folder.Digest != "" {
+			reply.Folder = lineage.Place(st, folder)
+		}
+		return reply.addRuns(st, runs), nil
+	})
+	if err != nil {
+		return reply, err
+	}
+	reply.Footer, err = s.footer(latest, true)
+	return reply, err
+}
+
+// addRuns lists the runs and their skills. It returns the latest work that is open, or else the last run.
+func (r *StatusReply) addRuns(st *state.State, runs []state.Run) (latest Target) {
+	listed := map[string]bool{}
+	for _, run := range runs {
+		evidence, name := st.Evidence(run), run.Contract.Skill
+		status := RunStatus{
+			RunID: run.Run, Skill: name, Contract: run.Digest, Baseline: run.Contract.Baseline, Rules: run.Rules,
+			Open: !run.Closed, Receipts: evidence.Drawn, Compiled: evidence.Compiled, Eligible: evidence.Eligible,
+		}
+		if !run.Closed {
+			latest = Target{Run: run.Run}
+		}
+		for _, c := range st.Candidates(run) {
+			status.Candidates = append(status.Candidates, candidateStatus(st, c))
+			if !c.Final() {
+				latest = c.Target()
+			}
+		}
+		r.Runs = append(r.Runs, status)
+		if !listed[name] {
+			listed[name] = true
+			r.Skills = append(r.Skills, SkillStatus{name, lineage.Current(st, name)})
+		}
+	}
+	if latest.Run == "" && len(runs) > 0 {
+		latest.Run = runs[len(runs)-1].Run
+	}
+	return latest
 }
 
 func candidateStatus(st *state.State, c state.Candidate) CandidateStatus {

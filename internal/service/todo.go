@@ -57,7 +57,7 @@ func (s Session) Todo(t Target, by contracts.Actor, budget trials.Budget) (reply
 		}
 		if len(a.Owed) > 0 {
 			g := s.guide(st)
-			s.SetSteps(&reply.Footer, g.record(p, g.candidateIDs(c), a.Owed[0].Phase))
+			reply.NextSteps = s.commands(g.record(p, g.candidateIDs(c), a.Owed[0].Phase))
 		}
 		return nil
 	})

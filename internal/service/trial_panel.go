@@ -53,6 +53,10 @@ func (s Session) resolvePanel(count *blind.Count, absent blind.Reviewers) (reply
 		return reply, err
 	}
 	footer, err := submitTrial(s, state.TrialResult, pledge.Terms.Binding, *disclosure)
+	if result.Reasons[0] == blind.ReasonAbsent && !result.Regression {
+		footer.NextSteps = s.commands(step("trial create-packet", Target{Run: run, Candidate: pledge.Terms.Binding.CandidateID},
+			"--prompts PROMPTS --baseline OLD --candidate NEW --panel REVIEWERS-WHO-WILL-ANSWER --packet-out PACKET.json --sealed-out SEALED.json"))
+	}
 	return ResolveReply{Resolution: result, Ledger: footer}, err
 }
 

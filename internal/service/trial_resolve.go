@@ -51,7 +51,7 @@ func submitTrial[Req, Out any](s Session, kind state.Kind[Req, Out], b *blind.Bi
 }
 
 func (s Session) trialFooter(b *blind.Binding, added bool) (Footer, error) {
-	footer, err := s.Footer(Target{Run: b.RunID, Candidate: b.CandidateID}, added)
+	footer, err := s.footer(Target{Run: b.RunID, Candidate: b.CandidateID}, added)
 	if err != nil { // the entry is written, so this must not pass for a refusal
 		return footer, fault.New(fault.System, "system", "%w", err)
 	}

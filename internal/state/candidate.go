@@ -48,7 +48,8 @@ func judgeRegister(s *State, req Request, c trials.Candidate) (Registered, error
 	}
 	for _, other := range others {
 		if other.Request.ID == c.ID || other.Request.Digest == c.Digest && other.Request.Upgrade == c.Upgrade {
-			return registered, fault.Refuse("duplicate-candidate", "this run already has %s, with the digest %s", other.Request.ID, other.Request.Digest.Short()).
+			return registered, fault.Refuse("duplicate-candidate", "this run already has %s, with the digest %s",
+				other.Request.ID, other.Request.Digest.Short()).
 				WithHint("a new candidate needs new content and a new id")
 		}
 	}

@@ -2,6 +2,7 @@ package state
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"evolve/contracts"
@@ -39,8 +40,7 @@ var Compile = Kind[struct{}, Compiled]{
 		if r.Rules == 1 {
 			return nil
 		}
-		run, _ := Init.last(s, r.Run)
-		return []string{compilesStream(run.Request.Skill)}
+		return []string{compilesStream(s.skillOf(r.Run))}
 	},
 }
 
@@ -70,7 +70,7 @@ func judgeCompile(s *State, req Request, _ struct{}) (Compiled, error) {
 		return Compiled{Receipts: all.Receipts, Patterns: all.Patterns}, nil
 	}
 	compiled := Compiled{Receipts: all.Receipts, Cases: all.Cases, Count: len(all.Patterns), Eligible: all.Eligible(), Digest: all.Digest()}
-	before := maps.Clone(s.leadersAt(run.Contract.Skill, latestEntry))
+	before := maps.Clone(s.leadersAt(run.Contract.Skill, math.MaxInt64))
 	for _, p := range patterns.Leading(all.Patterns, firstKept, mostKept) {
 		if before[p.ID] != p {
 			compiled.Patterns = append(compiled.Patterns, p)
@@ -87,8 +87,6 @@ type leaders struct {
 	folded int   // entries
 	seq    int64 // of the last
 }
-
-const latestEntry = 1<<63 - 1
 
 // leadersAt returns the leading patterns of a skill's last compile up to an entry. Do not change them.
 func (s *State) leadersAt(skill string, seq int64) map[string]patterns.Pattern {

@@ -31,6 +31,15 @@ type Span struct {
 	Count       int64
 }
 
+// ReceiptSpan finds a run's own receipts.
+func (s *State) ReceiptSpan(run string) Span {
+	t := s.receipts(run)
+	if t.Count == 0 {
+		return Span{Run: run}
+	}
+	return Span{Run: run, First: t.Refs[0], Last: t.Refs[1], Count: t.Count}
+}
+
 // versionOf names a run's baseline. One whose digest is unknown is known only in its own run.
 func versionOf(c contracts.Contract) string {
 	return "version:" + c.Skill + "/" + cmp.Or(string(c.Baseline), c.RunID)
@@ -57,15 +66,13 @@ func (s *State) Evidence(run Run) (e Evidence) {
 		e.versions = s.versionsOf(run.Contract)
 	}
 	for _, id := range s.runsBehind(run) {
-		if t := s.receipts(id); t.Count > 0 {
-			e.Spans = append(e.Spans, Span{Run: id, First: t.Refs[0], Last: t.Refs[1], Count: t.Count})
-			e.Drawn, e.Latest = e.Drawn+t.Count, max(e.Latest, t.Refs[1].Seq)
+		if span := s.ReceiptSpan(id); span.Count > 0 {
+			e.Spans = append(e.Spans, span)
+			e.Drawn, e.Latest = e.Drawn+span.Count, max(e.Latest, span.Last.Seq)
 		}
 	}
 	for _, version := range e.versions {
-		if refs := s.topic(testsStream(version)).Refs; len(refs) > 0 {
-			e.Latest = max(e.Latest, refs[len(refs)-1].Seq)
-		}
+		e.Latest = max(e.Latest, s.topic(testsStream(version)).lastSeq())
 	}
 	compiled := Compile.lastSeq(s, run.Run)
 	e.Compiled, e.Eligible = compiled > e.Latest, compiled > 0 && compiled == Compile.lastSeq(s, "eligible:"+run.Run)
@@ -125,7 +132,7 @@ func (s *State) count(run Run) patterns.Ranking {
 	evidence := s.Evidence(run)
 	var tallies []*patterns.Tally
 	for _, span := range evidence.Spans {
-		tally, err := s.log.Tally(span.Run, span.First, span.Last)
+		tally, err := s.log.Tally(span)
 		if !s.ok(err) {
 			return patterns.Ranking{}
 		}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"time"
 
 	"evolve/trials"
@@ -64,10 +65,7 @@ func (s *State) FindingOf(c Candidate, p Plan) trials.Finding {
 
 // lastActive returns the number of the plan's latest entry: a result, or itself.
 func (s *State) lastActive(p Plan) int64 {
-	if refs := s.topic(resultsStream(p.key)).Refs; len(refs) > 0 {
-		return refs[len(refs)-1].Seq
-	}
-	return p.Entry.Seq
+	return cmp.Or(s.topic(resultsStream(p.key)).lastSeq(), p.Entry.Seq)
 }
 
 // Intake returns what rows offered at this time for a plan are held

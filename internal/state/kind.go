@@ -144,10 +144,7 @@ func (k Kind[Req, Out]) last(s *State, key string) (Record[Req, Out], bool) {
 
 // lastSeq returns the number of the newest entry under key, or 0, without reading it.
 func (k Kind[Req, Out]) lastSeq(s *State, key string) int64 {
-	if refs := k.refs(s, key); len(refs) > 0 {
-		return refs[len(refs)-1].Seq
-	}
-	return 0
+	return s.topic(k.Name + "/" + key).lastSeq()
 }
 
 // asks reports whether r holds this very request.

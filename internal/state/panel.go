@@ -44,7 +44,8 @@ func judgeTrialBallot(s *State, req Request, b blind.Ballot) (Awaited, error) {
 		}
 	}
 	if opened, ok := TrialResult.last(s, string(b.Commitment)); ok {
-		return Awaited{}, fault.Refuse("trial-resolved", "%s was opened without %s in entry %d, and later marks would not be blind", terms.TrialID, b.Evaluator, opened.Seq).
+		return Awaited{}, fault.Refuse("trial-resolved", "%s was opened without %s in entry %d, and later marks would not be blind",
+			terms.TrialID, b.Evaluator, opened.Seq).
 			WithHint("a second opinion needs a new trial")
 	}
 	return Awaited{terms.Panel.Reviewers.Waiting(append(s.Ballots(b.Commitment), b))}, nil

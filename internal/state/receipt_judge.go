@@ -8,9 +8,9 @@ import (
 	"evolve/ledger"
 )
 
-// A gate is what judging a receipt needs to know of its run, kept from one
+// A receivingRun is what judging a receipt needs to know of its run, kept from one
 // receipt to the next.
-type gate struct {
+type receivingRun struct {
 	run      Run
 	name     string
 	receipts Topic
@@ -18,23 +18,23 @@ type gate struct {
 
 func (s *State) receipts(run string) Topic { return s.topic(ReceiptKind + "/" + run) }
 
-func (s *State) gateOf(run string) (*gate, error) {
-	if s.gate == nil || s.gate.run.Run != run {
+func (s *State) receive(run string) (*receivingRun, error) {
+	if s.receiving == nil || s.receiving.run.Run != run {
 		r, err := s.Run(run)
 		if err != nil {
 			return nil, err
 		}
 		receipts := s.receipts(run)
 		receipts.Refs = slices.Clone(receipts.Refs) // ApplyReceipt writes in place
-		s.gate = &gate{r, ReceiptKind + "/" + run, receipts}
+		s.receiving = &receivingRun{r, ReceiptKind + "/" + run, receipts}
 	}
-	return s.gate, nil
+	return s.receiving, nil
 }
 
 // JudgeReceipt applies the rules to a receipt. fresh is false if the run holds
 // this very receipt already.
 func (s *State) JudgeReceipt(run string, r *Receipt) (fresh bool, err error) {
-	g, err := s.gateOf(run)
+	into, err := s.receive(run)
 	if err != nil {
 		return false, cmp.Or(s.err, err)
 	}
@@ -52,12 +52,12 @@ func (s *State) JudgeReceipt(run string, r *Receipt) (fresh bool, err error) {
 		return false, nil
 	case r.refines && !r.hasCase:
 		return false, fault.Refuse("schema-keys", "is needed beside a check, a score or a case's digest").In("signature.case")
-	case r.hasCase && g.run.Rules == 1:
+	case r.hasCase && into.run.Rules == 1:
 		return false, ErrOldRules(run, "a receipt that names its case")
-	case g.run.Closed:
+	case into.run.Closed:
 		return false, about(run, fault.Refuse("decision-final", "%s has a final decision and takes no more receipts", run))
-	case g.receipts.Count >= g.run.Contract.MaxEvidence:
-		return false, about(run, fault.Refuse("evidence-limit", "the contract of %s allows %d receipts", run, g.run.Contract.MaxEvidence))
+	case into.receipts.Count >= into.run.Contract.MaxEvidence:
+		return false, about(run, fault.Refuse("evidence-limit", "the contract of %s allows %d receipts", run, into.run.Contract.MaxEvidence))
 	case found[0]:
 		return false, fault.Refuse("duplicate-evidence", conflict).In("evidence_id").WithHint("a second producer needs runs of its own")
 	case found[1]:
@@ -68,24 +68,24 @@ func (s *State) JudgeReceipt(run string, r *Receipt) (fresh bool, err error) {
 
 // ReceiptRules returns the version that admitted the receipt that JudgeReceipt
 // has just found fresh.
-func (s *State) ReceiptRules() int { return s.gate.run.Rules }
+func (s *State) ReceiptRules() int { return s.receiving.run.Rules }
 
 // ApplyReceipt adds a receipt that JudgeReceipt has just found fresh.
 func (s *State) ApplyReceipt(r *Receipt, ref ledger.Ref) {
-	t := &s.gate.receipts
+	t := &s.receiving.receipts
 	t.Count++
 	if t.Count == 1 {
 		t.Refs = []ledger.Ref{ref, ref}
 	}
 	t.Refs[1] = ref
-	s.index.SetTopic(s.gate.name, *t)
+	s.index.SetTopic(s.receiving.name, *t)
 	for i, key := range r.keys {
 		s.index.Insert(key, r.content[i])
 	}
 }
 
-// ReplayReceipt judges a stored receipt again, and adds it.
-func (s *State) ReplayReceipt(e *ledger.Entry, r *Receipt) error {
+// replayReceipt judges a stored receipt again, and adds it.
+func (s *State) replayReceipt(e *ledger.Entry, r *Receipt) error {
 	fresh, err := s.JudgeReceipt(e.Run, r)
 	switch {
 	case s.err != nil:
@@ -99,12 +99,4 @@ func (s *State) ReplayReceipt(e *ledger.Entry, r *Receipt) error {
 	}
 	s.ApplyReceipt(r, e.Ref)
 	return nil
-}
-
-// ReceiptSpan returns the first and last receipt of a run that has any.
-func (s *State) ReceiptSpan(run string) (first, last ledger.Ref, ok bool) {
-	if t := s.receipts(run); t.Count > 0 {
-		return t.Refs[0], t.Refs[1], true
-	}
-	return first, last, false
 }

@@ -84,3 +84,9 @@ func (s *State) runOf(r Record[contracts.Contract, Opened]) Run {
 		Closed: Decide.lastSeq(s, "final:"+r.Run) > 0,
 	}
 }
+
+// skillOf returns the skill that a run is about.
+func (s *State) skillOf(run string) string {
+	contract, _ := Init.last(s, run)
+	return contract.Request.Skill
+}

@@ -49,7 +49,7 @@ func scan(ctx context.Context, r io.Reader, from, to ledger.Head, tree *ledger.T
 // scan visits.
 func (s *State) Replay(e *ledger.Entry, receipt *Receipt) error {
 	if receipt != nil {
-		return s.ReplayReceipt(e, receipt)
+		return s.replayReceipt(e, receipt)
 	}
 	if err := s.Recheck(e); err != nil {
 		return err

@@ -1,10 +1,8 @@
 package state
 
 import (
-	"evolve/contracts"
 	"evolve/trials"
 	"evolve/trials/seqplan"
-	"evolve/trials/sequential"
 )
 
 // A SequentialPlanRecord is a stored sequential test, with the cases that it was drawn from.
@@ -69,49 +67,3 @@ func (p sequentialPlan) summary() trials.Plan { return p.Outcome.Summary() }
 func (p sequentialPlan) source() []trials.BaselineCase { return p.Request.Baseline.Cases }
 
 func (p sequentialPlan) start(trials.RowRules) trials.Progress { return seqplan.NewProgress(p.Outcome) }
-
-// past answers what a new sequential test of one candidate asks of the ledger.
-type past struct {
-	state     *State
-	candidate Candidate
-	attempts  []Attempt
-	broken    trials.CaseSet
-}
-
-func (s *State) pastOf(c Candidate) past {
-	p := past{state: s, candidate: c, attempts: s.Attempts(c.Skill)}
-	for _, a := range p.attempts {
-		if a.Sequential && s.FindingOf(a.Candidate, a.Plan) != trials.Worse {
-			continue
-		}
-		f := s.foldOf(a.Candidate, a.Plan)
-		for _, veto := range f.progress.Decide(trials.Outside{}).Vetoes {
-			if t, isCase := f.tests[veto.Subject]; isCase {
-				p.broken.Add(t)
-			}
-		}
-	}
-	return p
-}
-
-func (p past) Plans() int { return len(p.candidate.Plans) }
-
-func (p past) Attempts(goal trials.Goal, independent bool) int {
-	return p.state.chargedFor(p.attempts, p.candidate, goal, independent)
-}
-
-func (p past) Broke(t trials.Test) bool { return p.broken.Has(t) }
-
-func (p past) Known(t trials.Test) sequential.Known {
-	return p.state.baselineScores(p.candidate.Run.Contract)[caseKey{t.ID, t.Case}]
-}
-
-func (p past) Scope(tests []trials.Test) trials.Scope {
-	return p.state.scopeOf(p.candidate.Skill, tests)
-}
-
-// A caseKey is a case by its id and, unless that is empty, its content.
-type caseKey struct {
-	id      string
-	content contracts.Digest
-}

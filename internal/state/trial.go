@@ -77,7 +77,8 @@ func judgeTrialResult(s *State, req Request, d blind.Disclosure) (blind.Verdict,
 	if old, ok := TrialResult.last(s, string(d.Commitment)); ok && old.asks(d) {
 		return old.again()
 	} else if ok {
-		return blind.Verdict{}, fault.Refuse("trial-resolved", "%s was resolved in entry %d, from another evaluation, and a bound trial resolves once", seal.Request.Terms.TrialID, old.Seq).
+		return blind.Verdict{}, fault.Refuse("trial-resolved", "%s was resolved in entry %d, from another evaluation, and a bound trial resolves once",
+			seal.Request.Terms.TrialID, old.Seq).
 			WithHint("a second opinion needs a new trial")
 	}
 	c, err := s.Candidate(req.Run, seal.Request.Terms.Binding.CandidateID)

@@ -16,16 +16,18 @@ import (
 // ErrNoStore is the code of the refusal to open a root that holds no ledger.
 const ErrNoStore = "run-not-found"
 
-func noStore(root string) error {
+// orNoStore returns err, as a refusal if it says that there is no ledger.
+func orNoStore(root string, err error) error {
+	if !errors.Is(err, ledger.ErrNoLedger) {
+		return err
+	}
 	return fault.Refuse(ErrNoStore, "there is no ledger in %s", root).
 		WithHint("`evolve start` or `evolve init` makes one; --state-root or EVOLVE_STATE_ROOT names another place")
 }
 
 // Open waits for the lock and brings the state up to the ledger's head.
 func Open(ctx context.Context, opts Options) (*Store, error) {
-	if opts.FS == nil {
-		opts.FS = ledger.Dir(opts.Root)
-	}
+	opts.FS = opts.Files()
 	if opts.Notify == nil {
 		opts.Notify = func(string, ...any) {}
 	}
@@ -52,13 +54,10 @@ func open(ctx context.Context, opts Options) (*Store, error) {
 	if err == nil {
 		err = s.load()
 	}
-	if errors.Is(err, ledger.ErrNoLedger) {
-		err = noStore(opts.Root)
-	}
 	if err != nil {
 		s.invalid = err
 		_ = s.Close() // the first error is the one to report
-		return nil, err
+		return nil, orNoStore(opts.Root, err)
 	}
 	return s, nil
 }
@@ -123,17 +122,11 @@ func (s *Store) openLedger() (err error) {
 // OpenLog opens the ledger alone, for long reads. It takes no lock.
 func OpenLog(ctx context.Context, root string) (*ledger.Reader, error) {
 	log, err := ledger.Open(ctx, ledger.Dir(root))
-	if errors.Is(err, ledger.ErrNoLedger) {
-		err = noStore(root)
-	}
-	return log, err
+	return log, orNoStore(root, err)
 }
 
 // OpenDamagedLog is OpenLog for a rescue: see [ledger.OpenDamaged].
 func OpenDamagedLog(ctx context.Context, root string) (*ledger.Reader, error) {
 	log, err := ledger.OpenDamaged(ctx, ledger.Dir(root))
-	if errors.Is(err, ledger.ErrNoLedger) {
-		err = noStore(root)
-	}
-	return log, err
+	return log, orNoStore(root, err)
 }

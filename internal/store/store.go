@@ -39,6 +39,9 @@ type Options struct {
 	FS ledger.FS
 }
 
+// Files returns the home of the ledger's own files.
+func (o Options) Files() ledger.FS { return cmp.Or[ledger.FS](o.FS, ledger.Dir(o.Root)) }
+
 // A Store is an open state root. It holds the lock, so keep it briefly, and use a
 // [Queue] for long work. It is not safe for concurrent use.
 type Store struct {
@@ -85,6 +88,9 @@ func (s *Store) Close() error {
 	}
 	return err
 }
+
+// Root returns the state root.
+func (s *Store) Root() string { return s.opts.Root }
 
 // Head returns the end of what is on disk.
 func (s *Store) Head() ledger.Head { return s.log.Head() }

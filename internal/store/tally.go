@@ -32,7 +32,7 @@ func TallyEarly(ctx context.Context, root string, spans []state.Span) (*EarlyTal
 	var all []*patterns.Tally
 	for _, span := range spans {
 		tally := new(patterns.Tally)
-		if err := EachReceipt(ctx, log, span.Run, span.First, span.Last, addTo(tally)); err != nil {
+		if err := EachReceipt(ctx, log, span, addTo(tally)); err != nil {
 			return nil, err
 		}
 		early.tallies[span.Run], all = runTally{tally, span.Last}, append(all, tally)
@@ -51,7 +51,8 @@ func (s *Store) StartFrom(run state.Run, early *EarlyTally) error {
 }
 
 // Tally implements state.Log.
-func (d disk) Tally(run string, first, last ledger.Ref) (*patterns.Tally, error) {
+func (d disk) Tally(span state.Span) (*patterns.Tally, error) {
+	run, last := span.Run, span.Last
 	if d.writer != nil && last.Seq > d.Head().Seq { // some are only staged, and the scan reads the disk
 		if err := d.commitStaged(); err != nil {
 			return nil, err
@@ -67,7 +68,7 @@ func (d disk) Tally(run string, first, last ledger.Ref) (*patterns.Tally, error)
 		err = scanReceipts(d.ctx, d.log, run, t.last.Head, last.Head, addTo(t.Tally))
 	} else {
 		t.Tally = new(patterns.Tally)
-		err = EachReceipt(d.ctx, d.log, run, first, last, addTo(t.Tally))
+		err = EachReceipt(d.ctx, d.log, span, addTo(t.Tally))
 	}
 	if err != nil {
 		return nil, err
@@ -84,4 +85,27 @@ func addTo(tally *patterns.Tally) func(*state.Receipt) error {
 		tally.Add(r.Sighting)
 		return nil
 	}
+}
+
+// disk is the state.Log of an open store.
+type disk struct{ *Store }
+
+func (d disk) Entry(ref ledger.Ref) (*ledger.Entry, error) { return d.log.Entry(ref) }
+
+// EachReceipt reads a run's receipts from the log.
+func EachReceipt(ctx context.Context, log *ledger.Reader, span state.Span, visit func(*state.Receipt) error) error {
+	e, err := log.Entry(span.First)
+	if err != nil {
+		return err
+	}
+	return scanReceipts(ctx, log, span.Run, e.Before(), span.Last.Head, visit)
+}
+
+func scanReceipts(ctx context.Context, log *ledger.Reader, run string, from, to ledger.Head, visit func(*state.Receipt) error) error {
+	return state.Scan(ctx, log.From(from), from, to, run, func(_ *ledger.Entry, r *state.Receipt) error {
+		if r == nil {
+			return nil
+		}
+		return visit(r)
+	})
 }

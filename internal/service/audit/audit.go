@@ -89,7 +89,7 @@ func Audit(ctx context.Context, file io.Reader, req Request) (*Report, error) {
 }
 
 // prove verifies a bundle and fills in p. visit may be nil.
-func (p *Proof) prove(ctx context.Context, file io.Reader, req Request, visit func(*ledger.Entry, *state.State) error) (*replay.History, error) {
+func (p *Proof) prove(ctx context.Context, file io.Reader, req Request, visit replay.Visitor) (*replay.History, error) {
 	b, err := bundle.NewReader(file)
 	if err != nil {
 		return nil, req.blame(err)

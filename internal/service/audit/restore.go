@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -18,7 +17,7 @@ import (
 // Restore rebuilds a store from a bundle, in an empty root. It reads the file
 // twice, so that it writes nothing at all until the whole bundle has verified.
 func Restore(ctx context.Context, file io.ReaderAt, req Request, opts store.Options) (proof Proof, err error) {
-	dir := cmp.Or[ledger.FS](opts.FS, ledger.Dir(opts.Root))
+	dir := opts.Files()
 	if err := checkEmpty(opts.Root, dir); err != nil {
 		return proof, err
 	}
@@ -47,8 +46,6 @@ func Restore(ctx context.Context, file io.ReaderAt, req Request, opts store.Opti
 	return proof, errors.Join(err, lock.Release())
 }
 
-const unfinishedLog = ledger.LogFile + ".new"
-
 // checkEmpty allows what a restore that was cut short leaves, a signing key that
 // was put there for it, and what git or a new disk comes with.
 func checkEmpty(root string, dir ledger.FS) error {
@@ -56,9 +53,7 @@ func checkEmpty(root string, dir ledger.FS) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	harmless := []string{
-		ledger.LockFile, ledger.QueueFile, ledger.HeadFile, ledger.HeadFile + ".new", unfinishedLog, ledger.KeyFile,
-	}
+	harmless := []string{ledger.LockFile, ledger.QueueFile, ledger.HeadFile, ledger.HeadFile + ".new", ledger.LogFile + ".new", ledger.KeyFile}
 	inTheWay := func(e fs.DirEntry) bool { return !store.Incidental(e.Name()) && !slices.Contains(harmless, e.Name()) }
 	if !ledger.Vacant(dir) || slices.ContainsFunc(entries, inTheWay) {
 		return notEmpty(root)

@@ -25,7 +25,7 @@ func NewSigningKey(path string) (*ledger.SigningKey, error) {
 
 // StoreKey returns a store's own key, and makes it on first use.
 func StoreKey(ctx context.Context, opts store.Options) (*ledger.SigningKey, error) {
-	if _, err := filesOf(opts).Stat(ledger.KeyFile); errors.Is(err, fs.ErrNotExist) {
+	if _, err := opts.Files().Stat(ledger.KeyFile); errors.Is(err, fs.ErrNotExist) {
 		id, err := ledgerID(ctx, opts.Root)
 		if err != nil {
 			return nil, err
@@ -40,7 +40,7 @@ func StoreKey(ctx context.Context, opts store.Options) (*ledger.SigningKey, erro
 	}
 	// Whoever made the key may have died before its name was durable. EINVAL is
 	// from a read-only medium.
-	if err := filesOf(opts).Sync(); err != nil && !errors.Is(err, syscall.EINVAL) {
+	if err := opts.Files().Sync(); err != nil && !errors.Is(err, syscall.EINVAL) {
 		return nil, err
 	}
 	return audit.ReadSigningKey(filepath.Join(opts.Root, ledger.KeyFile))
@@ -64,7 +64,7 @@ func createKey(ctx context.Context, opts store.Options, ledgerID string) error {
 	if err != nil {
 		return err
 	}
-	dir := filesOf(opts)
+	dir := opts.Files()
 	if _, err = dir.Stat(ledger.KeyFile); errors.Is(err, fs.ErrNotExist) {
 		if err = ledger.CreateKey(dir, ledgerID); err == nil && opts.Notify != nil {
 			opts.Notify("made the signing key %s; `evolve key` prints the half that auditors pin", filepath.Join(opts.Root, ledger.KeyFile))

@@ -47,7 +47,8 @@ func (s *Signer) openPrefix(ctx context.Context, upTo int64) (log *ledger.Reader
 		}
 	}
 	if d, ok := errors.AsType[*ledger.Damage](err); ok && d.LastGood == 0 && fault.From(err).Hint == ledger.WayBack {
-		err = fault.From(err).WithHint("no entry can be rescued from this state root; `evolve restore BUNDLE --state-root NEW-FOLDER` takes a bundle that you exported earlier")
+		err = fault.From(err).WithHint("no entry can be rescued from this state root; " +
+			"`evolve restore BUNDLE --state-root NEW-FOLDER` takes a bundle that you exported earlier")
 	}
 	return log, end, damage, err
 }

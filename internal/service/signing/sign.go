@@ -3,7 +3,6 @@
 package signing
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -13,7 +12,6 @@ import (
 	"evolve/contracts"
 	"evolve/internal/files"
 	"evolve/internal/service/audit"
-	"evolve/internal/state"
 	"evolve/internal/state/replay"
 	"evolve/internal/store"
 	"evolve/ledger"
@@ -25,9 +23,6 @@ type Signer struct {
 	Key      *ledger.SigningKey // nil for the store's own, which is made on first use
 	Progress audit.Watch
 }
-
-// filesOf returns the home of a store's durable files.
-func filesOf(opts store.Options) ledger.FS { return cmp.Or[ledger.FS](opts.FS, ledger.Dir(opts.Root)) }
 
 // durableHead returns a head that will outlast a power cut. Only a writer can
 // promise that; what a reader sees may still be in the system's memory alone.
@@ -58,7 +53,7 @@ func (s *Signer) open(ctx context.Context) (*ledger.Reader, ledger.Head, error) 
 }
 
 // verify replays the log up to head, and returns the checkpoint to sign.
-func (s *Signer) verify(ctx context.Context, log *ledger.Reader, head ledger.Head, pins audit.Pins, visit func(*ledger.Entry, *state.State) error) (ledger.Checkpoint, error) {
+func (s *Signer) verify(ctx context.Context, log *ledger.Reader, head ledger.Head, pins audit.Pins, visit replay.Visitor) (ledger.Checkpoint, error) {
 	tree := pins.Tree(head.Seq)
 	h, err := replay.Verify(ctx, s.Progress.Tee(log.From(ledger.Head{}), head.Size), head, replay.Options{Tree: tree, Visit: visit})
 	if err == nil {
@@ -92,27 +87,34 @@ func (s *Signer) signed(c ledger.Checkpoint, head ledger.Head) (Signed, error) {
 	}, err
 }
 
+// CheckpointReply answers Checkpoint.
+type CheckpointReply struct {
+	Status string `json:"status"`
+	Signed
+	ReleaseAuthority contracts.NoAuthority `json:"release_authority"`
+}
+
 // Checkpoint signs the store's history. If out is set the checkpoint is also saved
 // there, where it may replace only a checkpoint that the history extends.
-func (s *Signer) Checkpoint(ctx context.Context, out string) (Signed, error) {
+func (s *Signer) Checkpoint(ctx context.Context, out string) (reply CheckpointReply, err error) {
 	earlier, err := checkpointAt(out)
 	if err != nil {
-		return Signed{}, err
+		return reply, err
 	}
 	log, head, err := s.open(ctx)
 	if err != nil {
-		return Signed{}, err
+		return reply, err
 	}
 	defer log.Close()
 	c, err := s.verify(ctx, log, head, earlier, nil)
 	if err != nil {
-		return Signed{}, err
+		return reply, err
 	}
 	signed, err := s.signed(c, head)
 	if err == nil && out != "" {
 		err = files.ReplaceFile(out, 0o644, files.Bytes([]byte(signed.Note)))
 	}
-	return signed, err
+	return CheckpointReply{Status: "CHECKPOINT", Signed: signed}, err
 }
 
 // checkpointAt pins the checkpoint that path holds, if it holds anything.
@@ -125,16 +127,4 @@ func checkpointAt(path string) (pins audit.Pins, err error) {
 		return err == nil
 	})
 	return pins, err
-}
-
-// CheckpointReply carries a signed checkpoint.
-type CheckpointReply struct {
-	Status string `json:"status"`
-	Signed
-	ReleaseAuthority contracts.NoAuthority `json:"release_authority"`
-}
-
-// Checkpointed returns the reply for a history that was signed.
-func Checkpointed(signed Signed) CheckpointReply {
-	return CheckpointReply{Status: "CHECKPOINT", Signed: signed}
 }

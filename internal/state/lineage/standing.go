@@ -50,7 +50,7 @@ func StandingOf(st *state.State, digest contracts.Digest) *Standing {
 		if decided && (accepted && !s.Accepted || accepted == s.Accepted && d.Seq > s.Entry) {
 			*s = Standing{
 				Digest: digest, Accepted: accepted, Answer: string(d.Outcome.Verdict), RunID: d.Run, CandidateID: c.ID,
-				Entry: d.Seq, Attempt: d.Outcome.Attempt, Against: nil,
+				Entry: d.Seq, Attempt: d.Outcome.Attempt,
 			}
 		}
 	}

@@ -27,10 +27,12 @@ type Options struct {
 	// ChainOnly skips the rules, so the History has only its LedgerID and Head.
 	ChainOnly bool
 	// Tree, if set, is grown from the entries.
-	Tree *ledger.Tree
-	// Visit, if set, sees each entry that has passed, and the state just after it.
-	Visit func(*ledger.Entry, *state.State) error
+	Tree  *ledger.Tree
+	Visit Visitor // or nil
 }
+
+// A Visitor sees each entry that has passed, and the state just after it.
+type Visitor func(*ledger.Entry, *state.State) error
 
 // Verify replays the ledger that r holds, from its first entry to head. It reads
 // r once, in order.
@@ -99,4 +101,4 @@ func (m memory) tally(run string) *patterns.Tally {
 
 func (m memory) Entry(ref ledger.Ref) (*ledger.Entry, error) { return m.entries[ref.Seq], nil }
 
-func (m memory) Tally(run string, _, _ ledger.Ref) (*patterns.Tally, error) { return m.tally(run), nil }
+func (m memory) Tally(span state.Span) (*patterns.Tally, error) { return m.tally(span.Run), nil }

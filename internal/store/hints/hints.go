@@ -42,9 +42,10 @@ var byCode = map[string]string{
 	"incomplete-result":     todo,
 	"rows-predate-plan":     todo,
 	"rows-chose-cases":      "--where takes a slice of a file that holds old runs and new",
-	"clock-behind-plan":     "if it is right, repeat the `evolve start` or `evolve plan` command, which dates the same plan anew at no charge; then run the cases again",
-	"trial-not-found":       "otherwise give the --state-root that it was sealed in",
-	"trial-resolved":        "`evolve report` shows its verdict",
+	"clock-behind-plan": "if it is right, repeat the `evolve start` or `evolve plan` command, which dates the same plan anew at no charge; " +
+		"then run the cases again",
+	"trial-not-found": "otherwise give the --state-root that it was sealed in",
+	"trial-resolved":  "`evolve report` shows its verdict",
 }
 
 // Add completes the hint of a refusal, and returns err. Doing it twice adds nothing.

@@ -32,8 +32,6 @@ type Footer struct {
 	NextSteps []string    `json:"next_steps"`
 	Head      ledger.Hash `json:"head"`
 	Entries   int64       `json:"entries"`
-
-	Steps []Step `json:"-"` // what NextSteps spells
 }
 
 // Shadow is in every reply that does not carry a decision, which has its own.
@@ -41,55 +39,42 @@ type Shadow struct {
 	ReleaseAuthority contracts.NoAuthority `json:"release_authority"`
 }
 
-// Footer says where the ledger stands, and what to run next for the target.
-func (s Session) Footer(t Target, added bool) (Footer, error) {
-	f := s.newFooter(t.Run, added)
+// footer says where the ledger stands, and what to run next for the target.
+func (s Session) footer(t Target, added bool) (Footer, error) {
 	if t.Run == "" {
-		return f, nil
+		return s.newFooter("", added), nil
 	}
-	err := s.Store.Read(func(st *state.State) error {
-		steps, err := s.guide(st).steps(t)
-		s.SetSteps(&f, steps...)
+	steps, err := s.steps(t)
+	return s.newFooter(t.Run, added, steps...), err
+}
+
+// footerOf is footer for one of a candidate's plans.
+func (s Session) footerOf(st *state.State, c state.Candidate, p state.Plan, added bool) Footer {
+	return s.newFooter(c.Run.Run, added, s.guide(st).forPlan(c, p)...)
+}
+
+func (s Session) newFooter(run string, added bool, next ...Step) Footer {
+	head := s.Store.Head()
+	return Footer{RunID: run, Retry: !added, NextSteps: s.commands(next...), Head: head.Hash, Entries: head.Seq}
+}
+
+// query returns what answer makes of the state. It may call answer twice, as [store.Store.Read] does.
+func query[T any](s Session, answer func(*state.State) (T, error)) (value T, err error) {
+	err = s.Store.Read(func(st *state.State) (err error) {
+		value, err = answer(st)
 		return err
 	})
-	return f, err
-}
-
-// footerOf is Footer for one of a candidate's plans.
-func (s Session) footerOf(st *state.State, c state.Candidate, p state.Plan, added bool) Footer {
-	f := s.newFooter(c.Run.Run, added)
-	s.SetSteps(&f, s.guide(st).forPlan(c, p)...)
-	return f
-}
-
-func (s Session) newFooter(run string, added bool) Footer {
-	head := s.Store.Head()
-	return Footer{RunID: run, Retry: !added, Head: head.Hash, Entries: head.Seq}
-}
-
-func (s Session) guide(st *state.State) guide { return guide{st, s.NamesIn} }
-
-// SetSteps gives a footer its next steps.
-func (s Session) SetSteps(f *Footer, steps ...Step) {
-	f.Steps, f.NextSteps = steps, s.Commands(steps...)
+	return value, err
 }
 
 // Run returns the run that id names, or the one that fits if it is empty.
-func (s Session) Run(id string) (run state.Run, err error) {
-	err = s.Store.Read(func(st *state.State) error {
-		run, err = st.PickRun(id)
-		return err
-	})
-	return run, err
+func (s Session) Run(id string) (state.Run, error) {
+	return query(s, func(st *state.State) (state.Run, error) { return st.PickRun(id) })
 }
 
 // Candidate returns the candidate that t names.
-func (s Session) Candidate(t Target) (c state.Candidate, err error) {
-	err = s.withCandidate(t, func(_ *state.State, picked state.Candidate) error {
-		c = picked
-		return nil
-	})
-	return c, err
+func (s Session) Candidate(t Target) (state.Candidate, error) {
+	return query(s, func(st *state.State) (state.Candidate, error) { return st.PickCandidate(t.Run, t.Candidate) })
 }
 
 // withCandidate reads the state, with the candidate that t names.
@@ -103,9 +88,9 @@ func (s Session) withCandidate(t Target, read func(*state.State, state.Candidate
 	})
 }
 
-// read makes a request of JSON text about a candidate, in the run that holds the
+// requestAbout makes a request of JSON text about a candidate, in the run that holds the
 // candidate if t names none. It returns the target in full.
-func (s Session) read(parse func(run string, text []byte) (state.Request, error), t Target, text []byte) (state.Request, Target, error) {
+func (s Session) requestAbout(parse func(run string, text []byte) (state.Request, error), t Target, text []byte) (state.Request, Target, error) {
 	req, err := parse(t.Run, text)
 	if err != nil {
 		return req, t, err
@@ -124,7 +109,7 @@ func (s Session) read(parse func(run string, text []byte) (state.Request, error)
 
 // submit reads such a request, and puts it to the state machine.
 func submit[Req, Out any](s Session, kind state.Kind[Req, Out], t Target, text []byte) (r state.Record[Req, Out], full Target, added bool, err error) {
-	req, full, err := s.read(kind.Read, t, text)
+	req, full, err := s.requestAbout(kind.Read, t, text)
 	if err == nil {
 		r, added, err = store.Submit(s.Store, kind, req)
 	}

@@ -11,53 +11,53 @@ import (
 // What a skill's plans and measurements, in any run, leave behind for later tests. Each
 // part is kept where a question about it reads no more of the past than it must.
 
-// skillOf returns the skill that a run is about.
-func (s *State) skillOf(run string) string {
-	contract, _ := Init.last(s, run)
-	return contract.Request.Skill
-}
-
 // skillStream names the topic that holds a skill's plans.
 func skillStream(skill string) string { return "skill/" + skill }
 
-// A rowSet is the rows that have served a skill in one way. They are keys in the index.
-type rowSet struct {
-	state *State
-	name  string
+// past answers what a new sequential test of one candidate asks of the ledger.
+type past struct {
+	state     *State
+	candidate Candidate
+	attempts  []Attempt
+	broken    trials.CaseSet
 }
 
-// choosingRows are those that plans were made from, and usedRows those that were recorded.
-func (s *State) choosingRows(skill string) rowSet { return rowSet{s, "chose/" + skill} }
-func (s *State) usedRows(skill string) rowSet     { return rowSet{s, "used/" + skill} }
-
-func (r rowSet) key(rowID string) Key { return keyOf([]byte(r.name + " " + rowID)) }
-
-func (r rowSet) has(rowID string) bool {
-	_, found, err := r.state.index.Lookup(r.key(rowID))
-	return r.state.ok(err) && found
-}
-
-func (r rowSet) add(rowIDs ...string) {
-	for _, id := range rowIDs {
-		if !r.has(id) {
-			r.state.index.Insert(r.key(id), 0)
+func (s *State) pastOf(c Candidate) past {
+	p := past{state: s, candidate: c, attempts: s.Attempts(c.Skill)}
+	for _, a := range p.attempts {
+		if a.Sequential && s.FindingOf(a.Candidate, a.Plan) != trials.Worse {
+			continue
+		}
+		f := s.foldOf(a.Candidate, a.Plan)
+		for _, veto := range f.progress.Decide(trials.Outside{}).Vetoes {
+			if t, isCase := f.tests[veto.Subject]; isCase {
+				p.broken.Add(t)
+			}
 		}
 	}
+	return p
 }
 
-// noteRows files the rows of a record, if it is a plan or a measurement.
-func (s *State) noteRows(record any) {
-	if plan, ok := frozenPlanOf(record); ok {
-		chose := s.choosingRows(s.skillOf(plan.stamp().Run))
-		for _, c := range plan.source() {
-			chose.add(c.Rows...)
-		}
-	} else if r, ok := record.(MeasurementRecord); ok {
-		used := s.usedRows(s.skillOf(r.Run))
-		for _, pair := range r.Request.Pairs {
-			used.add(pair.Baseline.ID, pair.Candidate.ID)
-		}
-	}
+func (p past) Plans() int { return len(p.candidate.Plans) }
+
+func (p past) Attempts(goal trials.Goal, independent bool) int {
+	return p.state.chargedFor(p.attempts, p.candidate, goal, independent)
+}
+
+func (p past) Broke(t trials.Test) bool { return p.broken.Has(t) }
+
+func (p past) Known(t trials.Test) sequential.Known {
+	return p.state.baselineScores(p.candidate.Run.Contract)[caseKey{t.ID, t.Case}]
+}
+
+func (p past) Scope(tests []trials.Test) trials.Scope {
+	return p.state.scopeOf(p.candidate.Skill, tests)
+}
+
+// A caseKey is a case by its id and, unless that is empty, its content.
+type caseKey struct {
+	id      string
+	content contracts.Digest
 }
 
 // knownScores is how one version of a skill has scored as the baseline of tests.

@@ -38,12 +38,20 @@ type Topic struct {
 	Count int64 `json:"count,omitzero"`
 }
 
+// lastSeq returns the number of the newest entry, or 0.
+func (t Topic) lastSeq() int64 {
+	if len(t.Refs) == 0 {
+		return 0
+	}
+	return t.Refs[len(t.Refs)-1].Seq
+}
+
 // A Log gives back what the ledger holds, checked against its hashes.
 type Log interface {
 	Entry(ledger.Ref) (*ledger.Entry, error)
-	// Tally groups the run's receipts, which lie between first and last. It should give
-	// the same one again, grown, so that only new receipts need counting.
-	Tally(run string, first, last ledger.Ref) (*patterns.Tally, error)
+	// Tally groups a run's receipts. It should give the same one again, grown, so
+	// that only new receipts need counting.
+	Tally(Span) (*patterns.Tally, error)
 }
 
 // A State is the history so far. It is not safe for concurrent use. The zero State
@@ -53,14 +61,14 @@ type Log interface {
 // the failure is kept; [State.Err] must be checked before any answer is believed.
 // That keeps error handling out of the rules.
 type State struct {
-	index   Index
-	log     Log
-	err     error
-	records map[int64]any           // decoded entries, by sequence number
-	folds   map[int64]*fold         // of plans, by their first entry
-	known   map[string]*knownScores // by version
-	pools   pools
-	gate    *gate // of the run that last took a receipt
+	index     Index
+	log       Log
+	err       error
+	records   map[int64]any           // decoded entries, by sequence number
+	folds     map[int64]*fold         // of plans, by their first entry
+	known     map[string]*knownScores // by version
+	pools     pools
+	receiving *receivingRun // the run that last took a receipt
 }
 
 // New returns the state that index and log describe.
@@ -160,7 +168,7 @@ func (s *State) Apply(e *ledger.Entry) error {
 		s.index.SetTopic(name, Topic{Refs: append(s.topic(name).Refs, e.Ref)})
 	}
 	s.noteRows(s.records[e.Seq])
-	s.gate = nil
+	s.receiving = nil
 	return s.err
 }
 
