@@ -97,6 +97,6 @@ func (d *drift) widening() float64 {
 		squares += total * total
 	}
 	freedom := float64(max(1, len(d.totals)-2))
-	inflation := squares / d.squares * (freedom + 1) / freedom // few rounds tell it only roughly
+	inflation := squares / d.squares * (freedom + 2) / freedom // few rounds tell it only roughly, as in Student's t
 	return math.Sqrt(max(1, min(inflation, 1+mostShared*float64(d.cases-1))))
 }
