@@ -86,11 +86,25 @@ func filesOf(c try.CaseRuns, o run.Record) string {
 	return fmt.Sprintf("%s/%s/%d-%s", filesFolder, c.StoredID(), o.Repeat, o.Arm)
 }
 
+// A row is a run with its score, which makes the runs a table that evolve reads.
+type row struct {
+	run.Record
+	Score *float64 `json:"score"`
+}
+
+func rowOf(record run.Record) row {
+	r := row{Record: record}
+	if score, scored := record.Score(); scored {
+		r.Score = new(score.Float())
+	}
+	return r
+}
+
 func writeRuns(dir string, t *try.Test, cases []try.CaseRuns) error {
 	var lines bytes.Buffer
 	for _, c := range cases {
 		for _, o := range try.Records(c) {
-			err := files.WriteJSON(&lines, o)
+			err := files.WriteJSON(&lines, rowOf(o))
 			if _, missing := os.Stat(t.FilesOf(o)); missing == nil {
 				err = errors.Join(err, os.CopyFS(filepath.Join(dir, filepath.FromSlash(filesOf(c, o))), os.DirFS(t.FilesOf(o))))
 			}
