@@ -55,9 +55,7 @@ same command again, and it goes on from there.`,
 	flags.StringVar(&o.out, "out", "", "write the evaluation to this `file` (default: as the reviewer's page names it)")
 	flags.IntVar(&o.jobs, "jobs", 4, "judge `N` cases at once")
 	flags.StringVar(&o.timeout, "timeout", "10m", "`time` allowed to one ruling")
-	for _, agentOnly := range []string{"judge", "judge-model", "env"} {
-		cmd.MarkFlagsMutuallyExclusive("judge-run", agentOnly)
-	}
+	cli.Excludes(cmd, "judge-run", "judge", "judge-model", "env")
 	return cmd
 }
 

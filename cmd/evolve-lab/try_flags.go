@@ -66,14 +66,10 @@ func (o *tryOptions) register(cmd *cobra.Command) {
 	flags.StringVar(&o.branch, "ledger-branch", "", "keep each skill's ledger on origin's `branch` of this name, which many jobs may share")
 	flags.StringVar(&o.keyFile, "signing-key", "", "sign each push to that branch with the key in this `file` (default: the key in $"+keyVariable+", if any)")
 
-	for _, ofOneSkill := range []string{"evals", "must-keep", "baseline-model"} {
-		cmd.MarkFlagsMutuallyExclusive("changed", ofOneSkill)
-	}
+	cli.Excludes(cmd, "changed", "evals", "must-keep", "baseline-model")
 	cmd.MarkFlagsMutuallyExclusive("judge", "judge-run")
 	cmd.MarkFlagsMutuallyExclusive("judge-model", "judge-run")
-	for _, agentOnly := range []string{"harness", "access", "env", "judge", "judge-model", "judge-run"} {
-		cmd.MarkFlagsMutuallyExclusive("run", agentOnly)
-	}
+	cli.Excludes(cmd, "run", "harness", "access", "env", "judge", "judge-model", "judge-run")
 }
 
 func (o *tryOptions) parse(flags *pflag.FlagSet) (err error) {

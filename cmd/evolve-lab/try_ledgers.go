@@ -111,7 +111,8 @@ func (b onBranch) Run(ctx context.Context, t *try.Test, watch func(try.Progress)
 	}
 	if fault.Is(err, ledgerbranch.ErrUnreachable) {
 		cache, _ := run.CacheDir("") // the runs were kept there
-		return result, fault.From(err).WithHint("any finished runs are kept in %s. Once the branch takes pushes, the same command submits them without paying again; "+
+		return result, fault.From(err).WithHint("any finished runs are kept in %s. "+
+			"Once the branch takes pushes, the same command submits them without paying again; "+
 			"on another machine, set %s to a copy of that folder and add --by %s", plain.Quote(cache), run.CacheVariable, t.Terms.Runner)
 	}
 	return result, err

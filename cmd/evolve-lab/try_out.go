@@ -23,7 +23,7 @@ func writeReport(dir string, test *try.Test, result try.Summary) error {
 }
 
 func checkSummary(path string) error {
-	return cmp.Or(skill.CheckOutside(path), files.CheckReplaceable(path, "an earlier report", files.Marked(report.Mark, report.MarkWithin)))
+	return cmp.Or(skill.CheckOutside(path), files.CheckReplaceable(path, "an earlier report", report.IsSaved))
 }
 
 // writeSummary writes a document as Markdown to path, unless that is "".

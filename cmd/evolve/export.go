@@ -50,8 +50,7 @@ give the same bytes. The signing key is never in it.
 	cmd.Flags().BoolVar(&o.receipts, "receipts", false, "write one run's receipts, to --out or the standard output")
 	runFlag(cmd, &o.runID)
 	o.key.register(cmd)
-	cmd.MarkFlagsMutuallyExclusive("receipts", "up-to")
-	cmd.MarkFlagsMutuallyExclusive("receipts", "signing-key")
+	cli.Excludes(cmd, "receipts", "up-to", "signing-key")
 	return cmd
 }
 

@@ -59,9 +59,7 @@ who ran it, which is current, and how far no-worse edits have drifted.`,
 	o.output.register(cmd)
 	passAtFlag(cmd, &o.opt.PassAt)
 	o.alpha.register(cmd, "show a step")
-	for _, ofResults := range []string{"versions", "last", "arm", "candidate-arm", "baseline-arm", "where", "pass-at", "max-false-accept"} {
-		cmd.MarkFlagsMutuallyExclusive("skill", ofResults)
-	}
+	cli.Excludes(cmd, "skill", "versions", "last", "arm", "candidate-arm", "baseline-arm", "where", "pass-at", "max-false-accept")
 	return cmd
 }
 
@@ -135,5 +133,5 @@ func (o *historyOptions) fromLedger(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return err
 	}
-	return o.output.show(env, report.Line(reply.Line), func() any { return reply })
+	return o.output.show(env, report.Lineage(reply.Line), func() any { return reply })
 }

@@ -61,9 +61,7 @@ names each refused one, and exits 2 if any was refused.`,
 	o.arm.register(cmd)
 	passAtFlag(cmd, &o.mark)
 	cmd.MarkFlagsMutuallyExclusive("receipt", "results")
-	for _, flag := range []string{"receipt", "results", "arm", "where", "from", "scorer", "model", "runtime", "pass-at"} {
-		cmd.MarkFlagsMutuallyExclusive("transcripts", flag)
-	}
+	cli.Excludes(cmd, "transcripts", "receipt", "results", "arm", "where", "from", "scorer", "model", "runtime", "pass-at")
 	return cmd
 }
 

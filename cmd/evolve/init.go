@@ -54,9 +54,7 @@ other run about the same version of the skill, and copies none.`,
 	f.StringVar(&o.governance, "governance", "", "`file` of governance terms, to freeze its digest")
 	f.StringVar(&o.graph, "graph", "", "`file` of the agent graph, to freeze its digest")
 	cmd.MarkFlagsOneRequired("contract", "skill")
-	for _, flag := range []string{"skill", "by", "run-id", "name", "project", "max-false-accept", "planning", "governance", "graph"} {
-		cmd.MarkFlagsMutuallyExclusive("contract", flag)
-	}
+	cli.Excludes(cmd, "contract", "skill", "by", "run-id", "name", "project", "max-false-accept", "planning", "governance", "graph")
 	return cmd
 }
 

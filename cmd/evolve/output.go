@@ -66,7 +66,7 @@ func (f *outputFlags) settle(env *cli.Env) error {
 		f.format = asJSON
 	}
 	if f.out != "" {
-		return files.CheckReplaceable(f.out, "an earlier report", files.Marked(report.Mark, report.MarkWithin))
+		return files.CheckReplaceable(f.out, "an earlier report", report.IsSaved)
 	}
 	if env.JSON && f.format != asJSON {
 		return cli.Usage("--json and --format %s both ask for the standard output", f.format).WithHint("send the report to a file with --out FILE")

@@ -73,12 +73,8 @@ the file back. It is empty at a finding, and at the test's budget.`,
 	f.BoolVar(&o.budget.Resume, "resume", false, "with --todo, go on after NO_GAIN")
 	o.arm.register(cmd)
 	cmd.MarkFlagsOneRequired("catalog", "results", "todo")
-	for _, flag := range append([]string{"results", "by", "max-runs", "resume"}, termFlagNames...) {
-		cmd.MarkFlagsMutuallyExclusive("catalog", flag)
-	}
-	for _, flag := range append([]string{"catalog", "cases", "repeats", "seed"}, termFlagNames...) {
-		cmd.MarkFlagsMutuallyExclusive("todo", flag)
-	}
+	cli.Excludes(cmd, "catalog", append([]string{"results", "by", "max-runs", "resume"}, termFlagNames...)...)
+	cli.Excludes(cmd, "todo", append([]string{"catalog", "cases", "repeats", "seed"}, termFlagNames...)...)
 	return cmd
 }
 

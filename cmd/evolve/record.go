@@ -59,8 +59,7 @@ model or runtime. A run that one arm reports and the other does not is a lost ru
 	o.by.register(cmd, "who made the runs")
 	otherNameFlag(cmd, &o.skillName)
 	o.arms.register(cmd)
-	cmd.MarkFlagsMutuallyExclusive("result", "phase")
-	cmd.MarkFlagsMutuallyExclusive("result", "by")
+	cli.Excludes(cmd, "result", "phase", "by")
 	return cmd
 }
 

@@ -48,9 +48,7 @@ candidate.`,
 	f.StringSliceVar(&o.candidate.PatternIDs, "pattern", nil, "`id` of a pattern that it means to fix (repeatable; default: the leading eligible failures)")
 	f.StringVar(&o.candidate.Applicability, "applicability", "task-specific", "`claim`: task-specific, runtime-specific, model-family or universal")
 	cmd.MarkFlagsOneRequired("candidate", "skill")
-	for _, flag := range []string{"skill", "name", "by", "candidate-id", "pattern", "applicability"} {
-		cmd.MarkFlagsMutuallyExclusive("candidate", flag)
-	}
+	cli.Excludes(cmd, "candidate", "skill", "name", "by", "candidate-id", "pattern", "applicability")
 	return cmd
 }
 
@@ -59,15 +57,11 @@ func (o *registerOptions) run(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return err
 	}
-	reply, err := ask(ctx, env, store.Write, func(s service.Session) (reply service.RegisterReply, err error) {
+	reply, err := ask(ctx, env, store.Write, func(s service.Session) (service.RegisterReply, error) {
 		if file.path != "" {
 			return s.Register(o.runID, file.text)
 		}
-		run, err := s.RunAbout(o.runID, o.edited)
-		if err != nil {
-			return reply, err
-		}
-		return s.Propose(run.Run, o.candidate)
+		return s.Propose(o.runID, o.edited, o.candidate)
 	})
 	if err != nil {
 		return file.locate(err)
@@ -89,7 +83,6 @@ func (o *registerOptions) read(env *cli.Env) (file recordFile, err error) {
 	if o.edited, err = skill.Read(o.skill); err != nil {
 		return file, err
 	}
-	o.candidate.Digest = o.edited.Digest
 	if o.name != "" {
 		o.edited.Name, o.edited.Declared = skill.Slug(o.name), true
 		if o.edited.Name == "" {

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
-	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/evals"
@@ -99,8 +98,7 @@ func (o *startOptions) run(ctx context.Context, env *cli.Env) error {
 	return show(env, reply, reply.Footer, func() { printSequentialPlan(env, reply, names) })
 }
 
-// versions returns a request that names the skill and its two versions. Retries are
-// charged to a skill by its name, so that is the baseline's wherever it declares one.
+// versions returns a request that names the skill and its two versions.
 func (o *startOptions) versions() (req service.StartRequest, err error) {
 	baseline := skill.Identity{Digest: contracts.NoSkill}
 	if !strings.EqualFold(o.baseline, "none") {
@@ -112,20 +110,14 @@ func (o *startOptions) versions() (req service.StartRequest, err error) {
 	if err != nil {
 		return req, err
 	}
-	req = service.StartRequest{Skill: candidate.Name, Baseline: baseline.Digest, Candidate: candidate.Digest}
-	switch {
-	case o.name != "":
-		req.Skill = skill.Slug(o.name)
-	case baseline.Declared && candidate.Declared && baseline.Name != candidate.Name:
-		return req, fault.Refuse("target-mismatch", "the baseline is the skill %s, and the candidate is %s", baseline.Name, candidate.Name).
-			WithHint("give two versions of one skill; if the edit renames it, add --name %s", baseline.Name)
-	case baseline.Declared || !candidate.Declared && baseline.Name != "":
-		req.Skill = baseline.Name
+	req = service.StartRequest{Skill: skill.Slug(o.name), Baseline: baseline.Digest, Candidate: candidate.Digest}
+	if o.name == "" {
+		req.Skill, err = service.SkillName(baseline, candidate)
 	}
-	if req.Skill == "" {
+	if err == nil && req.Skill == "" {
 		return req, errNoSkillName()
 	}
-	return req, nil
+	return req, err
 }
 
 // addCases gives the request its cases, and returns the user's names for them.

@@ -7,6 +7,13 @@ import (
 	"github.com/spf13/pflag"
 )
 
+// Excludes refuses flag beside any of the others, which may still go with one another.
+func Excludes(cmd *cobra.Command, flag string, others ...string) {
+	for _, other := range others {
+		cmd.MarkFlagsMutuallyExclusive(flag, other)
+	}
+}
+
 // refuseRepeats makes every flag of cmd and its subcommands take one value, unless
 // it is a list (a [pflag.SliceValue]). Left alone, pflag keeps the last value and
 // drops the others without a word.

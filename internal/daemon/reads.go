@@ -113,7 +113,7 @@ func history(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.report(func() any { return reply }, func() report.Document { return report.Line(reply.Line) })
+	return c.report(func() any { return reply }, func() report.Document { return report.Lineage(reply.Line) })
 }
 
 // report sends a report in the format that the query asks for.

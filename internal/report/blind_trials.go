@@ -11,7 +11,8 @@ import (
 // trials tells each trial's outcome in words, since a verdict there would read as a second one on the candidate.
 func (r RunReport) trials(candidates []state.CandidateView) section {
 	t := table{head: []string{"trial", "candidate", "outcome", "cases", "mark of 10"}}
-	notes := []block{aside(say("A reviewer marks both versions' answers without knowing which is whose. That can veto a candidate, but does not replace its test."))}
+	notes := []block{aside(say("A reviewer marks both versions' answers without knowing which is whose. " +
+		"That can veto a candidate, but does not replace its test."))}
 	for _, c := range candidates {
 		for _, trial := range c.Trials {
 			id := name(trial.TrialID)

@@ -63,6 +63,20 @@ func (t table) shown(room int) (rows [][]line, more int) {
 	return rows, more + t.more
 }
 
+// spelled returns the head and the rows that fit as text, and counts the rest.
+func (t table) spelled(room int, spell func(line) string) (rows [][]string, more int) {
+	shown, more := t.shown(room)
+	rows = [][]string{t.head}
+	for _, row := range shown {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = spell(cell)
+		}
+		rows = append(rows, cells)
+	}
+	return rows, more
+}
+
 // tabled returns a section that holds a table and its notes, or nothing if the
 // table is empty.
 func tabled(title string, t table, notes ...block) section {

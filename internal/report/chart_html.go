@@ -94,7 +94,8 @@ func (p *htmlPage) distribution(c chart) {
 		left := width * float64(i)
 		if b.cases > 0 {
 			height := max(2, tallest*float64(b.cases)/float64(largest))
-			p.put(`<rect class="%s" x="%.2f%%" width="%.2f%%" y="%.1f" height="%.1f"><title>%s</title></rect>`, b.tone, left+0.4, width-0.8, floor-height, height, b)
+			p.put(`<rect class="%s" x="%.2f%%" width="%.2f%%" y="%.1f" height="%.1f"><title>%s</title></rect>`,
+				b.tone, left+0.4, width-0.8, floor-height, height, b)
 			p.put(`<text class="count" x="%.2f%%" y="%.1f" text-anchor="middle">%s</text>`, left+width/2, floor-height-5, number(b.cases))
 		}
 		// A band is labelled at its outer edge, and the middle one at its centre.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"evolve/internal/text/mdtext"
 	"evolve/internal/text/terminal"
 )
 
@@ -99,34 +98,4 @@ func (c chart) distributionText(paint painter) string {
 		}
 	}
 	return picture
-}
-
-// What fits a comment's chart.
-const (
-	markdownCases = 20
-	markdownName  = 80
-)
-
-func (p *markdownPage) chart(c chart) {
-	if picture := c.distributionText(unpainted); picture != "" {
-		p.WriteString(mdtext.Block("text", picture) + "\n")
-	}
-	folded, labels, hidden := section{title: "Case by case: " + chartKey}, c.labels(markdownName), 0
-	for _, s := range c.series {
-		shown, rest := s.shown(markdownCases)
-		t := table{head: []string{s.title, "score, 0 to 1", "mean", "gain", "note"}, more: len(rest)}
-		for _, pt := range shown {
-			var mean, gain line
-			if len(pt.pairs) > 0 {
-				mean, gain = say("%v", scores(pt.mean)), say("%v", points(pt.gain))
-			}
-			t.add(labels[pt.name], command(track(unpainted, pt)), mean, gain, say("%v", pt.remark))
-		}
-		folded.blocks = append(folded.blocks, t)
-		hidden += len(rest)
-	}
-	if note := c.footnote(hidden); len(note) > 0 {
-		folded.blocks = append(folded.blocks, aside(note))
-	}
-	p.draw(folded)
 }

@@ -47,7 +47,8 @@ func whatWouldSettle(c compare.Comparison) list {
 		text = say("the arms are so even that more repeats are unlikely to settle it")
 	}
 	if c.Drifted {
-		return list{{unclear, say("that is not enough here, since whole repeats of an arm rise and fall together by more than their runs explain")}, {unclear, text}}
+		drift := say("that is not enough here, since whole repeats of an arm rise and fall together by more than their runs explain")
+		return list{{unclear, drift}, {unclear, text}}
 	}
 	return list{{unclear, text}}
 }

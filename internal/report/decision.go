@@ -42,7 +42,8 @@ func meaning(a trials.Assessment) (means, next line) {
 	case a.Because(trials.Inconclusive):
 		return say("The edit is neither accepted nor rejected: its lead may be luck, and this plan takes no more results."), nextPlan(a)
 	case a.Finding == trials.Open && len(a.Unscored()) > 0:
-		return say("The candidate has no score on %v, so the test cannot end.", names(a.Unscored())), say("The cause must be mended, and %v must run it again.", who)
+		return say("The candidate has no score on %v, so the test cannot end.", names(a.Unscored())),
+			say("The cause must be mended, and %v must run it again.", who)
 	case noRoom(a):
 		return say("The edit is neither accepted nor rejected: these cases cannot show a gain."),
 			say("Add harder cases, which the baseline fails. If the edit was only meant to do no harm, test it with %v.", command("--goal no-worse"))
@@ -50,7 +51,8 @@ func meaning(a trials.Assessment) (means, next line) {
 		return say("The edit is neither accepted nor rejected, and more runs are unlikely to change that."),
 			say("The author must edit again or, if the edit was only meant to do no harm, test it with %v.", command("--goal no-worse"))
 	case a.Finding == trials.Open && len(a.Owed) == 0:
-		return say("The test has spent its budget of runs without an answer."), say("It stays open unless %v raises %v and makes more runs.", who, command("--max-runs"))
+		return say("The test has spent its budget of runs without an answer."),
+			say("It stays open unless %v raises %v and makes more runs.", who, command("--max-runs"))
 	case len(a.Owed) > 0 && a.Finding == "":
 		return say(notOver), say("The reviewer must state the remaining outcomes, or the author may test the edit anew with %v.", command("evolve start"))
 	case len(a.Owed) > 0:

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"io"
 	"slices"
 
+	"evolve/internal/files"
 	"evolve/internal/text/terminal"
 )
 
@@ -13,6 +15,9 @@ const (
 	Mark       = "evolve-report/v1"
 	MarkWithin = 128
 )
+
+// IsSaved reports whether a file holds a report.
+func IsSaved(file io.Reader) bool { return files.Marked(Mark, MarkWithin)(file) }
 
 // A Document is a whole report, ready to be drawn in any medium.
 type Document struct {

@@ -46,8 +46,9 @@ func (e Edit) Document() Document {
 	test, skill := e.test(), name(e.Skill)
 	return Document{
 		title: say("%v: %v", skill, e.Subject),
-		intro: say("This is a test of %v, a set of instructions for an AI agent: %v, called the candidate and the baseline below. "+howItWasTested, skill, e.Subject),
-		body:  slices.Concat(test.top(), []block{e.consequence(), heading("The evidence")}, test.basis(e.facts()...), e.details()),
+		intro: say("This is a test of %v, a set of instructions for an AI agent: %v, called the candidate and the baseline below. "+howItWasTested,
+			skill, e.Subject),
+		body: slices.Concat(test.top(), []block{e.consequence(), heading("The evidence")}, test.basis(e.facts()...), e.details()),
 		footer: []block{
 			aside(say("This is evidence, not permission to ship: %v", noAuthority())),
 		},

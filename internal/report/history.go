@@ -117,7 +117,8 @@ func stepItems(h history.History) (items list) {
 func breakItems(h history.History) (items list) {
 	for _, v := range h.Versions {
 		if missing := v.Lost + v.Unscored; v.Mean != nil && missing > 0 {
-			items = append(items, item{unclear, say("In %v, %v of %v have no score; its mean is of the rest.", name(v.Name), number(missing), count(missing+v.Runs, "run"))})
+			items = append(items, item{unclear, say("In %v, %v of %v have no score; its mean is of the rest.",
+				name(v.Name), number(missing), count(missing+v.Runs, "run"))})
 		}
 		var changes []line
 		for i, n := range []int{v.Suite.Added, v.Suite.Removed, v.Suite.Rewritten, v.Suite.Rechecked} {

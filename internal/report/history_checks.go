@@ -29,7 +29,9 @@ func checkSections(h history.History) (sections []block) {
 	}
 	noun, about := "check", say("A check is one thing that a test case demands of the agent's answer.")
 	if !slices.ContainsFunc(h.Checks, func(c history.Check) bool { return c.Words != "" }) {
-		noun, about = "case", say("These results list no single checks, so whole cases are counted. Unless the tool or %v says otherwise, only full marks pass.", command("--pass-at"))
+		noun = "case"
+		about = say("These results list no single checks, so whole cases are counted. Unless the tool or %v says otherwise, only full marks pass.",
+			command("--pass-at"))
 	}
 	about = say("%v From %v on, %v of %v passed every run.", about, name(h.ChecksFrom), number(passing+len(idle)), count(len(h.Checks)-retired, noun))
 	if retired > 0 {
@@ -49,7 +51,8 @@ func checkSections(h history.History) (sections []block) {
 		sections = append(sections, section{title + ": " + count(len(checks), noun), blocks})
 	}
 	worth := " Worth is about how many points the score would gain if it always passed."
-	add("To fix, always failing", failing, "These fail every run, or every run since the version shown. Mend the skill, or the test if it asks for the wrong thing."+worth)
+	add("To fix, always failing", failing,
+		"These fail every run, or every run since the version shown. Mend the skill, or the test if it asks for the wrong thing."+worth)
 	add("To fix, flaky", flaky, "These pass on some runs and fail on others. The skill's instruction, or the test, may be unclear."+worth)
 	add("Fixed", fixed, "These failed every run, and have passed every run since the version shown.")
 	add("Passing without the skill too", idle, "These cannot show that the skill helps. They can still show that it does harm.")
@@ -80,11 +83,4 @@ func checkTable(checks []history.Check) table {
 		{"since", func(c check) line { return nameIfAny(c.FailingSince + c.PassingSince) }},
 		{"check", func(c check) line { return nameIfAny(c.Words) }},
 	}...)
-}
-
-func nameIfAny(text string) line {
-	if text == "" {
-		return nil
-	}
-	return name(text)
 }

@@ -11,6 +11,8 @@ import (
 const (
 	markdownBytes = 56_000 // of the body; the footer comes on top
 	markdownRows  = 25     // of a table or a list
+	markdownCases = 20     // of one series of a chart
+	markdownName  = 80     // characters of a case's name
 )
 
 // Markdown returns the document as GitHub-flavoured Markdown that fits a
@@ -74,7 +76,9 @@ func (p *markdownPage) draw(b block) {
 			}
 		}
 	case table:
-		p.table(b)
+		rows, more := b.spelled(markdownRows, line.markdown)
+		p.WriteString(mdtext.Table(rows))
+		p.more(more)
 	case chart:
 		p.chart(b)
 	case evidencePlot:
@@ -94,33 +98,42 @@ func (p *markdownPage) more(rows int) {
 	}
 }
 
-func (p *markdownPage) table(t table) {
-	shown, more := t.shown(markdownRows)
-	rows := [][]string{t.head}
-	for _, row := range shown {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = cell.markdown()
-		}
-		rows = append(rows, cells)
+func (p *markdownPage) chart(c chart) {
+	if picture := c.distributionText(unpainted); picture != "" {
+		p.WriteString(mdtext.Block("text", picture) + "\n")
 	}
-	p.WriteString(mdtext.Table(rows))
-	p.more(more)
+	folded, labels, hidden := section{title: "Case by case: " + chartKey}, c.labels(markdownName), 0
+	for _, s := range c.series {
+		shown, rest := s.shown(markdownCases)
+		t := table{head: []string{s.title, "score, 0 to 1", "mean", "gain", "note"}, more: len(rest)}
+		for _, pt := range shown {
+			var mean, gain line
+			if len(pt.pairs) > 0 {
+				mean, gain = say("%v", scores(pt.mean)), say("%v", points(pt.gain))
+			}
+			t.add(labels[pt.name], command(track(unpainted, pt)), mean, gain, say("%v", pt.remark))
+		}
+		folded.blocks = append(folded.blocks, t)
+		hidden += len(rest)
+	}
+	if note := c.footnote(hidden); len(note) > 0 {
+		folded.blocks = append(folded.blocks, aside(note))
+	}
+	p.draw(folded)
 }
 
 func (l line) markdown() string {
 	var b strings.Builder
 	for _, s := range l {
-		switch {
-		case s.kind != ourWords:
+		if s.kind != ourWords {
 			b.WriteString(mdtext.Code(s.text))
-		default:
-			for _, r := range s.text {
-				if strings.ContainsRune("\\`*[]<>&~$", r) {
-					b.WriteByte('\\')
-				}
-				b.WriteRune(r)
+			continue
+		}
+		for _, r := range s.text {
+			if strings.ContainsRune("\\`*[]<>&~$", r) {
+				b.WriteByte('\\')
 			}
+			b.WriteRune(r)
 		}
 	}
 	return b.String()

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"evolve/internal/state/lineage"
 	"evolve/internal/text/terminal"
 	"evolve/trials"
 )
@@ -15,12 +16,6 @@ type standing struct {
 	since      list // what has come to light against it since its final decision
 	warnings   list
 }
-
-// The verdicts that stand in for a decision's own.
-const (
-	undecided  = "UNDECIDED"  // it is not on record
-	overturned = "OVERTURNED" // it is an acceptance that no longer stands
-)
 
 // Decision prints a decision in plain words: the finding and what it rests on, then
 // the verdict and who must do what. The vetoes are those recorded since it became final.
@@ -51,15 +46,15 @@ func (s standing) page(more ...fact) []block {
 	return blocks
 }
 
-// verdict is the candidate's one verdict.
+// verdict is the candidate's one verdict. A decision's own gives way if it is not on record, or no longer stands.
 func (s standing) verdict() (string, tone) {
 	switch {
 	case s.overturned():
-		return overturned, bad
+		return lineage.Overturned, bad
 	case s.unrecorded && s.Verdict == trials.Rejected:
-		return undecided, bad
+		return lineage.Undecided, bad
 	case s.unrecorded:
-		return undecided, neutral
+		return lineage.Undecided, neutral
 	case s.Verdict == trials.NeedsEvidence:
 		return string(s.Verdict), unclear
 	}
@@ -131,10 +126,10 @@ func (s standing) consequence() consequence {
 
 // basis is the evidence in pictures and in figures.
 func (s standing) basis(more ...fact) (blocks []block) {
-	if len(s.Trace) > 0 && !s.overruled() {
-		blocks = append(blocks, newEvidencePlot(s.Assessment))
-	}
 	if !s.overruled() {
+		if len(s.Trace) > 0 {
+			blocks = append(blocks, newEvidencePlot(s.Assessment))
+		}
 		blocks = append(blocks, measuredFigures(s.Assessment))
 	}
 	return append(blocks, append(s.facts(), more...))

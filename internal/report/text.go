@@ -62,7 +62,9 @@ func (p *textPage) draw(b block) {
 		}
 		plain.Table(p, "  ", rows)
 	case table:
-		p.table(b)
+		rows, more := b.spelled(textRows, line.String)
+		plain.Table(p, "  ", rows)
+		p.more(more)
 	case chart:
 		p.chart(b)
 	case evidencePlot:
@@ -78,18 +80,4 @@ func (p *textPage) more(rows int) {
 	if rows > 0 {
 		fmt.Fprintf(p, "  … and %s more\n", number(rows))
 	}
-}
-
-func (p *textPage) table(t table) {
-	rows := [][]string{t.head}
-	shown, more := t.shown(textRows)
-	for _, row := range shown {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = cell.String()
-		}
-		rows = append(rows, cells)
-	}
-	plain.Table(p, "  ", rows)
-	p.more(more)
 }

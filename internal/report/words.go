@@ -76,11 +76,15 @@ func scores(p trials.Pair) string {
 	return fmt.Sprintf("%.2f → %.2f", p.Baseline.Float(), p.Candidate.Float())
 }
 
+func intervalWords(i stats.Interval) string {
+	return "95% interval " + points(i.Low) + " to " + points(i.High)
+}
+
 // gainFact states a mean gain and how well it is known.
 func gainFact(mean trials.Pair, interval *stats.Interval, cases int) fact {
 	known := "too few cases for an interval"
 	if interval != nil {
-		known = fmt.Sprintf("95%% interval %s to %s", points(interval.Low), points(interval.High))
+		known = intervalWords(*interval)
 	}
 	return fact{"mean gain", say("%v points (%v); %v over %v", points(mean.Gain().Float()), known, scores(mean), count(cases, "case"))}
 }

@@ -63,10 +63,10 @@ func rejectedIn(st *state.State, digest contracts.Digest, except string) (runs [
 	return runs
 }
 
-// RunAbout returns the run that id names, or the one that fits an edited skill, and
+// runAbout returns the run that id names, or the one that fits an edited skill, and
 // refuses a run about another. A folder's name refuses nothing: copies are often
 // called old and new.
-func (s Session) RunAbout(id string, edited skill.Identity) (state.Run, error) {
+func (s Session) runAbout(id string, edited skill.Identity) (state.Run, error) {
 	run, err := query(s, func(st *state.State) (state.Run, error) { return st.PickRunOf(id, edited.Name) })
 	c := run.Contract
 	if err == nil && edited.Declared && edited.Name != c.Skill && edited.Name != c.DeclaredName {
@@ -77,22 +77,21 @@ func (s Session) RunAbout(id string, edited skill.Identity) (state.Run, error) {
 	return run, err
 }
 
-// Propose registers a candidate that has only a digest and a proposer. It cites the
-// given patterns, or else the leading eligible failures, and claims what they show.
-// With none to cite it claims nothing, and its decision asks for a pattern.
-func (s Session) Propose(runID string, c trials.Candidate) (RegisterReply, error) {
-	var run state.Run
-	var cited []patterns.Pattern
-	c.SchemaVersion, c.ID = schemas.Version, cmp.Or(c.ID, c.DefaultID())
+// Propose registers an edited skill, as a candidate of which c need give only the proposer.
+// It cites the given patterns, or else the leading eligible failures, and claims what they
+// show. With none to cite it claims nothing, and its decision asks for a pattern.
+func (s Session) Propose(runID string, edited skill.Identity, c trials.Candidate) (RegisterReply, error) {
+	run, err := s.runAbout(runID, edited)
+	if err != nil {
+		return RegisterReply{}, err
+	}
+	c.SchemaVersion, c.Digest = schemas.Version, edited.Digest
+	c.ID = cmp.Or(c.ID, c.DefaultID())
 	var again bool // it was proposed so before, when there were other patterns to cite
-	err := s.Store.Read(func(st *state.State) (err error) {
-		if run, err = st.PickRun(runID); err != nil {
-			return err
-		}
+	cited, err := query(s, func(st *state.State) ([]patterns.Pattern, error) {
 		old, _ := st.Candidate(run.Run, c.ID)
 		again = !c.Cites() && old.Digest == c.Digest && old.Proposer == c.Proposer && old.Applicability == c.Applicability
-		cited, err = toCite(st, run, c.PatternIDs)
-		return err
+		return toCite(st, run, c.PatternIDs)
 	})
 	if err != nil {
 		return RegisterReply{}, err

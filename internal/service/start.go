@@ -47,6 +47,19 @@ type StartCase struct {
 	Rows    []string         `json:"rows,omitempty"` // of the results that named it, which are older than the test
 }
 
+// SkillName returns the name of the skill that has these two versions. Retries are
+// charged to a skill by its name, so that is the baseline's wherever it declares one.
+func SkillName(baseline, candidate skill.Identity) (string, error) {
+	switch {
+	case baseline.Declared && candidate.Declared && baseline.Name != candidate.Name:
+		return "", fault.Refuse("target-mismatch", "the baseline is the skill %s, and the candidate is %s", baseline.Name, candidate.Name).
+			WithHint("give two versions of one skill; if the edit renames it, add --name %s", baseline.Name)
+	case baseline.Declared || !candidate.Declared && baseline.Name != "":
+		return baseline.Name, nil
+	}
+	return candidate.Name, nil
+}
+
 // TakeCases sets the request's cases to those of a survey.
 func (r *StartRequest) TakeCases(survey evidence.Survey) {
 	r.Cases, r.Survey = nil, &survey

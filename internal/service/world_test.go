@@ -8,6 +8,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/service"
 	"evolve/internal/service/audit"
@@ -139,7 +140,7 @@ func (w world) open(run string) {
 
 func (w world) register(t service.Target, content string, cite ...string) error {
 	return w.try(func(s service.Session) error {
-		_, err := s.Propose(t.Run, trials.Candidate{ID: t.Candidate, Digest: digest(content), Proposer: maker, Applicability: "task-specific", PatternIDs: cite})
+		_, err := s.Propose(t.Run, skill.Identity{Digest: digest(content)}, trials.Candidate{ID: t.Candidate, Proposer: maker, Applicability: "task-specific", PatternIDs: cite})
 		return err
 	})
 }

@@ -53,7 +53,8 @@ func FindDebt(st *state.State, digest contracts.Digest, runID, candidateID strin
 // paid for, whatever `evolve record` would refuse afterwards.
 func (d *Design) Follow(debt Debt) error {
 	if want, got := debt.Candidate.Run.Contract.Baseline, d.Arms[0]; want != "" && got.Digest() != want {
-		return fault.Refuse("skill-mismatch", "--baseline has the digest %s, and the baseline of %s has %s", got.Digest().Short(), debt.Candidate.Run.Run, want.Short()).
+		return fault.Refuse("skill-mismatch", "--baseline has the digest %s, and the baseline of %s has %s",
+			got.Digest().Short(), debt.Candidate.Run.Run, want.Short()).
 			WithHint("give --baseline the skill as it was at `evolve init`")
 	}
 	byCase := map[string]*suites.Case{}
@@ -83,7 +84,8 @@ func (d *Design) fits(test trials.Test, s *suites.Case) error {
 		return fault.Refuse("condition-mismatch", "the prompt or markers of %s have changed since the plan", s.ID).
 			At(d.Suite.Source, 0).WithHint("give --scenarios the ones that the plan was made from")
 	case test.Runtime != trials.Unknown && evals.RuntimeFamily(h.Runtime) != test.Runtime:
-		return fault.Refuse("condition-mismatch", "the plan is for the runtime %s, not %s", test.Runtime, h.Runtime).WithHint("use the --harness of the baseline's runs")
+		return fault.Refuse("condition-mismatch", "the plan is for the runtime %s, not %s", test.Runtime, h.Runtime).
+			WithHint("use the --harness of the baseline's runs")
 	case model == "" && h.Name == agents.Claude: // it names its model only once it runs
 	case test.ModelFamily != trials.Unknown && evals.Family(model) != test.ModelFamily:
 		return fault.Refuse("condition-mismatch", "the plan is for the model family %s, not %s", test.ModelFamily, evals.Family(model)).

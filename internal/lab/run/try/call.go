@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"evolve/contracts"
 	"evolve/internal/files"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/agents"
@@ -39,7 +38,7 @@ func (b batch) call(ctx context.Context, arm run.Arm) error {
 			return err
 		}
 		if b.wrote(arm) {
-			err = b.rememberFolder(!asFolder)
+			err = b.folderMemo().write(strconv.FormatBool(!asFolder))
 		}
 	}
 	result.Stderr = bytes.ReplaceAll(result.Stderr, out, []byte("$EVOLVE_OUT"))
@@ -83,27 +82,11 @@ var pathInOut = regexp.MustCompile(`EVOLVE_OUT[}"%]*[/\\]`)
 
 // expectsFolder reports whether $EVOLVE_OUT is to be a folder that is there.
 func (t *Test) expectsFolder() bool {
-	path, _ := t.habitFile() // without a file, nothing was learnt
-	text, _ := os.ReadFile(path)
-	if learnt, err := strconv.ParseBool(string(text)); err == nil {
+	if learnt, err := strconv.ParseBool(t.folderMemo().read()); err == nil {
 		return learnt
 	}
 	return pathInOut.MatchString(t.Command) && !strings.Contains(t.Command, "mkdir")
 }
 
-// rememberFolder spares this test and later ones the call that failed.
-func (t *Test) rememberFolder(expected bool) error {
-	path, err := t.habitFile()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return files.ReplaceFile(path, 0o600, files.Bytes(strconv.AppendBool(nil, expected)))
-}
-
-func (t *Test) habitFile() (string, error) {
-	dir, err := run.CacheDir("commands")
-	return filepath.Join(dir, string(contracts.DigestOf([]any{t.name, t.Command})[:32])), err
-}
+// folderMemo holds whether the command expects a folder. It spares this test and later ones the call that failed.
+func (t *Test) folderMemo() memo { return memo{"commands", []any{t.name, t.Command}} }

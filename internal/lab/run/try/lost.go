@@ -31,7 +31,8 @@ func (c *commandRun) withAbsent(b batch, arm run.Arm, rows evals.List) evals.Lis
 func outageIn(rows [2]evals.List) error {
 	for i, own := range rows {
 		if allLost(own) && (len(own) >= run.MaxLostInARow || allLost(rows[1-i])) {
-			return fault.New(fault.System, "harness-"+string(own[0].Error), "stopped, because every run of the %s in a batch was lost (%s)", own[0].Arm, own[0].Error).
+			return fault.New(fault.System, "harness-"+string(own[0].Error), "stopped, because every run of the %s in a batch was lost (%s)",
+				own[0].Arm, own[0].Error).
 				WithHint("finished runs are kept, and the same command resumes")
 		}
 	}

@@ -1,13 +1,9 @@
 package try
 
 import (
-	"os"
-	"path/filepath"
 	"strconv"
 
-	"evolve/contracts"
 	"evolve/contracts/fault"
-	"evolve/internal/files"
 	"evolve/internal/lab/run"
 )
 
@@ -70,23 +66,19 @@ func (s spend) check(limit float64) error {
 		WithHint("bound the test with --max-runs; it goes on from here")
 }
 
-// priceFile holds what a run cost the last time that this skill was tried in this way.
-func (t *Test) priceFile() (string, error) {
-	dir, err := run.CacheDir("prices")
-	return filepath.Join(dir, string(contracts.DigestOf([]any{t.name, t.Runner.Suite.Source, t.setting()})[:32])), err
+// priceMemo holds what a run cost the last time that this skill was tried in this way.
+func (t *Test) priceMemo() memo {
+	return memo{"prices", []any{t.name, t.Runner.Suite.Source, t.setting()}}
 }
 
 // price returns what a run is likely to cost in dollars, or 0 if nothing is known.
 func (t *Test) price() float64 {
-	path, _ := t.priceFile() // without a file, nothing is known
-	text, _ := os.ReadFile(path)
-	price, _ := strconv.ParseFloat(string(text), 64)
+	price, _ := strconv.ParseFloat(t.priceMemo().read(), 64)
 	return price
 }
 
 func (t *Test) rememberPrice(s spend) {
-	path, err := t.priceFile()
-	if err == nil && s.priced > 0 && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		_ = files.ReplaceFile(path, 0o600, files.Bytes(strconv.AppendFloat(nil, s.perRun(), 'g', -1, 64))) // only a forecast depends on it
+	if s.priced > 0 {
+		_ = t.priceMemo().write(strconv.FormatFloat(s.perRun(), 'g', -1, 64)) // only a forecast depends on it
 	}
 }

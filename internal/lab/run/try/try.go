@@ -128,7 +128,7 @@ func (t *Test) prepare(ctx context.Context) (err error) {
 		t.commandFiles, err = t.digestCommandFiles(ctx)
 		return err
 	}
-	if err := t.hire(); err != nil {
+	if err := t.findHarness(); err != nil {
 		return err
 	}
 	return t.checkWorthRunning(changed)

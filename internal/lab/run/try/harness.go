@@ -11,8 +11,8 @@ import (
 	"evolve/internal/text/plain"
 )
 
-// hire finds the agent, and the judge if the suite needs one.
-func (t *Test) hire() (err error) {
+// findHarness finds the agent, and the judge if the suite needs one.
+func (t *Test) findHarness() (err error) {
 	r := t.Runner
 	if t.Agent.Name == "" {
 		if t.Agent.Name, err = agents.Find(); err != nil {

@@ -11,8 +11,8 @@ import (
 	"evolve/trials"
 )
 
-// Line explains a skill's versions as the ledger has them.
-func Line(l lineage.Line) Document {
+// Lineage explains a skill's versions as the ledger has them.
+func Lineage(l lineage.Line) Document {
 	top := banner{tone: neutral, verdict: "No accepted version", subject: name(l.Skill)}
 	top.summary = say("The ledger has %v of this skill, and no acceptance stands.", count(len(l.Versions), "proposed version"))
 	if l.Current != nil {
@@ -21,7 +21,7 @@ func Line(l lineage.Line) Document {
 	}
 	body := []block{top, driftItems(l)}
 	if len(l.Versions) > 0 {
-		body = append(body, section{"Version by version, newest first", []block{lineTable(l), aside(say(
+		body = append(body, section{"Version by version, newest first", []block{lineageTable(l), aside(say(
 			"Each version was tested against an earlier one, or against none; its gain is the measured difference, in points of 100. " +
 				"The finding is what the runs show. The decision is SHADOW_ACCEPTED only once someone other than the proposer has made them."))}})
 	}
@@ -55,7 +55,7 @@ func driftItems(l lineage.Line) (items list) {
 			start = say("the last gain, %v", name(d.From.Short()))
 		}
 		if d.Interval != nil {
-			known = fmt.Sprintf(" (95%% interval %s to %s)", points(d.Interval.Low), points(d.Interval.High))
+			known = " (" + intervalWords(*d.Interval) + ")"
 		}
 		drift := item{neutral, say("Since %v, %v led to %v. The measured drift is %v points%v; the tests would have let %v pass.",
 			start, count(d.Edits, "no-worse edit"), name(v.Name), points(d.Gain), known, points(-d.Allowed))}
@@ -71,7 +71,7 @@ func isCurrent(l lineage.Line, v lineage.Version) bool {
 	return l.Current != nil && v.RunID == l.Current.RunID && v.CandidateID == l.Current.CandidateID
 }
 
-func lineTable(l lineage.Line) table {
+func lineageTable(l lineage.Line) table {
 	type version = lineage.Version
 	newestFirst := slices.Clone(l.Versions)
 	slices.Reverse(newestFirst)
