@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 
+	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/internal/evals/evidence"
 	"evolve/trials"
@@ -13,8 +14,8 @@ import (
 )
 
 // fromTables is the sequential test as `evolve record` feeds it, from tables in
-// which nothing but a repeat's number tells one run from another. A refusal ends
-// the test, as does a batch of which nothing counts.
+// which nothing but a repeat's number tells one run from another. Their refusal as
+// replays ends the test, as does a batch of which nothing counts.
 func fromTables(_ *rand.Rand, suite []evalCase) (end ending, _ error) {
 	plan := seqplan.Plan{Goal: trials.GoalBetter, Margin: sequential.DefaultMargin}
 	tests := map[string]trials.Test{}
@@ -29,12 +30,15 @@ func fromTables(_ *rand.Rand, suite []evalCase) (end ending, _ error) {
 			break
 		}
 		end.runs += 2 * len(owed)
-		taken, refusal := evidence.Collect(intake, evidence.Offer{
+		taken, err := evidence.Collect(intake, evidence.Offer{
 			Baseline:  tableOf(owed, fmt.Sprint("baseline ", end.runs), func(i int) arm { return suite[i].baseline }),
 			Candidate: tableOf(owed, fmt.Sprint("candidate ", end.runs), func(i int) arm { return suite[i].candidate }),
 		})
-		if refusal != nil || len(taken.Pairs) == 0 {
+		if fault.Is(err, "rows-reused") || err == nil && len(taken.Pairs) == 0 {
 			break
+		}
+		if err != nil {
+			return end, err
 		}
 		intake.Progress.Add(taken.Measurement)
 		intake.Measured = append(intake.Measured, taken.Measurement)
