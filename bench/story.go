@@ -91,6 +91,10 @@ func (s *story) decide(want string) sample {
 
 // entries returns the length of the ledger.
 func (s *story) entries() int {
+	var status struct { // a reply would take its list of runs for a count
+		Entries int `json:"entries"`
+	}
 	s.evolve("status --json")
-	return s.reply().Entries
+	s.decode("stdout", &status)
+	return status.Entries
 }
