@@ -22,7 +22,7 @@ func printSequentialPlan(env *cli.Env, reply service.PlanReply, names labels) {
 		report.Finding(env, reply.Assessment.Relabel(names))
 		return
 	}
-	env.Printf("Froze %s for %s: READY, attempt %d on this skill.\n", reply.PlanID, reply.CandidateID, reply.Attempt)
+	printFrozen(env, reply)
 	goal := "better: the candidate wins more than it loses, and breaks no case"
 	if reply.Goal == trials.GoalNoWorse {
 		goal = fmt.Sprintf("no-worse: its mean score falls by less than %.3g points, and it breaks no case", 100*reply.Margin)
@@ -43,6 +43,10 @@ func printSequentialPlan(env *cli.Env, reply service.PlanReply, names labels) {
 	env.Printf("%s\n", evals.WhatATableNeeds)
 }
 
+func printFrozen(env *cli.Env, reply service.PlanReply) {
+	env.Printf("Froze %s for %s: READY, attempt %d on this skill.\n", reply.PlanID, reply.CandidateID, reply.Attempt)
+}
+
 func runsBy(reply service.PlanReply) string {
 	runner, proposer := reply.Plan.Runner, reply.Candidate.Proposer
 	switch {
@@ -57,7 +61,7 @@ func runsBy(reply service.PlanReply) string {
 }
 
 func printFixedPlan(env *cli.Env, reply service.PlanReply) {
-	env.Printf("Froze %s for %s: READY, attempt %d on this skill.\n", reply.PlanID, reply.CandidateID, reply.Attempt)
+	printFrozen(env, reply)
 	row := func(kind string, ids []string) []string {
 		return []string{kind, strconv.Itoa(len(ids)), labels{}.list(ids)}
 	}

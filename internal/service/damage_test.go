@@ -116,7 +116,8 @@ func TestForgeriesFailThoughEveryHashFits(t *testing.T) {
 			}
 			return []string{strings.Replace(string(e.Payload), c.old, c.new, 1)}
 		})
-		if w.broken(forged.validate(), "%s with %s", c.kind, c.new); c.kind == "decision" {
+		w.broken(forged.validate(), "%s with %s", c.kind, c.new)
+		if c.kind == "decision" {
 			w.broken(forged.try(func(service.Session) error { return nil }), "opening the store")
 		}
 	}
@@ -143,7 +144,8 @@ func TestDamageAnywhereStopsAllWrites(t *testing.T) {
 	w.write(ledger.LogFile, damaged)
 	for range 2 {
 		_, err := w.ingest(first.Run, receipt(901))
-		if w.broken(err, "a write"); !strings.Contains(err.Error(), "entry 15:") || !bytes.Equal(w.read(ledger.LogFile), damaged) {
+		w.broken(err, "a write")
+		if !strings.Contains(err.Error(), "entry 15:") || !bytes.Equal(w.read(ledger.LogFile), damaged) {
 			t.Errorf("%v; want entry 15 named, and the log left alone", err)
 		}
 	}
@@ -175,7 +177,8 @@ func TestDamagingTheCacheChangesNoAnswer(t *testing.T) {
 		info, err := os.Stat(path)
 		w.must(err)
 		cache := w.read(store.IndexFile)
-		switch page := random.IntN(len(cache)/4096) * 4096; round % 4 {
+		page := random.IntN(len(cache)/4096) * 4096
+		switch round % 4 {
 		case 0:
 			clear(cache[page : page+4096])
 		case 1:

@@ -87,7 +87,8 @@ func (w world) history() []byte {
 	v := audit.Validation{Root: w.root}
 	if key, err := os.ReadFile(filepath.Join(w.root, "published.key")); err == nil {
 		v.Pins, err = audit.ReadPins([]string{string(key)}, []string{filepath.Join(w.root, "published.checkpoint")})
-		if w.must(err); audit.OwnKey(w.root) == nil || audit.OwnKey(w.root).String() != string(key) {
+		w.must(err)
+		if audit.OwnKey(w.root) == nil || audit.OwnKey(w.root).String() != string(key) {
 			w.Fatal("the key that signed is lost")
 		}
 	}
@@ -125,7 +126,8 @@ func TestNoFaultLosesAnAcknowledgedEntry(t *testing.T) {
 				for (world{T: t, root: before.root}).failAt(n, how, s, entries) {
 					n++
 				}
-				if t.Logf("%d calls", n-1); n <= 2 {
+				t.Logf("%d calls", n-1)
+				if n <= 2 {
 					t.Error("the step does not write and sync through the file layer")
 				}
 			})
@@ -164,7 +166,8 @@ func (w world) failAt(n int, how ledgertest.Fault, s step, entries int) (struck 
 			if !struck {
 				acknowledged = twin.history()
 			}
-			if twin.keeps(before); round%2 == 0 {
+			twin.keeps(before)
+			if round%2 == 0 {
 				twin.must(disk.PowerCut(tear))
 				twin.keeps(acknowledged)
 			}
@@ -192,7 +195,8 @@ func TestARunSurvivesOneFaultAfterAnother(t *testing.T) {
 			var acknowledged []byte
 			for steps := fullRun(); len(steps) > 0; w.keeps(acknowledged) {
 				disk.FailAt(1+random.IntN(12), ledgertest.Faults()[random.IntN(3)])
-				if err := steps[0].run(w); !disk.Heal() {
+				err := steps[0].run(w)
+				if !disk.Heal() {
 					w.must(err)
 					acknowledged, steps = w.history(), steps[1:]
 				}
@@ -222,7 +226,8 @@ func TestARestoreIsAllOrNothing(t *testing.T) {
 				if struck = disk.Heal(); struck == (err == nil) {
 					t.Fatalf("%s at call %d: %v", how, n, err)
 				}
-				if w.must(disk.PowerCut(tear)); struck && w.history() == nil {
+				w.must(disk.PowerCut(tear))
+				if struck && w.history() == nil {
 					w.must(restore(w))
 				}
 				if !slices.Equal(w.history(), want) {

@@ -43,7 +43,11 @@ func (s Session) commands(steps ...Step) (commands []string) {
 }
 
 // firstStep is what to do in an empty store.
-var firstStep = step("start", Target{}, "--baseline DIR --candidate EDITED-DIR --by ACTOR@LINEAGE --cases-from RESULTS")
+var firstStep = startStep("EDITED-DIR", "ACTOR@LINEAGE")
+
+func startStep(candidate, by string) Step {
+	return step("start", Target{}, "--baseline DIR --candidate "+candidate+" --by "+by+" --cases-from RESULTS")
+}
 
 // A guide finds the next steps.
 type guide struct {
@@ -166,7 +170,7 @@ func replan(c state.Candidate, p state.Plan, ids Target, cases int) Step {
 
 // restart is another test with the plan's goal.
 func restart(p state.Plan, candidate, by string) Step {
-	s := step("start", Target{}, "--baseline DIR --candidate "+candidate+" --by "+by+" --cases-from RESULTS")
+	s := startStep(candidate, by)
 	if p.Goal != trials.GoalBetter {
 		s.Args = append(s.Args, "--goal", string(p.Goal))
 	}

@@ -51,7 +51,8 @@ func TestOverFiftyRoundsTheLedgerGrowsInStepWithItsNewEvidence(t *testing.T) {
 			run = w.openFrom(run, fmt.Sprint("v", round/10), 100)
 			w.must(second(w.ingest(run, suiteRun(round*cases, cases, 2)...)))
 			reply, err := w.compile(run)
-			if w.must(err); reply.Receipts != int64(cases*(round+1)) || reply.Patterns[0].Evidence != round+1 {
+			w.must(err)
+			if reply.Receipts != int64(cases*(round+1)) || reply.Patterns[0].Evidence != round+1 {
 				t.Fatalf("round %d draws on %d receipts", round, reply.Receipts)
 			}
 		}))
@@ -67,7 +68,8 @@ func TestAThousandCasesOfTenChecks(t *testing.T) {
 	run := w.openFrom("", "v0", 5000)
 	w.must(second(w.ingest(run, append(suiteRun(0, 1000, 10), suiteRun(1000, 1000, 10)...)...)))
 	all, err := w.compile(run)
-	if w.must(err); all.Eligible != 10_000 || len(all.Patterns) != 5000 || all.Omitted != 5000 {
+	w.must(err)
+	if all.Eligible != 10_000 || len(all.Patterns) != 5000 || all.Omitted != 5000 {
 		t.Fatalf("%d eligible, %d listed and %d omitted", all.Eligible, len(all.Patterns), all.Omitted)
 	}
 	w.must(second(w.ingest(run, suiteRun(2000, 1, 10)...)))

@@ -45,7 +45,7 @@ func Check(dir string) error {
 	}
 	if index, err := os.Open(filepath.Join(dir, Index)); err == nil {
 		defer index.Close()
-		if files.Marked(report.Mark, report.MarkWithin)(index) {
+		if report.IsSaved(index) {
 			return nil
 		}
 	}
