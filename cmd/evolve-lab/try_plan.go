@@ -94,26 +94,43 @@ func describeRuns(t *try.Test, o try.Outlook) []string {
 	case o.Runs > 0:
 		return []string{fmt.Sprintf("%d so far; %s", o.Runs, limit)}
 	}
-	var likely, unlikely []string
-	for _, s := range slices.Backward(o.Forecast.Scenarios) {
-		change := fmt.Sprintf("a gain of %.0f points", 100*s.Gain)
-		if s.Gain == 0 {
-			change = "an edit that changes no score"
-		}
-		if s.Runs > 0 && s.Runs <= o.Budget {
-			likely = append(likely, fmt.Sprintf("about %d for %s", s.Runs, change))
-		} else {
-			unlikely = append(unlikely, change)
-		}
+	likely, doubt := forecastGain(o)
+	if t.Goal == trials.GoalNoWorse {
+		likely, doubt = forecastNoChange(o)
 	}
-	lines := []string{strings.Join(likely, ", "), limit}
-	if len(unlikely) > 0 {
-		lines = append(lines, "if runs pass or fail like coins, "+unlikely[0]+" will probably not settle it; steadier cases need fewer")
-	}
+	lines := []string{likely, limit, doubt}
 	if round := 2 * o.Cases; o.Budget < max(round, o.Forecast.FewestRuns) {
 		lines = append(lines, fmt.Sprintf("the goal cannot be met in fewer than %d", max(round, o.Forecast.FewestRuns)))
 	}
 	return lines
+}
+
+// forecastGain says how many runs each size of gain takes, and which is out of the budget's reach.
+func forecastGain(o try.Outlook) (likely, doubt string) {
+	var costs []string
+	for _, s := range slices.Backward(o.Forecast.Scenarios) {
+		gain := fmt.Sprintf("a gain of %.0f points", 100*s.Gain)
+		if s.Fits(o.Budget) {
+			costs = append(costs, fmt.Sprintf("about %d for %s", s.Runs, gain))
+		} else if doubt == "" {
+			doubt = "if runs pass or fail like coins, " + gain + " will probably not settle it; steadier cases need fewer"
+		}
+	}
+	return strings.Join(costs, ", "), doubt
+}
+
+// forecastNoChange says how many runs it takes to clear an edit that changes nothing, on steady cases and on noisy ones.
+func forecastNoChange(o try.Outlook) (likely, doubt string) {
+	const edit = "an edit that changes nothing"
+	steady, noisy := o.SteadyForecast.Scenarios[0], o.Forecast.Scenarios[0]
+	if !steady.Fits(o.Budget) {
+		return "", edit + " will probably end OPEN, even on steady cases"
+	}
+	likely = fmt.Sprintf("about %d for %s, if each case scores the same every time", steady.Runs, edit)
+	if noisy.Fits(o.Budget) {
+		return likely, fmt.Sprintf("if cases pass or fail like coins, about %d", noisy.Runs)
+	}
+	return likely, fmt.Sprintf("if cases pass or fail like coins, it will probably still be OPEN after %d", o.Budget)
 }
 
 func describeCost(t *try.Test, o try.Outlook) string {

@@ -16,7 +16,8 @@ import (
 type Preview struct {
 	// Assessment is of the test that it would continue, or of a new one with no runs.
 	trials.Assessment
-	Forecast sequential.Outlook // from the test's start, if runs pass or fail like coins
+	Forecast       sequential.Outlook // from the test's start, if runs pass or fail like coins
+	SteadyForecast sequential.Outlook // likewise, if each case scores the same every time
 	// WasRejected says that another test has rejected the same edit.
 	WasRejected bool
 }
@@ -58,7 +59,12 @@ func PreviewStart(lend Lender, r StartRequest, budget trials.Budget) (Preview, e
 	if continued == nil {
 		continued = new(seqplan.NewProgress(plan).Assess(trials.Outside{}))
 	}
-	return Preview{*continued, plan.Forecast(sequential.PassFailNoise), wasRejected}, nil
+	return Preview{
+		Assessment:     *continued,
+		Forecast:       plan.Forecast(sequential.PassFailNoise),
+		SteadyForecast: plan.Forecast(0),
+		WasRejected:    wasRejected,
+	}, nil
 }
 
 // wasRejectedAs reports whether c, which has the candidate's digest, is the same edit and was rejected.

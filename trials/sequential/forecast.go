@@ -16,7 +16,7 @@ const PassFailNoise = 0.5
 type Outlook struct {
 	Budget     int        `json:"budget"`      // runs, besides reruns
 	FewestRuns int        `json:"fewest_runs"` // to a good finding, if every pair is a whole win
-	Scenarios  []Scenario `json:"scenarios"`
+	Scenarios  []Scenario `json:"scenarios"`   // by rising gain; for the goal no-worse, the first has none
 	// SmallestGain is the true gain on every case that has an even chance of a good
 	// finding within the budget. Below 0, an unchanged skill has a better chance than that.
 	SmallestGain float64 `json:"smallest_gain"`
@@ -27,6 +27,9 @@ type Scenario struct {
 	Gain float64 `json:"gain"`
 	Runs int     `json:"runs"` // 0 if the test is more likely to end without it
 }
+
+// Fits reports whether a good finding is likely within so many runs.
+func (s Scenario) Fits(runs int) bool { return s.Runs > 0 && s.Runs <= runs }
 
 // Forecast estimates a test's course before any run. noise is the standard
 // deviation of one run's score about its case's mean.
