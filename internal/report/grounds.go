@@ -13,7 +13,7 @@ func grounds(a trials.Assessment) (found list) {
 	switch {
 	case !a.Plan.Ready() || a.Verdict == trials.Rejected:
 		return nil
-	case a.Plan.Sequential && a.Finding.Good() && a.Carrier != "":
+	case a.Plan.Sequential && a.Finding == trials.Better && a.Carrier != "":
 		return list{{unclear, say("nearly all of the gain comes from one case, %v%v", name(a.Carrier), caseScores(a, a.Carrier))}}
 	case a.Plan.Sequential && (a.Finding != trials.Open || a.Runs == 0):
 		return nil
