@@ -17,8 +17,12 @@ func (r RunReport) attested(candidates []state.CandidateView) section {
 	labRows(&t, say("the baseline"), r.Lab)
 	for _, c := range candidates {
 		t.add(say("%v, as a change of %v", name(c.ID), name(c.Skill)), actor(c.Proposer))
-		for _, b := range c.Batches {
-			t.add(say("%v, in entry %v", DescribeBatch(b), b.Seq), actor(b.By))
+		for _, b := range Stretches(c.Batches) {
+			where := say("in entry %v", b.Seq)
+			if b.Entries > 1 {
+				where = say("in %v entries up to entry %v", b.Entries, b.Seq)
+			}
+			t.add(say("%v, %v", DescribeBatch(b.Batch), where), actor(b.By))
 		}
 		for _, trial := range c.Trials {
 			if trial.Result != nil {
@@ -114,19 +118,4 @@ func (r RunReport) subjects() map[int64]line {
 		}
 	}
 	return about
-}
-
-// DescribeBatch says in a few words what a recorded result holds.
-func DescribeBatch(b state.Batch) string {
-	what := count(b.Pairs, "pair") + " of scores imported"
-	if b.Stated {
-		what = count(b.Pairs, "outcome") + " stated"
-	}
-	if b.Phase != "" {
-		what += " for the " + string(b.Phase) + " phase"
-	}
-	if arms := b.Arms; arms.Baseline != "" && arms.Candidate != "" {
-		what += ", " + arms.Candidate + " against " + arms.Baseline
-	}
-	return what
 }

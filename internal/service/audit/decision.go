@@ -36,7 +36,7 @@ type Decision struct {
 // An Attestation is evidence that came from outside. A replay shows that it was
 // recorded, not that it is true.
 type Attestation struct {
-	Entry int64  `json:"entry"` // of receipts, the last
+	Entry int64  `json:"entry"` // of receipts, or a stretch of a test's pairs, the last
 	Kind  string `json:"kind"`
 	What  string `json:"what"`
 	By    string `json:"by"`
@@ -85,8 +85,12 @@ func attested(st *state.State, c state.Candidate) (all []Attestation) {
 	if plan.State != state.NoPlan {
 		add(plan.Entry, "the cases that the plan was chosen from", "whoever asked for it")
 	}
-	for _, b := range st.Batches(restingOn(c, plan)...) {
-		add(b.Stamp, report.DescribeBatch(b), b.By.String())
+	for _, b := range report.Stretches(st.Batches(restingOn(c, plan)...)) {
+		what := report.DescribeBatch(b.Batch)
+		if b.Entries > 1 {
+			what += ", ending here"
+		}
+		add(b.Stamp, what, b.By.String())
 	}
 	for _, t := range st.TrialsOf(c.Digest) {
 		if r := t.Result; r != nil {
