@@ -87,10 +87,12 @@ func (o Record) Score() (score stats.Ratio, scored bool) {
 // Row returns a record as evidence. What a row may store holds no prompt, reply or check's text.
 func (r *Runner) Row(o Record) evals.Row {
 	c := r.Suite.Case(o.Case)
+	// A quick agent's repeats can agree in all else, even in their times, and are no replays.
+	run := fmt.Sprintf("%s-%d", o.Run, o.Repeat)
 	row := evals.Row{
 		Case: c.StoredID(), Label: c.ID, CaseDigest: c.Digest,
 		Arm: o.Arm, Repeat: o.Repeat, Phase: string(o.Phase), Error: o.Error,
-		Model: evals.Slug("model", o.Model), Runtime: r.Agent.Runtime, Run: o.Run, Time: o.Time,
+		Model: evals.Slug("model", o.Model), Runtime: r.Agent.Runtime, Run: run, Time: o.Time,
 		Skill: r.Arm(o.Arm).Digest(), Cost: o.Cost, Seconds: &o.Seconds,
 	}
 	row.Score, row.Scored = o.Score()

@@ -15,6 +15,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
+	"evolve/internal/evals"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/suites"
@@ -231,5 +232,17 @@ func TestWhatAKilledProcessLeftIsSweptUp(t *testing.T) {
 	testenv.Must(NewScratch()).Remove()
 	if left := testenv.Must(os.ReadDir(os.TempDir())); len(left) != 1 || left[0].Name() != filepath.Base(living.Dir) {
 		t.Errorf("left: %v", left)
+	}
+}
+
+func TestRepeatsThatAgreeInEverythingAreSeparateRuns(t *testing.T) {
+	r, j, _ := scripted(t, "echo done", `"expectations": [{"type": "contains", "value": "done"}]`)
+	first := testenv.Must(r.Do(t.Context(), j, treated))
+	second := first
+	second.Repeat++
+	for c := range evals.Match(evals.List{r.Row(first), r.Row(second)}, evals.List{}).Cases() {
+		if len(c.Baseline.Rows) != 2 {
+			t.Errorf("%d of 2 runs count", len(c.Baseline.Rows))
+		}
 	}
 }
