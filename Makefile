@@ -6,7 +6,7 @@ TARGETS  = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windo
 SOURCE_DATE_EPOCH ?= $(shell git log -1 --format=%ct 2>/dev/null || date +%s)
 FUZZTIME ?= 1m
 HARNESSES ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4
-HARNESS_DIR ?= $(CURDIR)/bin/harnesses
+HARNESS_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/evolve-harnesses
 
 .PHONY: build test oracles agents race soak fuzz lint install cross calibrate bench dist
 
