@@ -45,9 +45,11 @@ type Record struct {
 	Detail      string            `json:"detail,omitzero"` // and this says why
 }
 
+// newOutcome keeps the start to the microsecond. A quick agent's repeats may agree in
+// all else, and would be taken for replays.
 func newOutcome(t Slot, run string, started time.Time, a agents.Answer) Record {
 	return Record{
-		Slot: t, Run: run, Time: started.UTC().Truncate(time.Millisecond), Seconds: float64(a.Duration.Milliseconds()) / 1000,
+		Slot: t, Run: run, Time: started.UTC().Truncate(time.Microsecond), Seconds: float64(a.Duration.Milliseconds()) / 1000,
 		Model: a.Model, Tokens: a.Tokens, Cost: a.Cost, ExitCode: a.ExitCode,
 		Opened: a.Opened, Error: a.Error, Detail: a.Detail,
 	}
@@ -87,12 +89,10 @@ func (o Record) Score() (score stats.Ratio, scored bool) {
 // Row returns a record as evidence. What a row may store holds no prompt, reply or check's text.
 func (r *Runner) Row(o Record) evals.Row {
 	c := r.Suite.Case(o.Case)
-	// A quick agent's repeats can agree in all else, even in their times, and are no replays.
-	run := fmt.Sprintf("%s-%d", o.Run, o.Repeat)
 	row := evals.Row{
 		Case: c.StoredID(), Label: c.ID, CaseDigest: c.Digest,
 		Arm: o.Arm, Repeat: o.Repeat, Phase: string(o.Phase), Error: o.Error,
-		Model: evals.Slug("model", o.Model), Runtime: r.Agent.Runtime, Run: run, Time: o.Time,
+		Model: evals.Slug("model", o.Model), Runtime: r.Agent.Runtime, Run: o.Run, Time: o.Time,
 		Skill: r.Arm(o.Arm).Digest(), Cost: o.Cost, Seconds: &o.Seconds,
 	}
 	row.Score, row.Scored = o.Score()

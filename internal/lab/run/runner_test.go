@@ -235,12 +235,17 @@ func TestWhatAKilledProcessLeftIsSweptUp(t *testing.T) {
 	}
 }
 
-func TestRepeatsThatAgreeInEverythingAreSeparateRuns(t *testing.T) {
-	r, j, _ := scripted(t, "echo done", `"expectations": [{"type": "contains", "value": "done"}]`)
-	first := testenv.Must(r.Do(t.Context(), j, treated))
-	second := first
-	second.Repeat++
-	for c := range evals.Match(evals.List{r.Row(first), r.Row(second)}, evals.List{}).Cases() {
+func TestRepeatsThatStartInOneMillisecondAreSeparateRuns(t *testing.T) {
+	r, _, _ := scripted(t, "echo done", `"expectations": [{"type": "contains", "value": "done"}]`)
+	var rows evals.List
+	for repeat := 1; repeat <= 2; repeat++ {
+		slot := treated
+		slot.Repeat = repeat
+		record := newOutcome(slot, "one-journal", time.UnixMicro(int64(repeat)), agents.Answer{Duration: time.Millisecond})
+		record.Verdicts = []graders.Verdict{{Passed: true}}
+		rows = append(rows, r.Row(record))
+	}
+	for c := range evals.Match(rows, evals.List{}).Cases() {
 		if len(c.Baseline.Rows) != 2 {
 			t.Errorf("%d of 2 runs count", len(c.Baseline.Rows))
 		}
