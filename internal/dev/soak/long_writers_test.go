@@ -71,6 +71,7 @@ func (l *longWriter) end(finish func() error) string {
 type server struct {
 	longWriter
 	failures atomic.Int64
+	broken   atomic.Bool // its latest answer was that the chain is broken
 }
 
 func startServing(w *world) writer {
@@ -92,6 +93,7 @@ func (s *server) feed(conn *load.Conn) {
 	for !s.stopping.Load() {
 		sent := s.w.book.take(1)
 		status, reply, err := conn.Do(http.MethodPost, load.ReceiptsPath(run), sent.text())
+		s.broken.Store(bytes.Contains(reply, []byte(`"code":"event-chain"`)))
 		if status == http.StatusOK && err == nil {
 			s.w.settle(sent, reply, &s.w.seen.bySocket)
 			continue
@@ -115,8 +117,13 @@ func (s *server) progress() {
 	s.await(func() bool { return answers() >= enough })
 }
 
+// stop takes refusals for a stop too: on a broken chain the daemon stays up to give them.
 func (s *server) stop() string {
-	return s.end(func() error { return s.Process.Signal(syscall.SIGTERM) })
+	code := s.end(func() error { return s.Process.Signal(syscall.SIGTERM) })
+	if code == "" && s.broken.Load() {
+		return "event-chain"
+	}
+	return code
 }
 
 // A stream is one ingest of the standard input. Its success acknowledges all of that.
