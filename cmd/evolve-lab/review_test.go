@@ -32,7 +32,7 @@ func enterTrial(t *testing.T, spec *blind.Spec) (resolve func() *blind.Resolutio
 	t.Chdir(testenv.Folder(t, "packet.json", string(schemas.Canonical(packet))))
 	return func() *blind.Resolution {
 		evaluation := testenv.Must(trialspec.ReadFile("evaluation.json", blind.MaxSpecBytes, blind.ReadEvaluation))
-		result, _, err := blind.Resolve(packet, sealed, evaluation)
+		result, _, err := blindtest.Resolve(packet, sealed, evaluation)
 		if err != nil {
 			t.Fatal(err)
 		}

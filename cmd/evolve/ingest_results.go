@@ -11,6 +11,7 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/service"
 	"evolve/internal/text/plain"
+	"evolve/trials"
 )
 
 func (o *ingestOptions) fromResults(ctx context.Context, env *cli.Env, paths []string) (service.Feed, error) {
@@ -60,7 +61,7 @@ func checkObserved(env *cli.Env, rows evals.Rows) error {
 	}
 	switch {
 	case lost == rows.Len():
-		return evals.CheckAlive(rows, evals.Baseline)
+		return evals.CheckAlive(rows, trials.BaselineArm)
 	case cached+lost == rows.Len():
 		return fault.Refuse("rows-cached", "every row that has a score was served from a cache, so none is a new observation").
 			WithHint("run the eval again with its cache off")

@@ -86,7 +86,7 @@ func (o *recordOptions) run(ctx context.Context, env *cli.Env, args []string) (r
 		return reply, err
 	}
 	if err != nil {
-		offer.Candidate, offer.NoCandidate = evals.Arm{Rows: evals.List{}, Name: string(evals.Candidate)}, err
+		offer.Candidate, offer.NoCandidate = evals.Arm{Rows: evals.List{}, Name: string(trials.CandidateArm)}, err
 	}
 	offer.Baseline.Allow(o.skillName)
 	o.names = labelsOf(offer.Baseline.All())

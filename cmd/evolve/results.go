@@ -16,6 +16,7 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/text/plain"
 	"evolve/internal/text/terminal"
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
@@ -160,7 +161,7 @@ func (o resultsOutput) next(cmd *cobra.Command, paths []string) string {
 			words = append(words, "--baseline", plain.Quote(path), "--candidate", plain.Quote(path))
 		}
 	}
-	roles := map[evals.Role]int{}
+	roles := map[trials.Arm]int{}
 	for _, arm := range o.Arms {
 		roles[arm.Role]++
 	}
@@ -169,7 +170,7 @@ func (o resultsOutput) next(cmd *cobra.Command, paths []string) string {
 		words = append(words, "CANDIDATE")
 	case len(o.Arms) == 1:
 		words = append(words, "--candidate PATH")
-	case roles[evals.Baseline] != 1 || roles[evals.Candidate] != 1:
+	case roles[trials.BaselineArm] != 1 || roles[trials.CandidateArm] != 1:
 		words = append(words, "--baseline-arm NAME --candidate-arm NAME")
 	}
 	where, _ := cmd.Flags().GetStringArray("where") // register defines it

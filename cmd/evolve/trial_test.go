@@ -15,6 +15,7 @@ import (
 	"evolve/contracts"
 	"evolve/internal/files/trialspec"
 	"evolve/schemas"
+	"evolve/trials"
 	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"
 )
@@ -34,10 +35,10 @@ func review() {
 	orExit(0, flags.Parse(os.Args[1:]))
 
 	packet := orExit(trialspec.ReadFile(flags.Arg(0), blind.MaxPacketBytes, blind.ReadPacket))
-	guess := &blind.Sealed{Mappings: map[string]blind.Variants[blind.Arm]{}}
+	guess := &blind.Sealed{Mappings: map[string]blind.Variants[trials.Arm]{}}
 	for _, c := range packet.Cases {
 		if strings.HasPrefix(c.AnswerA, "new") {
-			guess.Mappings[c.ID] = blind.Variants[blind.Arm]{A: blind.Candidate, B: blind.Baseline}
+			guess.Mappings[c.ID] = blind.Variants[trials.Arm]{A: trials.CandidateArm, B: trials.BaselineArm}
 		}
 	}
 	evaluation := blindtest.Evaluate(packet, guess, func(i int, _, candidate *blind.Review) {

@@ -120,7 +120,7 @@ func (s *served) plan(stated bool) (rest []sent) {
 	}))
 	packet, sealed, err := blind.Seal(blindtest.Spec(5), blind.Salt{1}, contracts.DefaultAlpha(), new(c.Binding()))
 	must(s.t, err)
-	_, disclosure, err := blind.Resolve(packet, sealed, blindtest.Evaluate(packet, sealed, nil))
+	_, disclosure, err := blindtest.Resolve(packet, sealed, blindtest.Evaluate(packet, sealed, nil))
 	must(s.t, err)
 	return []sent{
 		{inRun + path, wins(todo, trials.InitialPhase, stated)}, {inRun + path, wins(todo, trials.ConfirmationPhase, stated)},

@@ -54,7 +54,7 @@ func (a Arm) CheckSkill(c contracts.Contract) error {
 
 // CheckAlive refuses an arm whose every run has an error. That is how a broken
 // harness looks, and whatever numbers it wrote measure nothing.
-func CheckAlive(rows Rows, role Role) error {
+func CheckAlive(rows Rows, role trials.Arm) error {
 	counts, scored := map[trials.ErrorClass]int{}, false
 	for row := range rows.All() {
 		if row.Error == "" {

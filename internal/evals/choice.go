@@ -102,7 +102,7 @@ func (p *slice) filtersBeyond(other *slice) string {
 
 // find returns the arm that the user named, or the only one, or the only one
 // whose name implies role. It never guesses.
-func (p *slice) find(name string, role Role, flag string) (arm, error) {
+func (p *slice) find(name string, role trials.Arm, flag string) (arm, error) {
 	wanted := func(a arm) bool { return len(p.arms) == 1 || RoleOf(a.name) == role }
 	if name = scalar.Keyword(name); name != "" {
 		wanted = func(a arm) bool { return a.shown() == name }
@@ -188,7 +188,7 @@ func (s *Set) One(c Choice) (Arm, error) {
 	if err != nil {
 		return Arm{}, err
 	}
-	chosen, err := part.find(part.choice.Arm, Baseline, "--arm NAME")
+	chosen, err := part.find(part.choice.Arm, trials.BaselineArm, "--arm NAME")
 	if err != nil {
 		return Arm{}, err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/text/plain"
+	"evolve/trials"
 )
 
 const armFlags = "--baseline-arm NAME and --candidate-arm NAME"
@@ -30,7 +31,7 @@ func Pair(from, to *Set, b, c Choice) (baseline, candidate Arm, err error) {
 	}
 	if from == to && first.name == second.name && left.filtersBeyond(right) == right.filtersBeyond(left) {
 		refusal := from.needsSecond(first)
-		if len(left.arms) == 1 && RoleOf(first.name) == Baseline && c.Arm == "" {
+		if len(left.arms) == 1 && RoleOf(first.name) == trials.BaselineArm && c.Arm == "" {
 			refusal.Err = ErrNoRows
 		}
 		return Arm{}, Arm{}, refusal
@@ -95,7 +96,7 @@ func tellApart(left, right *slice, first, second arm) (baseline, candidate strin
 			return names[0], names[1]
 		}
 	}
-	return string(Baseline), string(Candidate)
+	return string(trials.BaselineArm), string(trials.CandidateArm)
 }
 
 func (p *slice) warnOfOthers(used ...arm) {
@@ -131,8 +132,8 @@ func chooseArms(left, right *slice) (first, second arm, err error) {
 		baseline = "with"
 		left.set.warn("its with arm is the baseline, as the plugin's older version; --baseline-arm chooses another")
 	}
-	first, errFirst := left.find(baseline, Baseline, armFlags)
-	second, errSecond := right.find(candidate, Candidate, armFlags)
+	first, errFirst := left.find(baseline, trials.BaselineArm, armFlags)
+	second, errSecond := right.find(candidate, trials.CandidateArm, armFlags)
 	if oneSource && len(left.arms) == 2 && len(right.arms) == 2 { // to name one of two is to name both
 		if baseline != "" && candidate == "" {
 			second, errSecond = right.other(first), nil

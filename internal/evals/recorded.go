@@ -57,11 +57,11 @@ type Recorded struct{ Baseline, Candidate []Trace }
 // rows that are runs which the test has recorded. It refuses rows that may or may
 // not be, and a batch that may replay them. The caller has left out those that it knows by ID.
 func MatchNew(baseline, candidate Rows, recorded Recorded) (m *Matching, again int, err error) {
-	from, err := sift(baseline, recorded.Baseline, Baseline)
+	from, err := sift(baseline, recorded.Baseline, trials.BaselineArm)
 	if err != nil {
 		return nil, 0, err
 	}
-	to, err := sift(candidate, recorded.Candidate, Candidate)
+	to, err := sift(candidate, recorded.Candidate, trials.CandidateArm)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -75,7 +75,7 @@ type sifted struct {
 	flat  bool // every case has scored the same, in this batch and the earlier ones
 }
 
-func sift(rows Rows, traces []Trace, role Role) (sifted, error) {
+func sift(rows Rows, traces []Trace, role trials.Arm) (sifted, error) {
 	past := newPast(traces)
 	s := sifted{flat: past.flatWith(rows)}
 	if err := past.checkUnnumbered(rows, role); err != nil {
@@ -143,7 +143,7 @@ func (p past) flatWith(rows Rows) bool {
 
 // checkUnnumbered refuses a source that states neither run nor repeat, if it may be
 // an earlier one with rows added.
-func (p past) checkUnnumbered(rows Rows, role Role) error {
+func (p past) checkUnnumbered(rows Rows, role trials.Arm) error {
 	var old, added bool
 	for row := range rows.All() {
 		if !row.Anonymous || row.Numbered {

@@ -7,15 +7,7 @@ import (
 	"unicode"
 
 	"evolve/internal/evals/scalar"
-)
-
-// A Role is the side of a comparison that an arm's name implies.
-type Role string
-
-// The roles. An arm whose name implies neither has the empty Role.
-const (
-	Baseline  Role = "baseline"
-	Candidate Role = "candidate"
+	"evolve/trials"
 )
 
 // Unnamed is what to call the arm of a source that names none.
@@ -23,19 +15,29 @@ const Unnamed = "unnamed"
 
 // A meaning is what a well-known name says of an arm.
 type meaning struct {
-	role    Role
+	role    trials.Arm
 	noSkill bool
 	anyAge  bool   // it has the skill, in a version that may be the old one
 	rest    string // the other words, such as the agent in claude_with_skill
 }
 
 var wellKnown = map[string]meaning{
-	"baseline": {role: Baseline}, "control": {role: Baseline}, "before": {role: Baseline}, "old": {role: Baseline},
-	"candidate": {role: Candidate}, "treatment": {role: Candidate}, "after": {role: Candidate}, "new": {role: Candidate},
+	"baseline":      {role: trials.BaselineArm},
+	"control":       {role: trials.BaselineArm},
+	"before":        {role: trials.BaselineArm},
+	"old":           {role: trials.BaselineArm},
+	"old skill":     {role: trials.BaselineArm},
+	"without":       {role: trials.BaselineArm, noSkill: true},
+	"without skill": {role: trials.BaselineArm, noSkill: true},
+	"no skill":      {role: trials.BaselineArm, noSkill: true},
 
-	"old skill": {role: Baseline}, "new skill": {role: Candidate},
-	"with": {role: Candidate, anyAge: true}, "with skill": {role: Candidate, anyAge: true},
-	"without": {role: Baseline, noSkill: true}, "without skill": {role: Baseline, noSkill: true}, "no skill": {role: Baseline, noSkill: true},
+	"candidate":  {role: trials.CandidateArm},
+	"treatment":  {role: trials.CandidateArm},
+	"after":      {role: trials.CandidateArm},
+	"new":        {role: trials.CandidateArm},
+	"new skill":  {role: trials.CandidateArm},
+	"with":       {role: trials.CandidateArm, anyAge: true},
+	"with skill": {role: trials.CandidateArm, anyAge: true},
 }
 
 func wordsOf(name string) []string {
@@ -59,8 +61,8 @@ func meaningOf(name string) meaning {
 	return lookUp(words)
 }
 
-// RoleOf returns the role of a well-known arm name, in any case and with - or _.
-func RoleOf(arm string) Role { return meaningOf(arm).role }
+// RoleOf returns the arm that a well-known name implies, in any case and with - or _, or "".
+func RoleOf(arm string) trials.Arm { return meaningOf(arm).role }
 
 // NoSkill reports whether an arm's name says that it ran without the skill.
 func NoSkill(arm string) bool { return meaningOf(arm).noSkill }
@@ -97,7 +99,7 @@ func meaningAgainst(path, other []string) meaning {
 // are the wrong way round.
 func reversed(baseline, candidate meaning) bool {
 	if baseline.role == "" {
-		return candidate.role == Baseline
+		return candidate.role == trials.BaselineArm
 	}
-	return baseline.role == Candidate && (candidate.role == Baseline || candidate.role == "" && !baseline.anyAge)
+	return baseline.role == trials.CandidateArm && (candidate.role == trials.BaselineArm || candidate.role == "" && !baseline.anyAge)
 }

@@ -44,8 +44,8 @@ func (c *Counts) AllErrors() bool {
 // An ArmCounts is the Counts of one arm.
 type ArmCounts struct {
 	Counts
-	Role  Role   `json:"role,omitzero"`
-	About string `json:"about,omitzero"` // the user's own text
+	Role  trials.Arm `json:"role,omitzero"`
+	About string     `json:"about,omitzero"` // the user's own text
 }
 
 // A Summary says what was read, in all and for each arm.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evolve/contracts/fault"
+	"evolve/trials"
 )
 
 // A Version is the runs of one version of a skill.
@@ -118,13 +119,13 @@ func (p *versionSlice) version(c VersionChoice) (Version, error) {
 	rowsOf := func(a arm) Rows { return &selection{unpacker{set: p.set}, p.places[a.name]} }
 	var without Rows
 	if c.Without != "" && len(p.arms) > 1 {
-		named, err := p.find(c.Without, Baseline, "--baseline-arm NAME")
+		named, err := p.find(c.Without, trials.BaselineArm, "--baseline-arm NAME")
 		if err != nil {
 			return Version{}, err
 		}
 		without, p.arms = rowsOf(named), slices.DeleteFunc(p.arms, func(a arm) bool { return a == named })
 	}
-	chosen, err := p.find(c.Arm, Candidate, "--arm NAME")
+	chosen, err := p.find(c.Arm, trials.CandidateArm, "--arm NAME")
 	if err != nil {
 		return Version{}, err
 	}

@@ -75,7 +75,7 @@ func (b *trialBench) check(err error) {
 func (b *trialBench) review(spec *blind.Spec) (blind.Pledge, blind.Disclosure) {
 	p, s, err := blind.Seal(spec, blind.Salt{1}, contracts.DefaultAlpha(), new(b.binding))
 	b.check(err)
-	_, d, err := blind.Resolve(p, s, blindtest.Evaluate(p, s, func(_ int, _, candidate *blind.Review) { candidate.Score = new(1e-12) }))
+	_, d, err := blindtest.Resolve(p, s, blindtest.Evaluate(p, s, func(_ int, _, candidate *blind.Review) { candidate.Score = new(1e-12) }))
 	b.check(err)
 	return s.Pledge(), *d
 }

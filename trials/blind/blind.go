@@ -27,15 +27,6 @@ const (
 	MaxPacketBytes = 8 * MaxSpecBytes
 )
 
-// An Arm is one of the two versions under trial.
-type Arm string
-
-// The arms.
-const (
-	Baseline  Arm = "baseline"
-	Candidate Arm = "candidate"
-)
-
 // A Variant is a place in the packet, which either arm may take.
 type Variant string
 

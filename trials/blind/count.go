@@ -87,17 +87,3 @@ func (c *Count) Resolve(absent Reviewers) (*Resolution, *Disclosure, error) {
 	}
 	return c.result(v, d.Evaluator), d, nil
 }
-
-// Resolve is a [Count] of the given evaluations, with nobody absent.
-func Resolve(p *Packet, s *Sealed, evaluations ...*Evaluation) (*Resolution, *Disclosure, error) {
-	count, err := NewCount(p, s)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, e := range evaluations {
-		if err := count.Add(e); err != nil {
-			return nil, nil, err
-		}
-	}
-	return count.Resolve(nil)
-}

@@ -83,7 +83,7 @@ func (keys otherKeys) check(at place) error {
 	return nil
 }
 
-// ReadEvaluation reads an evaluation. [Resolve] holds it against its packet.
+// ReadEvaluation reads an evaluation. [Count.Add] holds it against its packet.
 func ReadEvaluation(text []byte) (*Evaluation, error) {
 	e := &Evaluation{text: text}
 	err := schemas.Get("trial-evaluation").Decode(text, e)

@@ -3,20 +3,22 @@ package blind
 import (
 	"slices"
 	"strings"
+
+	"evolve/trials"
 )
 
 // ownFolders returns, for each case, the folders in its answers that belong to one
 // arm: that arm mentions them in at least half of the cases, and two, while the
 // other arm and the prompts never do. Such is the v2 of /work/v2/out.md.
 func (s *Spec) ownFolders() [][]Tell {
-	mentioned := make([]map[Arm][]string, len(s.Cases))
-	cases := map[Arm]map[string]int{Baseline: {}, Candidate: {}}
+	mentioned := make([]map[trials.Arm][]string, len(s.Cases))
+	cases := map[trials.Arm]map[string]int{trials.BaselineArm: {}, trials.CandidateArm: {}}
 	given := map[string]bool{}
 	for i, c := range s.Cases {
 		for _, name := range foldersIn(c.Prompt) {
 			given[name] = true
 		}
-		mentioned[i] = map[Arm][]string{Baseline: foldersIn(c.BaselineAnswer), Candidate: foldersIn(c.CandidateAnswer)}
+		mentioned[i] = map[trials.Arm][]string{trials.BaselineArm: foldersIn(c.BaselineAnswer), trials.CandidateArm: foldersIn(c.CandidateAnswer)}
 		for arm, names := range mentioned[i] {
 			for _, name := range names {
 				cases[arm][name]++
@@ -26,10 +28,10 @@ func (s *Spec) ownFolders() [][]Tell {
 	often := max(2, (len(s.Cases)+1)/2)
 	tells := make([][]Tell, len(s.Cases))
 	for i, c := range s.Cases {
-		for _, arm := range []Arm{Baseline, Candidate} {
+		for _, arm := range []trials.Arm{trials.BaselineArm, trials.CandidateArm} {
 			for _, name := range mentioned[i][arm] {
 				own := cases[arm][name]
-				if own >= often && own == cases[Baseline][name]+cases[Candidate][name] && !given[name] {
+				if own >= often && own == cases[trials.BaselineArm][name]+cases[trials.CandidateArm][name] && !given[name] {
 					tells[i] = append(tells[i], Tell{CaseID: c.ID, Arm: arm, Word: name + "/"})
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/schemas"
+	"evolve/trials"
 )
 
 // opening gathers what the two files claim, right or wrong.
@@ -21,7 +22,7 @@ func (s *Sealed) opening(p *Packet) (Opening, error) {
 		}
 		frozen := s.Artifacts[c.ID]
 		a := Assignment{Candidate: VariantB, BaselineArtifact: lower(frozen.Baseline), CandidateArtifact: lower(frozen.Candidate)}
-		if mapping.A == Candidate {
+		if mapping.A == trials.CandidateArm {
 			a.Candidate = VariantA
 		}
 		a.Identical = c.AnswerA == c.AnswerB && a.BaselineArtifact == a.CandidateArtifact

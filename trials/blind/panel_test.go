@@ -55,7 +55,7 @@ func TestPanelGivesEachCaseOneVote(t *testing.T) {
 		"REJECTED candidate-regression 0-3-0":             {"---", "--+", "=--"},
 	} {
 		trial := newPanelTrial(t, rows...)
-		r, _, err := blind.Resolve(trial.packet, trial.sealed, trial.evaluations...)
+		r, _, err := blindtest.Resolve(trial.packet, trial.sealed, trial.evaluations...)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -63,7 +63,7 @@ func TestPanelGivesEachCaseOneVote(t *testing.T) {
 			t.Errorf("%q: got %s, want %s", rows, got, want)
 		}
 		slices.Reverse(trial.evaluations)
-		if again, _, _ := blind.Resolve(trial.packet, trial.sealed, trial.evaluations...); !reflect.DeepEqual(again, r) {
+		if again, _, _ := blindtest.Resolve(trial.packet, trial.sealed, trial.evaluations...); !reflect.DeepEqual(again, r) {
 			t.Errorf("%q: the order of the evaluations changes the result", rows)
 		}
 	}
@@ -79,7 +79,7 @@ func TestAgreement(t *testing.T) {
 		"no case was scored by two reviewers":                                          {"+?", "?+"},
 	} {
 		trial := newPanelTrial(t, rows...)
-		r, _, err := blind.Resolve(trial.packet, trial.sealed, trial.evaluations...)
+		r, _, err := blindtest.Resolve(trial.packet, trial.sealed, trial.evaluations...)
 		if err != nil || r.Panel.Agreement.String() != want {
 			t.Errorf("%q: got %v, %v", rows, r.Panel.Agreement, err)
 		}
@@ -98,7 +98,7 @@ func TestPanelCountsEveryEvaluationOrRefuses(t *testing.T) {
 		"duplicate-marks": {first, second, as(*first, contracts.Actor{ID: "JUDGE-2", Lineage: "vendor-2"})},
 		"not-on-panel":    {first, second, as(*first, blindtest.Judge())},
 	} {
-		if r, _, err := blind.Resolve(trial.packet, trial.sealed, given...); r != nil || !fault.Is(err, code) {
+		if r, _, err := blindtest.Resolve(trial.packet, trial.sealed, given...); r != nil || !fault.Is(err, code) {
 			t.Errorf("got %v, want %s", err, code)
 		}
 	}

@@ -63,7 +63,7 @@ func TestReadEvaluation(t *testing.T) {
 	read := func(text []byte) error {
 		e, err := blind.ReadEvaluation(text)
 		if err == nil {
-			_, _, err = blind.Resolve(p, s, e)
+			_, _, err = blindtest.Resolve(p, s, e)
 		}
 		return err
 	}
@@ -106,7 +106,7 @@ func TestReadEvaluation(t *testing.T) {
 func FuzzResolve(f *testing.F) {
 	p, s := seal(f, blindtest.OutcomeSpec(1), 1, binding())
 	e := blindtest.Evaluate(p, s, nil)
-	_, truth, err := blind.Resolve(p, s, e)
+	_, truth, err := blindtest.Resolve(p, s, e)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -118,7 +118,7 @@ func FuzzResolve(f *testing.F) {
 		if errP != nil || errS != nil || errE != nil {
 			return
 		}
-		r, d, err := blind.Resolve(p, s, e)
+		r, d, err := blindtest.Resolve(p, s, e)
 		if err != nil {
 			if fault.From(err).Exit != fault.Refused {
 				t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/schemas"
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
@@ -40,7 +41,7 @@ type Sealed struct {
 	Terms
 	Commitment contracts.Digest                  `json:"packet_sha256"`
 	Salt       string                            `json:"salt"`
-	Mappings   map[string]Variants[Arm]          `json:"case_mappings"`
+	Mappings   map[string]Variants[trials.Arm]   `json:"case_mappings"`
 	Artifacts  map[string]Arms[contracts.Digest] `json:"artifact_hashes,omitempty"`
 }
 
@@ -69,7 +70,7 @@ func Seal(spec *Spec, salt Salt, alpha stats.Ratio, binding *Binding) (*Packet, 
 			CandidateProposer: spec.CandidateProposer, Alpha: alpha, OutcomeTrial: spec.outcomeTrial(), Binding: binding,
 		},
 		Salt:      hex.EncodeToString(salt[:]),
-		Mappings:  map[string]Variants[Arm]{},
+		Mappings:  map[string]Variants[trials.Arm]{},
 		Artifacts: map[string]Arms[contracts.Digest]{},
 	}
 	if spec.Panel != nil {
@@ -82,7 +83,7 @@ func Seal(spec *Spec, salt Salt, alpha stats.Ratio, binding *Binding) (*Packet, 
 		c := spec.Cases[i]
 		answers := hide(c.answers(), candidate)
 		shown := BlindCase{Task: c.Task, AnswerA: answers.A, AnswerB: answers.B}
-		sealed.Mappings[c.ID] = hide(Arms[Arm]{Baseline, Candidate}, candidate)
+		sealed.Mappings[c.ID] = hide(Arms[trials.Arm]{trials.BaselineArm, trials.CandidateArm}, candidate)
 		if spec.outcomeTrial() {
 			sealed.Artifacts[c.ID] = Arms[contracts.Digest]{c.BaselineArtifact, c.CandidateArtifact}
 			artifacts := hide(sealed.Artifacts[c.ID], candidate)

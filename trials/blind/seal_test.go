@@ -13,6 +13,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
 	"evolve/schemas"
+	"evolve/trials"
 	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"
 	"evolve/trials/stats"
@@ -43,7 +44,7 @@ func wantCode(t *testing.T, err error, code string) {
 // places spells where the candidate fell, as in "abba".
 func places(p *blind.Packet, s *blind.Sealed) (text string) {
 	for _, c := range p.Cases {
-		text += map[blind.Arm]string{blind.Candidate: "a", blind.Baseline: "b"}[s.Mappings[c.ID].A]
+		text += map[trials.Arm]string{trials.CandidateArm: "a", trials.BaselineArm: "b"}[s.Mappings[c.ID].A]
 	}
 	return text
 }
@@ -124,7 +125,7 @@ func TestPacketHoldsNothingOfTheMapping(t *testing.T) {
 
 func TestResolveRefusesChangedFiles(t *testing.T) {
 	swap := func(s *blind.Sealed, id string) {
-		s.Mappings[id] = blind.Variants[blind.Arm]{A: s.Mappings[id].B, B: s.Mappings[id].A}
+		s.Mappings[id] = blind.Variants[trials.Arm]{A: s.Mappings[id].B, B: s.Mappings[id].A}
 	}
 	type P = *blind.Packet
 	type S = *blind.Sealed
@@ -157,7 +158,7 @@ func TestResolveRefusesChangedFiles(t *testing.T) {
 		"outcomes off in one":  {func(p P, _ S) { p.OutcomeTrial = false }, "condition-mismatch"},
 		"a lost mapping":       {func(_ P, s S) { delete(s.Mappings, "case-2") }, "missing-case-mapping"},
 		"one arm twice": {func(_ P, s S) {
-			s.Mappings["case-2"] = blind.Variants[blind.Arm]{A: blind.Candidate, B: blind.Candidate}
+			s.Mappings["case-2"] = blind.Variants[trials.Arm]{A: trials.CandidateArm, B: trials.CandidateArm}
 		}, "invalid-case-mapping"},
 		"another trial's seal": {func(_ P, s S) { s.TrialID = "trial-2" }, "trial-mismatch"},
 		"another sealing":      {func(_ P, s S) { _, other := seal(t, blindtest.OutcomeSpec(4), 2, binding()); *s = *other }, "packet-mismatch"},
@@ -171,7 +172,7 @@ func TestResolveRefusesChangedFiles(t *testing.T) {
 			p, s := seal(t, blindtest.OutcomeSpec(4), 1, binding())
 			e := blindtest.Evaluate(p, s, nil)
 			c.change(p, s)
-			_, _, err := blind.Resolve(p, s, e)
+			_, _, err := blindtest.Resolve(p, s, e)
 			wantCode(t, err, c.code)
 		})
 	}
@@ -231,7 +232,7 @@ func TestTells(t *testing.T) {
 	spec.Cases[2].CandidateAnswer = "The lawmakers met the teamsters."
 	spec.Cases[3].BaselineAnswer, spec.Cases[3].CandidateAnswer = "Ask the team.", "Tell the team."
 	spec.Cases[4].Prompt, spec.Cases[4].CandidateAnswer = "Measure a baseline.", "The baseline is 3."
-	want := []blind.Tell{{CaseID: "case-1", Arm: blind.Candidate, Word: "candidate"}, {CaseID: "case-2", Arm: blind.Baseline, Word: "author"}}
+	want := []blind.Tell{{CaseID: "case-1", Arm: trials.CandidateArm, Word: "candidate"}, {CaseID: "case-2", Arm: trials.BaselineArm, Word: "author"}}
 	if got := spec.Tells(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -257,7 +258,7 @@ func BenchmarkResolve(b *testing.B) {
 	for b.Loop() {
 		p, err := blind.ReadPacket(text)
 		if err == nil {
-			_, _, err = blind.Resolve(p, s, e)
+			_, _, err = blindtest.Resolve(p, s, e)
 		}
 		if err != nil {
 			b.Fatal(err)

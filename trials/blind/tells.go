@@ -7,15 +7,17 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"evolve/trials"
+
 	"golang.org/x/text/unicode/norm"
 )
 
 // A Tell is something that may give an answer's arm away, and that sealing cannot hide.
 type Tell struct {
-	CaseID string `json:"case_id"`
-	Arm    Arm    `json:"arm"`
-	Word   string `json:"word,omitzero"`  // that the answer uses,
-	Trait  string `json:"trait,omitzero"` // or something else that it has
+	CaseID string     `json:"case_id"`
+	Arm    trials.Arm `json:"arm"`
+	Word   string     `json:"word,omitzero"`  // that the answer uses,
+	Trait  string     `json:"trait,omitzero"` // or something else that it has
 }
 
 // armNames are what eval tools call their arms, and so the folders in which an agent works.
@@ -32,7 +34,8 @@ func armNames() (names []string) {
 func (s *Spec) Tells() (tells []Tell) {
 	b, c := s.BaselineProposer, s.CandidateProposer
 	named, folders := armNames(), s.ownFolders()
-	ordinary := strings.Fields(strings.ToLower(strings.Join([]string{string(Baseline), string(Candidate), b.ID, b.Lineage, c.ID, c.Lineage}, " ")))
+	names := []string{string(trials.BaselineArm), string(trials.CandidateArm), b.ID, b.Lineage, c.ID, c.Lineage}
+	ordinary := strings.Fields(strings.ToLower(strings.Join(names, " ")))
 	words := slices.Concat(named, ordinary)
 	slices.Sort(words)
 	words = slices.Compact(words)
@@ -40,9 +43,9 @@ func (s *Spec) Tells() (tells []Tell) {
 	var prompt, baseline, candidate []byte
 	for i, c := range s.Cases {
 		add := func(tell Tell, inBaseline, inCandidate bool) {
-			tell.CaseID, tell.Arm = c.ID, Candidate
+			tell.CaseID, tell.Arm = c.ID, trials.CandidateArm
 			if inBaseline {
-				tell.Arm = Baseline
+				tell.Arm = trials.BaselineArm
 			}
 			if inBaseline != inCandidate {
 				tells = append(tells, tell)

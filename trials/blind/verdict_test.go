@@ -26,7 +26,7 @@ func resolve(t *testing.T, p *blind.Packet, s *blind.Sealed, e *blind.Evaluation
 	if errP != nil || errS != nil || errE != nil {
 		t.Fatal(errP, errS, errE)
 	}
-	r, d, err := blind.Resolve(p, s, e)
+	r, d, err := blindtest.Resolve(p, s, e)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -52,10 +52,10 @@ type Comparison struct {
 
 // Arms compares the rows of two arms. It refuses arms that no case has a score on.
 func Arms(baseline, candidate evals.Rows, opt Options) (Comparison, error) {
-	if err := evals.CheckAlive(baseline, evals.Baseline); err != nil {
+	if err := evals.CheckAlive(baseline, trials.BaselineArm); err != nil {
 		return Comparison{}, err
 	}
-	if err := evals.CheckAlive(candidate, evals.Candidate); err != nil {
+	if err := evals.CheckAlive(candidate, trials.CandidateArm); err != nil {
 		return Comparison{}, err
 	}
 	matching := evals.Match(baseline, candidate)

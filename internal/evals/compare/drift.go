@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"evolve/internal/evals"
+	"evolve/trials"
 )
 
 // The rank test takes runs to be independent. But a lenient hour lifts all the
@@ -13,7 +14,7 @@ import (
 
 // A round is one pass of one arm over the cases, as far as the source tells them apart.
 type round struct {
-	arm    evals.Role
+	arm    trials.Arm
 	run    string
 	repeat int
 }
@@ -32,8 +33,8 @@ func (d *drift) add(groups []evals.Group, measured reading) {
 		if len(g.Baseline) > 1 || len(g.Candidate) > 1 {
 			scores := slices.Concat(measured[i].baseline, measured[i].candidate)
 			slices.Sort(scores)
-			d.addArm(evals.Baseline, g.Baseline, scores)
-			d.addArm(evals.Candidate, g.Candidate, scores)
+			d.addArm(trials.BaselineArm, g.Baseline, scores)
+			d.addArm(trials.CandidateArm, g.Candidate, scores)
 		}
 	}
 	if d.squares > before {
@@ -42,7 +43,7 @@ func (d *drift) add(groups []evals.Group, measured reading) {
 }
 
 // addArm adds one arm's runs of a case, given both arms' scores in order.
-func (d *drift) addArm(arm evals.Role, rows []evals.Row, scores []float64) {
+func (d *drift) addArm(arm trials.Arm, rows []evals.Row, scores []float64) {
 	type part struct{ round, ranks, runs int }
 	var parts []part
 	var all part
@@ -68,7 +69,7 @@ func (d *drift) addArm(arm evals.Role, rows []evals.Row, scores []float64) {
 	}
 }
 
-func (d *drift) index(arm evals.Role, row evals.Row) int {
+func (d *drift) index(arm trials.Arm, row evals.Row) int {
 	r := round{arm: arm, run: row.Run}
 	if row.Numbered { // else its repeat is only its place in the file
 		r.repeat = row.Repeat

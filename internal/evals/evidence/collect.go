@@ -127,7 +127,7 @@ func (c *collector) checkArms() error {
 	}
 	for row := range baseline.All() {
 		if !row.Lost() && baseline.Len() >= fewestToTell {
-			return cmp.Or(baseline.CheckBaseline(c.Rules.Baseline), evals.CheckAlive(baseline, evals.Baseline))
+			return cmp.Or(baseline.CheckBaseline(c.Rules.Baseline), evals.CheckAlive(baseline, trials.BaselineArm))
 		}
 	}
 	return baseline.CheckBaseline(c.Rules.Baseline)

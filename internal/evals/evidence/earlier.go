@@ -39,12 +39,12 @@ func (c *collector) matchFresh() (*evals.Matching, error) {
 // checkBothRan refuses an offer of which one arm is all new, and the other all recorded.
 // With no run id that may be new runs with the old scores, which must not be passed over.
 func (c *collector) checkBothRan(freshBaseline, freshCandidate evals.Rows) error {
-	stale, role := c.offer.Baseline, evals.Baseline
+	stale, role := c.offer.Baseline, trials.BaselineArm
 	switch {
 	case !c.Plan.Sequential || c.offer.Candidate.Len() == 0 || c.offer.Baseline.Len() == 0:
 		return nil
 	case freshCandidate.Len() == 0 && freshBaseline.Len() == c.offer.Baseline.Len():
-		stale, role = c.offer.Candidate, evals.Candidate
+		stale, role = c.offer.Candidate, trials.CandidateArm
 	case freshBaseline.Len() > 0 || freshCandidate.Len() < c.offer.Candidate.Len():
 		return nil
 	}

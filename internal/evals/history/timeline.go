@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"evolve/internal/evals"
+	"evolve/trials"
 )
 
 // A caseKey finds the case of a row, among those of one version.
@@ -46,11 +47,11 @@ func newTimeline(passAt evals.PassMark) *timeline {
 func (t *timeline) add(source evals.Version) {
 	cases := casesOf(source.Runs)
 	v, runs := measure(source.Name, cases), versionRuns{batch: strconv.Itoa(len(t.runs)), rows: source.Runs}
-	if evals.CheckAlive(source.Runs, evals.Candidate) != nil { // its numbers measure nothing
+	if evals.CheckAlive(source.Runs, trials.CandidateArm) != nil { // its numbers measure nothing
 		v = Version{Name: v.Name, Lost: v.Lost, Unscored: v.Unscored + v.Runs}
 	}
 	var without []caseRuns
-	if source.Without != nil && evals.CheckAlive(source.Without, evals.Baseline) == nil {
+	if source.Without != nil && evals.CheckAlive(source.Without, trials.BaselineArm) == nil {
 		without = casesOf(source.Without)
 		v.Without = measure("", without).Mean
 	}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"evolve/trials"
 	"evolve/trials/blind"
 )
 
@@ -44,7 +45,7 @@ func (a Artifacts) BlindNames(sealed *blind.Sealed) map[string]string {
 	named := map[string]string{}
 	for _, c := range a {
 		first, second := c.paths.Baseline, c.paths.Candidate
-		if sealed.Mappings[c.id].A == blind.Candidate {
+		if sealed.Mappings[c.id].A == trials.CandidateArm {
 			first, second = second, first
 		}
 		ext := fileType(first)
@@ -62,7 +63,7 @@ func (a Artifacts) Tells() (tells []blind.Tell) {
 	for _, c := range a {
 		if old, made := fileType(c.paths.Baseline), fileType(c.paths.Candidate); old != made {
 			trait := "another type of artifact (" + cmp.Or(made, "no extension") + " against " + cmp.Or(old, "no extension") + ")"
-			tells = append(tells, blind.Tell{CaseID: c.id, Arm: blind.Candidate, Trait: trait})
+			tells = append(tells, blind.Tell{CaseID: c.id, Arm: trials.CandidateArm, Trait: trait})
 		}
 	}
 	return tells

@@ -12,6 +12,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/schemas"
+	"evolve/trials"
 	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"
 )
@@ -82,7 +83,7 @@ func TestArtifactsFollowTheirAnswers(t *testing.T) {
 		t.Fatalf("got %q, %v", cases, err)
 	}
 	found, err := f.FindArtifacts()
-	got := found.BlindNames(&blind.Sealed{Mappings: map[string]blind.Variants[blind.Arm]{"x": {A: blind.Candidate, B: blind.Baseline}}})
+	got := found.BlindNames(&blind.Sealed{Mappings: map[string]blind.Variants[trials.Arm]{"x": {A: trials.CandidateArm, B: trials.BaselineArm}}})
 	want := map[string]string{"x.a.pdf": filepath.Join(f.Artifacts.Candidate, "x.pdf"), "x.b.pdf": filepath.Join(f.Artifacts.Baseline, "x.PDF")}
 	if err != nil || !maps.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"evolve/internal/dev/browser"
+	"evolve/trials"
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
@@ -66,7 +67,7 @@ func TestScoresAreWhatWasMeant(t *testing.T) {
 		b.Eval(`[..."10"].map(key => new KeyboardEvent("keydown", {key, bubbles: true})).map(e => document.activeElement.dispatchEvent(e))`)
 		b.wantMarks("Case 1 of 1|7:|10:")
 
-		candidate := map[blind.Arm]string{blind.Candidate: "a", blind.Baseline: "b"}[s.Mappings["case-1"].A]
+		candidate := map[trials.Arm]string{trials.CandidateArm: "a", trials.BaselineArm: "b"}[s.Mappings["case-1"].A]
 		b.Keys(candidate, "c", "s", browser.Enter)
 		if r := resolve(t, p, s, b.evaluation(p)); !r.Veto || r.Metrics.BaselineCritical != 0 {
 			t.Errorf("got %+v", r)
@@ -116,7 +117,7 @@ func TestUnfinishedWorkIsSavedAndLoaded(t *testing.T) {
 		b.Snap("save")
 		b.ClickOn("#download")
 		work, path := b.saved(fmt.Sprintf("trial-1.%s.unfinished.json", p.Commitment.Short()))
-		if _, _, err := blind.Resolve(p, s, work); !fault.Is(err, "incomplete-evaluation") || !work.Unfinished {
+		if _, _, err := blindtest.Resolve(p, s, work); !fault.Is(err, "incomplete-evaluation") || !work.Unfinished {
 			t.Errorf("resolving unfinished work: %v", err)
 		}
 

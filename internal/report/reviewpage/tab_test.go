@@ -12,6 +12,7 @@ import (
 	"evolve/contracts"
 	"evolve/internal/report/reviewpage"
 	"evolve/trials/blind"
+	"evolve/trials/blind/blindtest"
 )
 
 // seal gives each packet a salt of its own, since the tests share a browser's storage.
@@ -28,7 +29,7 @@ func seal(t testing.TB, spec *blind.Spec) (*blind.Packet, *blind.Sealed) {
 
 func resolve(t *testing.T, p *blind.Packet, s *blind.Sealed, evaluations ...*blind.Evaluation) *blind.Resolution {
 	t.Helper()
-	r, _, err := blind.Resolve(p, s, evaluations...)
+	r, _, err := blindtest.Resolve(p, s, evaluations...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evolve/contracts"
+	"evolve/trials"
 	"evolve/trials/blind"
 )
 
@@ -72,7 +73,7 @@ func Evaluate(p *blind.Packet, s *blind.Sealed, edit func(i int, baseline, candi
 			review.A.Outcome, review.B.Outcome = observe(p, blind.VariantA, c.AnswerA), observe(p, blind.VariantB, c.AnswerB)
 		}
 		baseline, candidate := &review.A, &review.B
-		if s.Mappings[c.ID].A == blind.Candidate {
+		if s.Mappings[c.ID].A == trials.CandidateArm {
 			baseline, candidate = candidate, baseline
 		}
 		baseline.Score, candidate.Score = new(6.0), new(8.0)
@@ -91,4 +92,18 @@ func observe(p *blind.Packet, variant blind.Variant, answer string) *blind.Obser
 		Variant: variant, Condition: p.Condition, Artifact: contracts.Sum([]byte(answer)),
 		Discovery: yes, Action: yes, Correctness: yes,
 	}
+}
+
+// Resolve is a [blind.Count] of the given evaluations, with nobody absent.
+func Resolve(p *blind.Packet, s *blind.Sealed, evaluations ...*blind.Evaluation) (*blind.Resolution, *blind.Disclosure, error) {
+	count, err := blind.NewCount(p, s)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, e := range evaluations {
+		if err := count.Add(e); err != nil {
+			return nil, nil, err
+		}
+	}
+	return count.Resolve(nil)
 }

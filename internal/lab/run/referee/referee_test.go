@@ -75,7 +75,7 @@ func TestOnlyWhatHoldsInBothOrdersCounts(t *testing.T) {
 		if err := r.Review(t.Context(), p, e, nothing); err != nil {
 			t.Fatal(err)
 		}
-		result, _, err := blind.Resolve(p, s, e)
+		result, _, err := blindtest.Resolve(p, s, e)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -92,14 +92,14 @@ func TestAFailedJudgeIsResumedAndNeverAnAbstention(t *testing.T) {
 	if err := r.Review(t.Context(), p, e, nothing); err == nil || len(e.Cases) != 2 {
 		t.Fatalf("got %d cases, %v", len(e.Cases), err)
 	}
-	if _, _, err := blind.Resolve(p, s, e); !fault.Is(err, "incomplete-evaluation") {
+	if _, _, err := blindtest.Resolve(p, s, e); !fault.Is(err, "incomplete-evaluation") {
 		t.Errorf("resolving half of it: %v", err)
 	}
 	r.Judge = judge(func(a string, _ bool) string { return pick(isNew(a), "111010", "111000") })
 	if err := r.Review(t.Context(), p, e, nothing); err != nil {
 		t.Fatal(err)
 	}
-	if result, _, err := blind.Resolve(p, s, e); err != nil || result.Wins != 2 || result.Ties != 2 {
+	if result, _, err := blindtest.Resolve(p, s, e); err != nil || result.Wins != 2 || result.Ties != 2 {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
