@@ -28,7 +28,10 @@ start at that file's folder, where the commands run, without a shell:
       output: saved/digest.json                  # a saved output instead
 
 Further settings: schema (the skill's own JSON Schema), maps (objects whose keys
-are data), timeout (60s), max_output (8388608 bytes), expect_error (false).`,
+are data), timeout (60s), max_output (8388608 bytes), expect_error (false).
+
+Each project has its own baselines. A project is known by its git repository and
+its folder there, or by "project: NAME" at the top of the file.`,
 		Example: `  evolve-lab outputs eval --all --update-baseline
   evolve-lab outputs eval --all
   my-skill | evolve-lab outputs validate-schema`,

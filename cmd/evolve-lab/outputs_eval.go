@@ -70,11 +70,12 @@ Only CRITICAL fails. Exit 1 means that a skill could not be evaluated.
 
 func runOutputsEval(ctx context.Context, env *cli.Env, o outputsEvalOptions) error {
 	started := time.Now()
-	skills, err := o.skills()
-	if err == nil {
-		err = o.check(skills)
-	}
+	project, err := o.load()
 	if err != nil {
+		return err
+	}
+	skills := project.Skills
+	if err := o.check(skills); err != nil {
 		return err
 	}
 	root, err := store.WritableRoot(env.StateRoot)
@@ -90,6 +91,7 @@ func runOutputsEval(ctx context.Context, env *cli.Env, o outputsEvalOptions) err
 	if err != nil {
 		return err
 	}
+	o.Project = project.ID(ctx)
 	e, err := service.Ask(lender(ctx, env, root), func(s service.Session) (outputs.Evaluation, error) {
 		return outputs.Keep(s, samples, o.Keeping)
 	})
@@ -184,6 +186,8 @@ func (o outputsEvalOptions) next(env *cli.Env, e outputs.Evaluation) (steps []st
 	var broken, changed, unset string
 	for _, r := range e.Results {
 		switch {
+		case r.Doubted:
+			changed += " " + r.Skill
 		case r.Verdict == outputs.Error || r.Breaks() || r.Problem != "":
 			broken += " " + r.Skill
 		case r.Verdict == outputs.Fail:

@@ -59,9 +59,14 @@ func runOutputsReport(ctx context.Context, env *cli.Env, o outputsReportOptions)
 	if err != nil {
 		return err
 	}
+	project, err := outputs.LoadProject(outputs.FindProject())
+	if err != nil {
+		return err
+	}
+	id := project.ID(ctx)
 	var history outputs.History
 	err = store.View(ctx, root, func(st *state.State, _ ledger.Head) error {
-		history = outputs.Recall(st, o.skills, o.last)
+		history = outputs.Recall(st, id, o.skills, o.last)
 		return nil
 	})
 	if err != nil && !fault.Is(err, store.ErrNoStore) {

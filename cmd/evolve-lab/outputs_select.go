@@ -39,40 +39,35 @@ func (s outputsSelection) flags() (words string) {
 	return words
 }
 
-func (s outputsSelection) skills() ([]outputs.Skill, error) {
+// load returns the project, with only the skills that are selected.
+func (s outputsSelection) load() (*outputs.Project, error) {
+	file := cmp.Or(s.project, outputs.FindProject())
 	switch {
 	case s.all == (len(s.names) > 0):
 		return nil, cli.Usage("name the skills to evaluate, or give --all, but not both")
 	case s.path+s.output+s.schema != "" && len(s.names) != 1:
 		return nil, cli.Usage("--path, --output and --schema are about one skill; give its name alone")
+	case file == "" && s.output == "":
+		return nil, fault.Refuse("project-not-found", "there is no %s in this folder", outputs.ProjectFiles[0]).
+			WithHint("`evolve-lab outputs --help` shows one; or judge a saved output: evolve-lab outputs eval NAME --output FILE")
 	}
-	listed, err := s.listed()
+	project, err := outputs.LoadProject(file)
 	if err != nil || s.all {
-		return listed, err
+		return project, err
 	}
 	var chosen []outputs.Skill
 	for i, name := range s.names {
 		if slices.Index(s.names, name) < i {
 			continue
 		}
-		skill, err := s.find(listed, name)
+		skill, err := s.find(project.Skills, name)
 		if err != nil {
 			return nil, err
 		}
 		chosen = append(chosen, skill)
 	}
-	return chosen, nil
-}
-
-func (s outputsSelection) listed() ([]outputs.Skill, error) {
-	switch file := cmp.Or(s.project, outputs.FindProject()); {
-	case file != "":
-		return outputs.LoadProject(file)
-	case s.output != "":
-		return nil, nil
-	}
-	return nil, fault.Refuse("project-not-found", "there is no %s in this folder", outputs.ProjectFiles[0]).
-		WithHint("`evolve-lab outputs --help` shows one; or judge a saved output: evolve-lab outputs eval NAME --output FILE")
+	project.Skills = chosen
+	return project, nil
 }
 
 func (s outputsSelection) find(listed []outputs.Skill, name string) (outputs.Skill, error) {

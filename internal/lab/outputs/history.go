@@ -2,6 +2,7 @@ package outputs
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -15,6 +16,7 @@ type History map[string][]Past
 // A Past is one evaluation as the ledger remembers it.
 type Past struct {
 	Entry           int64                 `json:"entry"`
+	Project         ProjectID             `json:"project,omitzero"`
 	EvaluatedAt     string                `json:"evaluated_at"`
 	Verdict         string                `json:"status"`
 	Version         string                `json:"skill_version"`
@@ -27,16 +29,25 @@ type Past struct {
 	Findings        []state.OutputFinding `json:"findings"`
 }
 
-// Recall returns the latest evaluations of the named skills, or of all.
-func Recall(st *state.State, names []string, last int) History {
-	if len(names) == 0 {
-		names = st.OutputSkills()
-	}
+// Recall returns the latest evaluations of the named skills, or of all. A skill that
+// the project has evaluated is shown without its namesakes in other projects.
+func Recall(st *state.State, project ProjectID, names []string, last int) History {
 	history := History{}
-	for _, name := range names {
-		for _, r := range st.OutputHistory(name, last) {
-			history[name] = append(history[name], pastOf(r))
+	for skill, filed := range filings(st) {
+		if len(names) > 0 && !slices.Contains(names, skill) {
+			continue
 		}
+		if slices.Contains(filed, project.file(skill)) {
+			filed = []string{project.file(skill), skill}
+		}
+		var past []Past
+		for _, name := range filed {
+			for _, r := range st.OutputHistory(name, last) {
+				past = append(past, pastOf(r))
+			}
+		}
+		slices.SortFunc(past, func(a, b Past) int { return cmp.Compare(b.Entry, a.Entry) })
+		history[skill] = past[:min(len(past), last)]
 	}
 	return history
 }
@@ -48,6 +59,7 @@ func pastOf(r state.OutputRecord) Past {
 		Violations: e.Violations, Regressions: e.Regressions, OutputHash: string(e.Output[:min(len(e.Output), 8)]),
 		BaselineUpdated: e.Baseline != nil, Findings: e.Findings,
 	}
+	_, p.Project = unfile(e.Skill)
 	if e.By != nil {
 		p.By = e.By.String()
 	}
@@ -61,10 +73,10 @@ func pastOf(r state.OutputRecord) Past {
 
 // Table returns a skill's evaluations as rows under a header.
 func (h History) Table(skill string) [][]string {
-	rows := [][]string{{"entry", "evaluated", "result", "version", "violations", "regressions", "output", "note"}}
+	rows := [][]string{{"entry", "project", "evaluated", "result", "version", "violations", "regressions", "output", "note"}}
 	for _, p := range h[skill] {
 		rows = append(rows, []string{
-			strconv.FormatInt(p.Entry, 10), p.EvaluatedAt, p.Verdict, cmp.Or(p.Version, "-"),
+			strconv.FormatInt(p.Entry, 10), cmp.Or(string(p.Project), "-"), p.EvaluatedAt, p.Verdict, cmp.Or(p.Version, "-"),
 			strconv.Itoa(p.Violations), strconv.Itoa(p.Regressions), cmp.Or(p.OutputHash, "-"), p.note(),
 		})
 	}

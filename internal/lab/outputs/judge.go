@@ -35,14 +35,17 @@ type Judgement struct {
 	Recorded        contracts.Digest `json:"recorded_skill_sha256,omitzero"`
 	Omitted         int              `json:"findings_omitted,omitzero"` // from Listed
 	Findings        []Finding        `json:"-"`                         // gravest first
+	Doubted         bool             `json:"-"`                         // it has no baseline, and breaks one that may be its own
 
-	sample *Sample
-	doc    *Document
+	baselineFiledAs string
+	sample          *Sample
+	doc             *Document
 }
 
 // Judge evaluates a collected sample. baseline has a zero Seq if there is none.
 func (x *Sample) Judge(baseline state.OutputRecord, now time.Time) *Judgement {
-	r := &Judgement{Skill: x.Skill.Name, Verdict: Pass, ComparedWith: baseline.Seq, sample: x}
+	r := &Judgement{Skill: x.Skill.Name, Verdict: Pass, sample: x}
+	r.ComparedWith, r.baselineFiledAs = baseline.Seq, baseline.Request.Skill
 	if x.Problem != nil {
 		r.Verdict, r.Problem = Error, x.Problem.Error()
 		return r

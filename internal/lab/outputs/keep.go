@@ -1,14 +1,17 @@
 package outputs
 
 import (
+	"fmt"
 	"time"
 
 	"evolve/contracts"
 	"evolve/internal/service"
+	"evolve/internal/state"
 )
 
-// Keeping is what to put in the ledger beyond the history.
+// Keeping is how to put evaluations in the ledger.
 type Keeping struct {
+	Project        ProjectID
 	UpdateBaseline bool
 	Record         bool // a lab record under the skill's digest, which can veto it
 	By             *contracts.Actor
@@ -30,27 +33,59 @@ func (k Keeping) Steps() string {
 // happen under the store's lock, which no command ever runs under.
 func Keep(s service.Session, samples []*Sample, k Keeping) (Evaluation, error) {
 	results := make([]*Judgement, len(samples))
-	for i, sample := range samples {
-		baseline, err := s.OutputBaseline(sample.Skill.Name)
-		if err != nil {
-			return Evaluation{}, err
+	err := s.Store.Read(func(st *state.State) error {
+		filed := filings(st)
+		for i, sample := range samples {
+			results[i] = sample.Judge(k.Project.baseline(st, sample.Skill.Name), time.Now())
+			if k.UpdateBaseline {
+				results[i].Accept()
+			} else if results[i].ComparedWith == 0 && results[i].Verdict == Pass {
+				results[i].doubt(st, filed[sample.Skill.Name])
+			}
 		}
-		results[i] = sample.Judge(baseline, time.Now())
-		if err := results[i].keep(s, k); err != nil {
+		return nil
+	})
+	if err != nil {
+		return Evaluation{}, err
+	}
+	for _, result := range results {
+		if err := result.keep(s, k); err != nil {
 			return Evaluation{}, err
 		}
 	}
 	return Sum(results), nil
 }
 
-func (r *Judgement) keep(s service.Session, k Keeping) error {
-	if k.UpdateBaseline {
-		r.Accept()
+// doubt withholds the pass of an output that has no baseline, if it breaks that of a skill
+// of the same name elsewhere. A project that has moved looks just like a new one.
+func (r *Judgement) doubt(st *state.State, namesakes []string) {
+	for _, filed := range namesakes {
+		other, ok := st.OutputBaseline(filed)
+		if !ok {
+			continue
+		}
+		if against := r.sample.Judge(other, time.Now()); against.Verdict == Fail {
+			r.Verdict, r.Doubted = Error, true
+			r.Problem = fmt.Sprintf("it has no baseline in this project. Entry %d has one from another project, or from this one before it moved, "+
+				"and against that, %s", other.Seq, against.Told()[0].Message)
+			return
+		}
 	}
-	if err := s.RecordOutput(r.Entry(k.By)); err != nil {
+}
+
+func (r *Judgement) keep(s service.Session, k Keeping) error {
+	entry := r.Entry(k.By)
+	entry.Skill = k.Project.file(r.Skill)
+	// The ledger demands that an entry cite the baseline that is filed under the same name.
+	if shared := r.baselineFiledAs == r.Skill; shared && r.BaselineUpdated {
+		entry.ComparedWith = 0
+	} else if shared {
+		entry.Skill = r.Skill
+	}
+	if err := s.RecordOutput(entry); err != nil {
 		return err
 	}
-	if k.Record && r.sample.Problem == nil { // a broken set-up says nothing about the skill
+	if k.Record && r.sample.Problem == nil && !r.Doubted { // neither says anything about the skill
 		r.Recorded = r.sample.Digest
 		return s.RecordLab(r.LabReport())
 	}

@@ -26,6 +26,13 @@ const (
 
 const maxProjectBytes = 4 << 20
 
+// A Project is a project file, or a folder that has none.
+type Project struct {
+	Name   string // if the file gives one
+	Dir    string
+	Skills []Skill // in the file's order
+}
+
 // A Skill says how to obtain one skill's output. Paths are ready to open.
 type Skill struct {
 	Name        string
@@ -51,17 +58,21 @@ func FindProject() string {
 	return ""
 }
 
-// LoadProject reads a project file, in YAML or JSON, and returns its skills in order.
-func LoadProject(path string) ([]Skill, error) {
+// LoadProject reads a project file, in YAML or JSON. With no path, the project is the
+// current folder.
+func LoadProject(path string) (*Project, error) {
+	if path == "" {
+		return &Project{Dir: "."}, nil
+	}
 	text, err := files.ReadFile(path, maxProjectBytes)
 	if err != nil {
 		return nil, err
 	}
-	skills, problem := parseProject(string(text), filepath.Dir(path))
+	project, problem := parseProject(string(text), filepath.Dir(path))
 	if problem != nil {
 		return nil, problem.At(path, problem.Line)
 	}
-	return skills, nil
+	return project, nil
 }
 
 func badProject(line int, field, format string, args ...any) *fault.Error {
@@ -69,7 +80,7 @@ func badProject(line int, field, format string, args ...any) *fault.Error {
 		WithHint("`evolve-lab outputs --help` shows the format")
 }
 
-func parseProject(text, dir string) ([]Skill, *fault.Error) {
+func parseProject(text, dir string) (*Project, *fault.Error) {
 	top, syntax := node.JSON(text)
 	if syntax != nil {
 		top, syntax = node.YAML(text, 1)
@@ -84,15 +95,19 @@ func parseProject(text, dir string) ([]Skill, *fault.Error) {
 	if twice := append(top.Repeated(), entries.Repeated()...); len(twice) > 0 {
 		return nil, badProject(twice[0].Line, twice[0].Key, "appears twice")
 	}
-	var skills []Skill
+	name := top.Get("project")
+	if name.IsSet() && !schemas.Plain(name.Text()) {
+		return nil, badProject(name.Line(), "project", "a name must be %s", NameRule)
+	}
+	project := &Project{Name: name.Text(), Dir: dir}
 	for _, entry := range entries.Pairs() {
 		skill, err := parseSkill(entry, dir)
 		if err != nil {
 			return nil, err
 		}
-		skills = append(skills, skill)
+		project.Skills = append(project.Skills, skill)
 	}
-	return skills, nil
+	return project, nil
 }
 
 // NameRule completes "a name must be".

@@ -26,7 +26,7 @@ func TestProject(t *testing.T) {
 	b.Name, b.Command, b.Timeout, b.Maps = "b", []string{"node", "run.js", "--fast"}, 2*time.Minute, []string{"output.data"}
 	asJSON := "{\"skills\": {\n\t\"a\": {\"path\": \"skills\\/a\", \"command\": [\"python3\", \"{skill}/run.py\", \"7\"], \"timeout\": 90}}}"
 	for text, want := range map[string][]Skill{project: {a, b}, strings.ReplaceAll(project, "\n", "\r\n"): {a, b}, asJSON: {a}} {
-		if got, err := parseProject(text, "top"); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := parseProject(text, "top"); err != nil || !reflect.DeepEqual(got.Skills, want) {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}
@@ -57,8 +57,11 @@ func TestBadProject(t *testing.T) {
 func FuzzProject(f *testing.F) {
 	f.Add(project)
 	f.Fuzz(func(t *testing.T, text string) {
-		skills, _ := parseProject(text, ".")
-		for _, s := range skills {
+		parsed, err := parseProject(text, ".")
+		if err != nil {
+			return
+		}
+		for _, s := range parsed.Skills {
 			if (len(s.Command) == 0) == (s.Output == "") || s.Timeout <= 0 || s.MaxOutput <= 0 {
 				t.Fatalf("accepted %+v", s)
 			}
