@@ -130,6 +130,11 @@ func (s *Sheet) Add(e *Entry) error {
 	return nil
 }
 
+// SetContent gives its content to a case whose runs were added without any.
+func (s *Sheet) SetContent(name string, content Fingerprint) {
+	s.subjects[s.subjectIndex(Subject{Name: name})].Content = content
+}
+
 func orNaN(a scalar.Amount) float64 {
 	if !a.Known || a.Value < 0 || math.IsInf(a.Value, 0) {
 		return math.NaN()

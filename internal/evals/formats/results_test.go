@@ -184,6 +184,7 @@ func TestLimits(t *testing.T) {
 		"wide row":       {strings.NewReader(`{"cases":[{"arms":{"with":[` + strings.Repeat("{},", stream.MaxKept)), "limit of 100000 values"},
 		"wide benchmark": {endless(`{"runs":[{"configuration":"a","result":{}},`, "{}, "), "limit of 50000 values"},
 		"long benchmark": {endless(`{"runs":[{"configuration":"a","result":{}},`, "[1,2,3,4,5,6,7,8,9,10,11,12,13],"), "limit of 500000 values"},
+		"wide run":       {endless(`{"runs":[{"eval_id":1,"configuration":"a","result":{}},{"checks":[`, "{}, "), "limit of 50000 values"},
 		"held runs":      {endless(`{"task_name":"a","trial_name":"b"}`, `{"task_name":12}`), "limit of 200000 runs"},
 		"XML nesting":    {endless("<testsuite>", "<abc>"), "nested deeper"},
 	} {
@@ -237,5 +238,19 @@ func BenchmarkLoad(b *testing.B) {
 				must(Load(b.Context(), []string{"-"}, Options{Stdin: strings.NewReader(text)}))
 			}
 		})
+	}
+}
+
+func TestABenchmarkAsDocumentedMayHaveMoreRunsThanAnyListHolds(t *testing.T) {
+	const runs = maxInside + 2
+	var text strings.Builder
+	for i := range runs {
+		fmt.Fprintf(&text, `,{"eval_id":%d,"configuration":"with_skill","result":{"passed":1,"total":2},`, i/2)
+		fmt.Fprint(&text, `"expectations":[{"text":"a","passed":true},{"text":"b","passed":false}]}`)
+	}
+	set := must(load(t, Options{}, `{"runs":[`+text.String()[1:]+`],"metadata":{"executor_model":"m1"}}`))
+	sum := must(set.Summary(evals.Choice{}, evals.PassMark{}))
+	if sum.Rows != runs || sum.Cases != runs/2 || *sum.Mean != 0.5 || sum.Models[0] != "m1" {
+		t.Errorf("%+v", sum)
 	}
 }

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"io/fs"
 	"maps"
 	"math"
@@ -10,7 +9,6 @@ import (
 	"slices"
 
 	"evolve/contracts/fault"
-	"evolve/internal/evals"
 	"evolve/internal/files/stream"
 	"evolve/internal/text/plain"
 )
@@ -18,58 +16,65 @@ import (
 // A benchmark.json sums up an iteration. Few have the shape that skill-creator documents.
 
 func readBenchmark(s *sheet, j *stream.JSON, _ *Options) error {
-	doc, err := readDocuments(j)
+	b := benchmark{iterationSheet: newIterationSheet(s)}
+	doc, err := (&treeReader{JSON: j, documented: b.addDocumented}).documents()
 	if err != nil {
 		return err
 	}
-	return addBenchmark(s, doc)
+	return b.finish(doc)
 }
 
-// readDocuments reads a file's one value, or its several as a list.
-func readDocuments(j *stream.JSON) (*node, error) {
-	all, left := &node{kind: '['}, maxNodes
-	err := j.Values(func() error {
-		all.inside = append(all.inside, node{})
-		return all.inside[len(all.inside)-1].read(j, &left)
-	})
-	if len(all.inside) == 1 {
-		return &all.inside[0], err
-	}
-	return all, err
+// A benchmark is a file that holds all the runs of an iteration.
+type benchmark struct {
+	iterationSheet
+	disputed int // runs whose summary contradicts their checks
 }
 
-func addBenchmark(s *sheet, doc *node) error {
-	if iterations := doc.find((*node).isList, "iterations").all(); len(iterations) > 0 {
-		doc = latestIn(iterations)
-		s.Warn("read the latest of its %d iterations; to read another, save it as a file of its own", len(iterations))
+// addDocumented adds one element of the list that skill-creator documents.
+func (b *benchmark) addDocumented(item *node) error {
+	run := foundRun{place{}.within(item).calledAs(item, cases), item}
+	if run.name == "" || run.arm == "" {
+		return b.Refuse(int(item.line), "a run lacks the eval_id or configuration that the first one has").WithHint("%s", toWorkspace)
 	}
-	runs := runsIn(doc, place{}, unnamed)
-	if !anyGraded(runs) {
-		return noRuns(s.Path)
+	return b.addRun(run)
+}
+
+func (b *benchmark) addRun(run foundRun) error {
+	g := run.grade()
+	if g.disputed() {
+		b.disputed++
 	}
-	if len(runs) > maxHeld {
-		return tooManyRuns(s.Path)
+	if g.counted.Whole < g.stated.Whole { // the list was shortened
+		g = grade{stated: g.stated}
 	}
-	entries, disputed := make([]*evals.Entry, len(runs)), 0
-	for i, run := range runs {
-		g := run.grade()
-		if g.disputed() {
-			disputed++
+	e := run.entry()
+	e.Order = int64(b.Len())
+	g.score(&e)
+	return b.add(&e)
+}
+
+// finish takes what the file says beside its runs, and looks for those if they were not as documented.
+func (b *benchmark) finish(doc *node) error {
+	if b.Len() == 0 {
+		if iterations := doc.find((*node).isList, "iterations").all(); len(iterations) > 0 {
+			doc = latestIn(iterations)
+			b.Warn("read the latest of its %d iterations; to read another, save it as a file of its own", len(iterations))
 		}
-		if g.counted.Whole < g.stated.Whole { // the list was shortened
-			g = grade{stated: g.stated}
+		runs := runsIn(doc, place{}, unnamed)
+		if !anyGraded(runs) {
+			return noRuns(b.Path)
 		}
-		entries[i] = new(run.entry())
-		entries[i].Order = int64(i)
-		g.score(entries[i])
+		for _, run := range runs {
+			if err := b.addRun(run); err != nil {
+				return err
+			}
+		}
 	}
-	if disputed > 0 {
-		s.Warn("in %d of its runs, the result's summary differs from the expectations listed", disputed)
+	if b.disputed > 0 {
+		b.Warn("in %d of its runs, the result's summary differs from the expectations listed", b.disputed)
 	}
-	if err := addIteration(s, entries, doc); err != nil {
-		return err
-	}
-	checkMeans(s, doc)
+	b.describe(doc)
+	checkMeans(b.sheet, doc)
 	return nil
 }
 
@@ -91,34 +96,6 @@ func noRuns(path string) error {
 		}
 	}
 	return refusal.WithHint("point at the iteration folder with each run's grading.json, if it was kept; else %s", tableHint)
-}
-
-// addIteration adds the runs, and what their benchmark knows, which may be nil. A
-// workspace and its benchmark.json then identify the same runs alike.
-func addIteration(s *sheet, entries []*evals.Entry, benchmark *node) error {
-	// A prompt that differs between a case's runs says where the skill is, and not only what the task is.
-	prompts, differs := map[string]evals.Fingerprint{}, map[string]bool{}
-	for _, e := range entries {
-		if e.Content != (evals.Fingerprint{}) {
-			prompts[e.Name] = cmp.Or(prompts[e.Name], e.Content)
-			differs[e.Name] = differs[e.Name] || prompts[e.Name] != e.Content
-		}
-	}
-	for _, e := range entries {
-		e.Content = prompts[e.Name]
-		if differs[e.Name] {
-			e.Content = evals.Fingerprint{}
-		}
-		if err := s.Add(e); err != nil {
-			return err
-		}
-	}
-	metadata := benchmark.object("metadata")
-	s.Model = cmp.Or(modelIn(metadata), modelIn(benchmark))
-	s.When = cmp.Or(momentIn(metadata, "timestamp"), momentIn(benchmark, "timestamp"))
-	s.skill = cmp.Or(metadata.word("skill_name"), benchmark.word("skill_name"))
-	s.IdentifyByTime()
-	return nil
 }
 
 // checkMeans compares each arm's mean with the one stated, which is rounded.

@@ -21,8 +21,8 @@ func (r runFolder) runs(grading *node) []foundRun {
 	return []foundRun{{at, cmp.Or(grading, new(node))}}
 }
 
-// entries returns the runs in the grading, with what the files beside it say.
-func (r runFolder) entries(s *sheet, grading *node) (entries []*evals.Entry, err error) {
+// addTo adds the runs in the grading, with what the files beside it say.
+func (r runFolder) addTo(s iterationSheet, grading *node) (err error) {
 	paths := []string{filepath.Join(r.caseDir, "eval_metadata.json")}
 	for _, kind := range []string{"eval_metadata", "timing", "config", "metadata", "metrics"} {
 		paths = append(paths, r.file(kind, ".json"))
@@ -31,13 +31,10 @@ func (r runFolder) entries(s *sheet, grading *node) (entries []*evals.Entry, err
 	for i, path := range paths {
 		sides[i], err = treeOf(path)
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
 	metadata, runs := cmp.Or(sides[0], sides[1]), r.runs(grading)
-	if len(runs) > maxHeld {
-		return nil, tooManyRuns(r.grading)
-	}
 	for i, run := range runs {
 		e := run.entry()
 		if len(runs) == 1 {
@@ -55,9 +52,11 @@ func (r runFolder) entries(s *sheet, grading *node) (entries []*evals.Entry, err
 				r.name, run.arm, g.stated.Part, g.stated.Whole, g.counted.Part, g.counted.Whole)
 		}
 		g.score(&e)
-		entries = append(entries, &e)
+		if err := s.add(&e); err != nil {
+			return err
+		}
 	}
-	return entries, nil
+	return nil
 }
 
 // only returns the one run of a folder. The files beside its grading outrank that,
@@ -105,12 +104,13 @@ func namesArms(grading *node) bool {
 
 // readGrading reads a grading.json that was named on its own.
 func readGrading(s *sheet, j *stream.JSON, _ *Options) error {
-	grading, err := readDocuments(j)
+	grading, err := (&treeReader{JSON: j}).documents()
 	if err != nil {
 		return err
 	}
+	into := newIterationSheet(s)
 	if namesCases(grading) {
-		return addBenchmark(s, grading)
+		return (&benchmark{iterationSheet: into}).finish(grading)
 	}
 	path, err := filepath.Abs(s.Path)
 	if err != nil {
@@ -120,9 +120,9 @@ func readGrading(s *sheet, j *stream.JSON, _ *Options) error {
 	if namesArms(grading) {
 		run = run.asCase()
 	}
-	entries, err := run.entries(s, grading)
-	if err != nil {
+	if err := run.addTo(into, grading); err != nil {
 		return err
 	}
-	return addIteration(s, entries, nil)
+	into.describe(nil)
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"evolve/internal/evals"
+	"evolve/internal/files/stream"
 )
 
 // withSiblings adds the folders under root of runs that left no file, and sorts them all.
@@ -74,7 +75,7 @@ func readIteration(ctx context.Context, s *sheet, found []runFolder, whole bool)
 	if len(runs) < len(found) {
 		s.Warn("%d of its gradings were copied to a run-K folder, and count once", len(found)-len(runs))
 	}
-	var entries []*evals.Entry
+	into := newIterationSheet(s)
 	var ungraded, unclear int
 	for _, run := range runs {
 		grading, err := treeOf(run.grading)
@@ -87,13 +88,8 @@ func readIteration(ctx context.Context, s *sheet, found []runFolder, whole bool)
 		case !anyGraded(run.runs(grading)):
 			unclear++
 		}
-		more, err := run.entries(s, grading)
-		if err != nil {
+		if err := run.addTo(into, grading); err != nil {
 			return err
-		}
-		entries = append(entries, more...)
-		if len(entries) > maxHeld {
-			return tooManyRuns(s.Path)
 		}
 	}
 	if ungraded > 0 {
@@ -102,15 +98,22 @@ func readIteration(ctx context.Context, s *sheet, found []runFolder, whole bool)
 	if unclear > 0 {
 		s.Warn(`%d of its gradings have no verdict such as {"expectations": [{"text": "...", "passed": true}]}, and count as unscored`, unclear)
 	}
-	benchmark, err := treeOf(filepath.Join(s.Path, "benchmark.json"))
-	if err != nil { // the runs do not need it
-		benchmark = nil
-	}
-	if err := addIteration(s, entries, benchmark); err != nil {
-		return err
-	}
+	benchmark := summaryOf(filepath.Join(s.Path, "benchmark.json"))
+	into.describe(benchmark)
 	if whole {
 		checkMeans(s, benchmark)
 	}
 	return nil
+}
+
+// summaryOf returns what a benchmark.json says beside its runs. It is nil if that cannot be read, since the runs' own files suffice.
+func summaryOf(path string) (summary *node) {
+	err := readSideFile(path, func(j *stream.JSON) (err error) {
+		summary, err = (&treeReader{JSON: j, documented: func(*node) error { return nil }}).documents()
+		return err
+	})
+	if err != nil {
+		return nil
+	}
+	return summary
 }

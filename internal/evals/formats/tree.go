@@ -6,10 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
-	"evolve/internal/files/stream"
 )
 
 // A node is a JSON value of no fixed shape, such as a model or a person writes.
@@ -20,54 +18,6 @@ type node struct {
 	inside []node
 	line   int32 // of an object
 	kind   jsontext.Kind
-}
-
-const (
-	maxNodes     = 500_000 // in one tree; they take 64 bytes each
-	maxInside    = 50_000  // in one list or object
-	maxTreeDepth = 16      // below which no run lies, and values are skipped
-)
-
-// readTree reads the next value.
-func readTree(j *stream.JSON) (*node, error) {
-	left := maxNodes
-	root := new(node)
-	return root, root.read(j, &left)
-}
-
-func (n *node) read(j *stream.JSON, left *int) error {
-	*left--
-	if *left < 0 {
-		return fault.Refuse("input-too-large", "holds more than the limit of %d values", maxNodes).WithHint("%s", tableHint)
-	}
-	child := func(key string) error {
-		if len(n.inside) == maxInside {
-			return fault.Refuse("input-too-large", "one list or object holds more than the limit of %d values", maxInside).WithHint("%s", tableHint)
-		}
-		n.inside = append(n.inside, node{key: key})
-		return n.inside[len(n.inside)-1].read(j, left)
-	}
-	if j.StackDepth() > maxTreeDepth {
-		return j.SkipValue()
-	}
-	n.kind = j.PeekKind()
-	switch n.kind {
-	case '{':
-		n.line = int32(j.Line())
-		return j.Members(child)
-	case '[':
-		return j.Elements(func() error { return child("") })
-	}
-	return (*stream.Text)(&n.text).UnmarshalJSONFrom(j.Decoder)
-}
-
-// treeOf reads a file that a tool keeps beside others. It is nil if there is no such file.
-func treeOf(path string) (root *node, err error) {
-	err = readSideFile(path, func(j *stream.JSON) (err error) {
-		root, err = readTree(j)
-		return err
-	})
-	return root, err
 }
 
 func anyNode(*node) bool { return true }
@@ -93,7 +43,7 @@ func (n *node) find(wanted func(*node) bool, keys ...string) *node {
 	}
 	for _, key := range keys {
 		for i := range n.inside {
-			if member := &n.inside[i]; strings.EqualFold(member.key, key) && wanted(member) {
+			if member := &n.inside[i]; len(member.key) == len(key) && strings.EqualFold(member.key, key) && wanted(member) {
 				return member
 			}
 		}
