@@ -95,3 +95,14 @@ func Leading(ranked []Pattern, n, most int) (leading []Pattern) {
 	}
 	return leading
 }
+
+// CaseRuns counts the receipts that name a case.
+func (r Ranking) CaseRuns() int {
+	runs := int(r.Receipts)
+	for _, p := range r.Patterns {
+		if p.Signature.Case == "" {
+			runs -= p.Evidence
+		}
+	}
+	return runs
+}

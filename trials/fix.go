@@ -1,6 +1,7 @@
 package trials
 
 import (
+	"cmp"
 	"slices"
 
 	"evolve/patterns"
@@ -9,10 +10,10 @@ import (
 
 // A Fix is what a test measured of one pattern of failure.
 type Fix struct {
-	PatternID string    `json:"pattern_id"`
+	PatternID string    `json:"pattern_id,omitzero"`
 	Case      string    `json:"case,omitzero"`
 	Check     string    `json:"check,omitzero"`
-	Symptom   string    `json:"symptom"`
+	Symptom   string    `json:"symptom,omitzero"`
 	Cited     bool      `json:"cited"` // otherwise it is a failure of the test's own baseline runs
 	Status    FixStatus `json:"status"`
 
@@ -58,18 +59,42 @@ func Fixes(skill string, cited []patterns.Pattern, measured []Measurement) (fixe
 	}
 	add(cited, true)
 	if !slices.ContainsFunc(fixes, func(f Fix) bool { return f.Case != "" }) {
-		add(baselineFailures(skill, measured), false)
+		own := PatternsOf(BaselineArm, skill, measured).Patterns
+		add(own[:min(len(own), mostUncited)], false)
 	}
 	return fixes
 }
 
-func baselineFailures(skill string, measured []Measurement) []patterns.Pattern {
-	var tally patterns.Tally
+// Mended returns the checks that the candidate fails clearly less often than the baseline,
+// each counted over all the cases that have it. A case with no checks counts as one.
+func Mended(measured []Measurement) (mended []Fix) {
+	pairs := map[patterns.Signature][]MeasuredPair{}
 	for _, m := range measured {
-		m.TallyBaseline(&tally, skill, 0)
+		for _, pair := range m.Pairs {
+			checks := pair.Baseline.Checks
+			if len(checks) == 0 {
+				checks = pair.Candidate.Checks
+			}
+			if whole := (patterns.Signature{Case: pair.TestID}); len(checks) == 0 {
+				pairs[whole] = append(pairs[whole], pair)
+			}
+			for check := range checks {
+				key := patterns.Signature{Check: check}
+				pairs[key] = append(pairs[key], pair)
+			}
+		}
 	}
-	all, _ := new(patterns.Pool).Compile(&tally) // the signatures were made here
-	return all.Patterns[:min(len(all.Patterns), mostUncited)]
+	for key, its := range pairs {
+		fix := Fix{Case: key.Case, Check: key.Check}
+		fix.measure(key, its)
+		if fix.Status == Fixed || fix.Status == Improved {
+			mended = append(mended, fix)
+		}
+	}
+	slices.SortFunc(mended, func(a, b Fix) int {
+		return cmp.Or((b.Baseline-b.Candidate)-(a.Baseline-a.Candidate), cmp.Compare(a.Check, b.Check), cmp.Compare(a.Case, b.Case))
+	})
+	return mended
 }
 
 func (f *Fix) measure(s patterns.Signature, pairs []MeasuredPair) {

@@ -47,13 +47,27 @@ func (r Row) Receipt(skill, caseID, sourceRun string, producer contracts.Actor) 
 	return receipt
 }
 
-// TallyBaseline adds the baseline's runs to a tally, as receipts of whoever made
-// them. seq is the number of m's entry.
-func (m Measurement) TallyBaseline(tally *patterns.Tally, skill string, seq int64) {
+// Tally adds one arm's runs to a tally, as receipts of whoever made them. seq is
+// the number of m's entry.
+func (m Measurement) Tally(arm Arm, tally *patterns.Tally, skill string, seq int64) {
 	sourceRun := "run-" + strconv.FormatInt(seq, 10)
 	for _, pair := range m.Pairs {
-		if row := pair.Baseline; !row.Lost() {
+		row := pair.Baseline
+		if arm == CandidateArm {
+			row = pair.Candidate
+		}
+		if !row.Lost() {
 			tally.Add(row.Receipt(skill, pair.TestID, sourceRun, m.Reviewer).Sighting(seq))
 		}
 	}
+}
+
+// PatternsOf returns what one arm's runs in these batches show by themselves.
+func PatternsOf(arm Arm, skill string, measured []Measurement) patterns.Ranking {
+	var tally patterns.Tally
+	for _, m := range measured {
+		m.Tally(arm, &tally, skill, 0)
+	}
+	all, _ := new(patterns.Pool).Compile(&tally) // the signatures were made here
+	return all
 }

@@ -2,22 +2,19 @@ package main
 
 import (
 	"context"
-	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
-	"evolve/internal/evals"
-	"evolve/internal/evals/words"
 	"evolve/internal/service"
 	"evolve/internal/store"
 )
 
 type compileOptions struct {
-	runID string
-	all   bool
-	words wordFlags
+	runID, skill string
+	all          bool
+	words        wordFlags
 }
 
 func compileCommand(env *cli.Env) *cobra.Command {
@@ -28,53 +25,70 @@ func compileCommand(env *cli.Env) *cobra.Command {
 		Short:   "Say what to fix: the checks that keep failing, ranked",
 		Long: `Say what to fix: the checks that keep failing, ranked by what fixing each would gain.
 
-A pattern is one check of one case failing in one way. It is drawn from every receipt
-for this version of the skill, in any run, and from its runs as the baseline of tests.
-It is ELIGIBLE to support a candidate once it has been seen in two source runs, by two
-actors, of two lineages. Compile again whenever more evidence arrives.
+The list is of the edit that last proved better, or else no worse, than the run's
+baseline. Without one it is of the baseline. --skill asks about one exact folder.
+
+It also records the baseline's patterns, which --all lists. A pattern is one check of
+one case failing in one way. It is ELIGIBLE to support an acceptance once it has been
+seen in two source runs, by two actors, of two lineages.
 
 The ledger holds checks only as digests. Their words come from --results or --evals, or
 from an evals.json or a skill-creator workspace in the current folder or just below it.`,
-		Example: "  evolve compile\n  evolve compile --results notes-workspace\n  evolve compile --json | jq '.patterns[].pattern_id'",
-		Args:    cobra.NoArgs,
-		RunE:    func(c *cobra.Command, _ []string) error { return o.run(c.Context(), env) },
+		Example: `  evolve compile
+  evolve compile --skill skills/release-notes
+  evolve compile --all --results notes-workspace
+  evolve compile --json | jq '.patterns[].pattern_id'`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error { return o.run(c.Context(), env) },
 	}
 	runFlag(cmd, &o.runID)
-	cmd.Flags().BoolVar(&o.all, "all", false, "list every pattern, not just the first "+strconv.Itoa(patternsShown)+" of failure")
+	cmd.Flags().BoolVar(&o.all, "all", false, "list every pattern of the baseline, with its id and what it lacks")
+	cmd.Flags().StringVar(&o.skill, "skill", "", "`folder` of the version to ask about")
+	cmd.MarkFlagsMutuallyExclusive("skill", "run-id")
 	o.words.register(cmd)
 	return cmd
 }
 
 func (o *compileOptions) run(ctx context.Context, env *cli.Env) error {
-	opts, err := storeOptions(env, store.Write)
-	if err != nil {
-		return err
-	}
 	book, err := o.words.read(ctx, env)
 	if err != nil {
 		return err
 	}
-	bar := env.Progress("reading the ledger", 0)
-	reply, err := service.Compile(ctx, service.Lend(ctx, opts, env.Command), o.runID)
-	bar.Stop()
+	reply, err := o.compile(ctx, env)
 	if err != nil {
 		return err
 	}
-	if !addWords(reply.Patterns, book) {
-		book.AddNearby(".")
-		addWords(reply.Patterns, book)
+	complete := reply.AddWords(book)
+	for _, dir := range []string{o.skill, "."} {
+		if !complete && dir != "" {
+			book.AddNearby(dir)
+			complete = reply.AddWords(book)
+		}
 	}
-	return show(env, reply, reply.Footer, func() { printPatterns(env, reply, o.all) })
+	footer := reply.Footer
+	footer.Retry = false // to ask twice is no retry
+	return show(env, reply, footer, func() {
+		printCompiled(env, reply, o.all)
+		if !complete {
+			env.Notef("some names are stored only as digests; add --results PATH or --evals FILE to see them")
+		}
+	})
 }
 
-// addWords gives patterns the user's own words, and reports whether none is left with only a digest.
-func addWords(all []service.PatternInfo, book words.Book) (complete bool) {
-	for i := range all {
-		all[i].CaseName, all[i].CheckName = book.Case(all[i].Signature.Case), book.Check(all[i].Signature.Check)
+func (o *compileOptions) compile(ctx context.Context, env *cli.Env) (reply service.CompileReply, err error) {
+	opts, err := storeOptions(env, store.Write)
+	if err != nil {
+		return reply, err
 	}
-	return !slices.ContainsFunc(all, lacksWords)
-}
-
-func lacksWords(p service.PatternInfo) bool {
-	return p.CaseName == "" && evals.IsDigest(p.Signature.Case) || p.CheckName == "" && evals.IsDigest(p.Signature.Check)
+	bar := env.Progress("reading the ledger", 0)
+	defer bar.Stop()
+	lend := service.Lend(ctx, opts, env.Command)
+	if o.skill == "" {
+		return service.Compile(ctx, lend, o.runID)
+	}
+	id, err := skill.Read(o.skill)
+	if err != nil {
+		return reply, err
+	}
+	return service.CompileFolder(ctx, lend, id)
 }

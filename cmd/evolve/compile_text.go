@@ -15,17 +15,29 @@ import (
 	"evolve/trials"
 )
 
-const patternsShown = 20
+// mostListed is how many patterns, or things to fix, are listed without --all.
+const mostListed = 20
 
-func printPatterns(env *cli.Env, reply service.CompileReply, all bool) {
+func printCompiled(env *cli.Env, reply service.CompileReply, all bool) {
 	env.Printf("Compiled %s for %s into %s, %d eligible.\n",
 		plain.Count(reply.Receipts, "receipt"), reply.RunID, plain.Count(reply.Count, "pattern"), reply.Eligible)
-	shown := reply.Patterns
-	if !all {
-		shown = slices.DeleteFunc(slices.Clone(shown), service.PatternInfo.Passes)
-		shown = shown[:min(len(shown), patternsShown)]
+	if all {
+		printPatterns(env, reply.Patterns)
+	} else {
+		general := slices.DeleteFunc(slices.Clone(reply.Patterns), func(p service.PatternInfo) bool { return p.Signature.Case != "" })
+		printPatterns(env, general[:min(len(general), mostListed)])
+		if len(general) > mostListed {
+			env.Printf("\n...and %d more; --all lists them.\n", len(general)-mostListed)
+		}
+		printAdvice(env, reply)
 	}
-	for _, p := range shown {
+	if reply.Omitted > 0 {
+		env.Printf("The contract's max_patterns leaves out the last %d.\n", reply.Omitted)
+	}
+}
+
+func printPatterns(env *cli.Env, all []service.PatternInfo) {
+	for _, p := range all {
 		if p.Signature.Case == "" {
 			printGeneralPattern(env, p)
 		} else {
@@ -38,34 +50,12 @@ func printPatterns(env *cli.Env, reply service.CompileReply, all bool) {
 			env.Printf("  %s\n", p.NearMiss)
 		}
 	}
-	printUnshown(env, reply, reply.Patterns[len(shown):])
-	if slices.ContainsFunc(shown, lacksWords) {
-		env.Notef("some names are stored only as digests; add --results PATH or --evals FILE to see them")
-	}
-}
-
-func printUnshown(env *cli.Env, reply service.CompileReply, rest []service.PatternInfo) {
-	switch {
-	case len(rest) > 0 && len(rest) == len(reply.Patterns):
-		env.Printf("Every run passed, so these cases show nothing to fix.\n")
-	case len(rest) > 0 && rest[0].Passes():
-		env.Printf("\n...and %s of cases that pass; --all lists them.\n", plain.Count(len(rest), "pattern"))
-	case len(rest) > 0:
-		env.Printf("\n...and %d more; --all lists them.\n", len(rest))
-	}
-	if reply.Omitted > 0 {
-		env.Printf("The contract's max_patterns leaves out the last %d.\n", reply.Omitted)
-	}
 }
 
 func printGeneralPattern(env *cli.Env, p service.PatternInfo) {
 	s := p.Signature
 	env.Printf("\n%s  %s  %s: %s, expected %s\n", p.ID, p.Status, s.Outcome, s.Symptom, s.ExpectedBehavior)
 	env.Printf("  %s from %s, %s\n", plain.Count(p.Evidence, "receipt"), plain.Count(p.Runs, "run"), producersOf(p.Pattern))
-	printConditions(env, s)
-}
-
-func printConditions(env *cli.Env, s patterns.Signature) {
 	env.Printf("  task %s, role %s, model %s, runtime %s, tools %s, environment %s\n",
 		s.TaskFamily, s.Role, s.ModelFamily, s.Runtime, s.ToolSurface, s.Environment)
 }
@@ -78,32 +68,32 @@ func printCasePattern(env *cli.Env, p service.PatternInfo) {
 	}
 	gain := ""
 	if s.Outcome == patterns.Failure {
-		gain = fmt.Sprintf("  +%.*f points if fixed", decimalsFor(100*p.Gain), 100*p.Gain)
+		gain = "  " + gainInPoints(p.Gain) + " if fixed"
 	}
 	env.Printf("\n%s  %s%s\n  %s\n", p.ID, p.Status, gain, env.Paint(terminal.Bold, title))
 	env.Printf("  %s in %d of %s, for %s%s\n", s.Happening(), p.Evidence, plain.Count(p.CaseRuns, "run"), producersOf(p.Pattern), settingOf(s))
-	usual := trials.Row{}.Receipt(s.TaskFamily, "", "", contracts.Actor{}).Signature
-	if s.Role != usual.Role || s.ToolSurface != usual.ToolSurface || s.Environment != usual.Environment {
-		printConditions(env, s)
-	}
 }
 
-// decimalsFor keeps the gain of one check in a large suite from reading as none.
-func decimalsFor(points float64) int {
-	if points < 0.1 {
-		return 3
+func gainInPoints(gain float64) string {
+	if gain < 0.001 { // one check in a large suite must not read as no gain
+		return fmt.Sprintf("+%.3f points", 100*gain)
 	}
-	return 1
+	return fmt.Sprintf("+%.1f points", 100*gain)
 }
 
 func producersOf(p patterns.Pattern) string {
 	return plain.Count(p.Actors, "actor") + " of " + plain.Count(p.Lineages, "lineage")
 }
 
-func settingOf(s patterns.Signature) string {
+// settingOf says what a case ran on, leaving out what is unknown or the same for every eval.
+func settingOf(s patterns.Signature) (text string) {
 	known := slices.DeleteFunc([]string{s.ModelFamily, s.Runtime}, func(name string) bool { return name == trials.Unknown })
-	if len(known) == 0 {
-		return ""
+	if len(known) > 0 {
+		text = ", on " + strings.Join(known, " in ")
 	}
-	return ", on " + strings.Join(known, " in ")
+	usual := trials.Row{}.Receipt(s.TaskFamily, "", "", contracts.Actor{}).Signature
+	if s.Role != usual.Role || s.ToolSurface != usual.ToolSurface || s.Environment != usual.Environment {
+		text += fmt.Sprintf(", role %s, tools %s, environment %s", s.Role, s.ToolSurface, s.Environment)
+	}
+	return text
 }

@@ -2,7 +2,10 @@ package service
 
 import (
 	"context"
+	"slices"
 
+	"evolve/contracts"
+	"evolve/contracts/skill"
 	"evolve/internal/state"
 	"evolve/internal/store"
 	"evolve/patterns"
@@ -17,6 +20,7 @@ type CompileReply struct {
 	Cases    int           `json:"case_count"`
 	Patterns []PatternInfo `json:"patterns"`                  // ranked
 	Omitted  int           `json:"patterns_omitted,omitzero"` // beyond what the contract allows
+	Advice
 	Shadow
 	Footer
 }
@@ -27,14 +31,14 @@ type PatternInfo struct {
 	Gain     float64            `json:"gain"` // of the mean score over all cases, from 0 to 1
 	Lacks    []string           `json:"lacks"`
 	NearMiss *patterns.NearMiss `json:"near_miss,omitzero"`
-
-	// The user's own words, which only a caller that has their files can fill in.
-	CaseName  string `json:"case_name,omitzero"`
-	CheckName string `json:"check_name,omitzero"`
+	Names
 }
 
-// Compile groups the evidence that a run draws on into patterns.
-func (s Session) Compile(runID string) (CompileReply, error) {
+// Compile groups the evidence that a run draws on into patterns, and says what to fix.
+func (s Session) Compile(runID string) (CompileReply, error) { return s.compile(runID, "") }
+
+// compile gives advice on the version with this digest, if the run has evidence of it.
+func (s Session) compile(runID string, version contracts.Digest) (CompileReply, error) {
 	run, err := s.Run(runID)
 	if err != nil {
 		return CompileReply{}, err
@@ -43,13 +47,13 @@ func (s Session) Compile(runID string) (CompileReply, error) {
 	if err != nil {
 		return CompileReply{}, err
 	}
-	all, err := query(s, func(st *state.State) (patterns.Ranking, error) { return st.Patterns(run), nil })
-	if err != nil {
-		return CompileReply{}, err
-	}
-	reply := compileReply(all, run.Contract.MaxPatterns)
-	reply.Footer, err = s.footer(Target{Run: run.Run}, added)
-	return reply, err
+	return query(s, func(st *state.State) (CompileReply, error) {
+		all := st.Patterns(run)
+		reply := compileReply(all, run.Contract.MaxPatterns)
+		reply.Advice = advise(st, run, all, version)
+		reply.Footer = s.newFooter(run.Run, added, s.guide(st).afterAdvice(run, reply.Advice)...)
+		return reply, nil
+	})
 }
 
 func compileReply(all patterns.Ranking, most int) CompileReply {
@@ -70,13 +74,38 @@ func compileReply(all patterns.Ranking, most int) CompileReply {
 
 // Compile is [Session.Compile], but reads the receipts while others write.
 func Compile(ctx context.Context, lend Lender, runID string) (CompileReply, error) {
+	return compileEarly(ctx, lend, func(st *state.State) (state.Run, error) { return st.PickRun(runID) }, "")
+}
+
+// CompileFolder is [Compile] of the run that says most about a skill's folder.
+func CompileFolder(ctx context.Context, lend Lender, id skill.Identity) (CompileReply, error) {
+	return compileEarly(ctx, lend, func(st *state.State) (state.Run, error) { return runOfFolder(st, id) }, id.Digest)
+}
+
+// runOfFolder returns the latest run with evidence of this very content, else the latest about its skill.
+func runOfFolder(st *state.State, id skill.Identity) (state.Run, error) {
+	name, err := knownSkill(st, id)
+	if err != nil {
+		return state.Run{}, err
+	}
+	runs := st.RunsOf(name)
+	for _, run := range slices.Backward(runs) {
+		isBaseline := run.Contract.Baseline == id.Digest && st.Evidence(run).Latest > 0
+		if isBaseline || slices.ContainsFunc(testedEdits(st, run), hasDigest(id.Digest)) {
+			return run, nil
+		}
+	}
+	return runs[len(runs)-1], nil
+}
+
+func compileEarly(ctx context.Context, lend Lender, pick func(*state.State) (state.Run, error), version contracts.Digest) (CompileReply, error) {
 	var run state.Run
 	var unread []state.Span
 	var root string
 	err := lend(func(s Session) error {
 		root = s.Store.Root()
 		return s.Store.Read(func(st *state.State) (err error) {
-			if run, err = st.PickRun(runID); err != nil {
+			if run, err = pick(st); err != nil {
 				return err
 			}
 			if _, whole := st.KeptPatterns(run); !whole {
@@ -96,6 +125,6 @@ func Compile(ctx context.Context, lend Lender, runID string) (CompileReply, erro
 		if err := s.Store.StartFrom(run, early); err != nil {
 			return CompileReply{}, err
 		}
-		return s.Compile(run.Run)
+		return s.compile(run.Run, version)
 	})
 }

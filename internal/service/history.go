@@ -24,13 +24,21 @@ type HistoryReply struct {
 func (s Session) History(id skill.Identity) (HistoryReply, error) {
 	reply := HistoryReply{Document: report.Mark, Status: "REPORTED", Footer: s.newFooter("", true)}
 	err := s.Store.Read(func(st *state.State) error {
-		folder := lineage.Place(st, id)
-		if !folder.SkillKnown {
-			return fault.Refuse("skill-not-found", "the ledger has no run about that skill").
-				WithHint("it knows %s", cmp.Or(evals.Choices(lineage.Skills(st)), "none yet"))
+		name, err := knownSkill(st, id)
+		if err == nil {
+			reply.Line = lineage.Of(st, name)
 		}
-		reply.Line = lineage.Of(st, folder.Skill)
-		return nil
+		return err
 	})
 	return reply, err
+}
+
+// knownSkill returns the ledger's name for the skill that has this name or content.
+func knownSkill(st *state.State, id skill.Identity) (string, error) {
+	name := lineage.SkillOf(st, id)
+	if len(st.RunsOf(name)) == 0 {
+		return "", fault.Refuse("skill-not-found", "the ledger has no run about that skill").
+			WithHint("it knows %s", cmp.Or(evals.Choices(lineage.Skills(st)), "none yet"))
+	}
+	return name, nil
 }

@@ -14,16 +14,22 @@ import (
 
 // A Step is a command that takes some work further.
 type Step struct {
+	Lab    bool // a command of evolve-lab
 	Verb   string
 	Target Target   // only the ids that the command needs
 	Args   []string // words in capitals are for the user to fill in
 }
 
-func step(verb string, t Target, args string) Step { return Step{verb, t, strings.Fields(args)} }
+func step(verb string, t Target, args string) Step {
+	return Step{Verb: verb, Target: t, Args: strings.Fields(args)}
+}
 
 // String spells the step for a shell.
 func (s Step) String() string {
 	words := []string{"evolve", s.Verb}
+	if s.Lab {
+		words[0] = "evolve-lab"
+	}
 	for _, arg := range slices.Concat(hints.Flags(s.Target), s.Args) {
 		words = append(words, plain.Quote(arg))
 	}
@@ -99,10 +105,29 @@ func (g guide) forRun(run state.Run) []Step {
 		return []Step{step("ingest", ids, "--results BASELINE-RUNS --by ACTOR@LINEAGE")}
 	case !evidence.Compiled:
 		return []Step{step("compile", ids, "")}
-	case !evidence.Eligible:
+	case !evidence.Eligible && run.Rules == 1:
 		return []Step{step("ingest", ids, otherProducer)}
 	}
 	return []Step{step("register", ids, "--skill EDITED-DIR --by ACTOR@LINEAGE")}
+}
+
+// afterAdvice follows a compile. Whoever has tested an edit tests the next in the same way.
+func (g guide) afterAdvice(run state.Run, advice Advice) []Step {
+	edits := testedEdits(g.State, run)
+	if len(edits) == 0 || run.Rules == 1 {
+		return g.forRun(run)
+	}
+	latest := edits[len(edits)-1]
+	plan := g.LeadingPlan(latest)
+	switch {
+	case !plan.Sequential:
+		return g.forRun(run)
+	case len(advice.ToFix) == 0:
+		return nil
+	case g.AssessPlan(latest, plan).Provenance == trials.Checked:
+		return []Step{{Lab: true, Verb: "try", Args: []string{"EDITED-DIR"}}}
+	}
+	return []Step{startStep("EDITED-DIR", latest.Proposer.String())}
 }
 
 // forPlan returns the steps that follow from one of the candidate's plans, or from its having none.
@@ -183,7 +208,7 @@ func (g guide) todo(c state.Candidate, p state.Plan, ids Target, more ...string)
 	if othersTest && p.Runner != (contracts.Actor{}) {
 		args = append(args, "--by", p.Runner.String())
 	}
-	return Step{"plan", ids, args}
+	return Step{Verb: "plan", Target: ids, Args: args}
 }
 
 func (g guide) record(p state.Plan, ids Target, phase trials.Phase) Step {

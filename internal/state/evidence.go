@@ -8,6 +8,7 @@ import (
 	"evolve/contracts"
 	"evolve/ledger"
 	"evolve/patterns"
+	"evolve/trials"
 )
 
 // Evidence is what a run's patterns draw on, by reference: the receipts of every run
@@ -160,7 +161,7 @@ func (s *State) testTally(skill, version string) *patterns.Tally {
 	}
 	for record := range s.stream(testsStream(version), t.folded) {
 		r, _ := record.(MeasurementRecord)
-		r.Request.TallyBaseline(&t.Tally, skill, r.Seq)
+		r.Request.Tally(trials.BaselineArm, &t.Tally, skill, r.Seq)
 		t.folded++
 	}
 	return &t.Tally

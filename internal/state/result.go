@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/trials"
@@ -117,4 +119,26 @@ func (s *State) Batches(plans ...Plan) (all []Batch) {
 		}
 	}
 	return all
+}
+
+// Measured returns the measurements of the given plans, each plan's oldest first.
+func (s *State) Measured(plans ...Plan) (all []trials.Measurement) {
+	for _, p := range plans {
+		for record := range s.stream(resultsStream(p.key), 0) {
+			if r, ok := record.(MeasurementRecord); ok {
+				all = append(all, r.Request)
+			}
+		}
+	}
+	return all
+}
+
+// HasMeasured reports whether any plan of the candidate has a measurement.
+func (s *State) HasMeasured(c Candidate) bool {
+	return slices.ContainsFunc(c.Plans, func(p Plan) bool {
+		if p.Sequential { // it takes nothing else, so none need be read
+			return s.lastActive(p) > p.Entry.Seq
+		}
+		return len(s.Measured(p)) > 0
+	})
 }

@@ -77,9 +77,5 @@ func firstServing(goal trials.Goal, all []patterns.Pattern) (patterns.Pattern, b
 // Fixes says what the candidate's leading plan measured of each failure that it cites.
 // If it cites none of a case, they are the commonest failures of that plan's own baseline runs.
 func (s *State) Fixes(c Candidate) []trials.Fix {
-	var measured []trials.Measurement
-	if p := s.LeadingPlan(c); p.Ready() {
-		measured = s.foldOf(c, p).measured
-	}
-	return trials.Fixes(c.Skill, s.Cited(c), measured)
+	return trials.Fixes(c.Skill, s.Cited(c), s.Measured(s.LeadingPlan(c)))
 }

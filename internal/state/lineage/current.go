@@ -67,13 +67,12 @@ type Folder struct {
 	Current    *Accepted `json:"current"`
 }
 
-// Place finds a folder's skill by its content, or else by its name.
-func Place(st *state.State, id skill.Identity) *Folder {
-	f := &Folder{Standing: *StandingOf(st, id.Digest), Skill: id.Name}
+// SkillOf finds a folder's skill by its content, or else by its name.
+func SkillOf(st *state.State, id skill.Identity) string {
 	var byContent, byDeclaredName string
 	for _, run := range st.Runs() {
 		if id.Digest != "" && id.Digest == run.Contract.Baseline {
-			f.BaselineOf, byContent = run.Run, run.Contract.Skill
+			byContent = run.Contract.Skill
 		}
 		if id.Name != "" && id.Name == run.Contract.DeclaredName {
 			byDeclaredName = run.Contract.Skill
@@ -85,7 +84,17 @@ func Place(st *state.State, id skill.Identity) *Folder {
 	if len(st.RunsOf(id.Name)) > 0 {
 		byDeclaredName = ""
 	}
-	f.Skill = cmp.Or(byContent, byDeclaredName, id.Name)
+	return cmp.Or(byContent, byDeclaredName, id.Name)
+}
+
+// Place says where a folder stands.
+func Place(st *state.State, id skill.Identity) *Folder {
+	f := &Folder{Standing: *StandingOf(st, id.Digest), Skill: SkillOf(st, id)}
+	for _, run := range st.Runs() {
+		if id.Digest == run.Contract.Baseline {
+			f.BaselineOf = run.Run
+		}
+	}
 	f.SkillKnown, f.Current = len(st.RunsOf(f.Skill)) > 0, Current(st, f.Skill)
 	f.IsCurrent = f.Current != nil && f.Current.Digest == id.Digest
 	return f
