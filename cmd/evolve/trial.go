@@ -6,6 +6,9 @@ import (
 	"evolve/internal/cli"
 )
 
+// pageGarbage is the room that rendering a page's Markdown needs, so as not to spend its time collecting.
+const pageGarbage = 64 << 20
+
 func trialCommand(env *cli.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trial",

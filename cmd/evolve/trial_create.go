@@ -67,6 +67,7 @@ when every reviewer named has marked. No existing file is ever replaced.`,
 }
 
 func runTrialCreate(ctx context.Context, env *cli.Env, opts trialCreateOptions) error {
+	cli.AllowGarbage(pageGarbage)
 	sealing, err := opts.read(ctx, env)
 	if err != nil {
 		return err

@@ -37,6 +37,7 @@ reviewer who was sent the packet can run this too.`,
 			if err != nil {
 				return err
 			}
+			cli.AllowGarbage(pageGarbage)
 			page := func(w io.Writer) error { return reviewpage.Write(w, packet, contracts.Actor{}) }
 			if err := files.CreateFile(pagePath, 0o644, page); err != nil {
 				return err

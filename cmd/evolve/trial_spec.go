@@ -63,6 +63,7 @@ func (f specFlags) read(known blind.Spec) (*blind.Spec, error) {
 	if spec.Cases, err = f.folders.Cases(); err != nil {
 		return nil, err
 	}
+	spec.Evened = true
 	if spec.Condition == "" {
 		spec.Condition = trialspec.Condition(spec.Cases)
 	}

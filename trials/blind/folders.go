@@ -42,17 +42,21 @@ func (s *Spec) ownFolders() [][]Tell {
 
 // foldersIn returns each name that stands before a slash or backslash, once and in lower case.
 func foldersIn(text string) (names []string) {
-	const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
-	for {
-		slash := strings.IndexAny(text, `/\`)
-		if slash < 0 {
-			slices.Sort(names)
-			return slices.Compact(names)
+	for _, slash := range []string{"/", `\`} {
+		for before, rest, found := strings.Cut(text, slash); found; before, rest, found = strings.Cut(rest, slash) {
+			start := len(before)
+			for start > 0 && inName(before[start-1]) {
+				start--
+			}
+			if start < len(before) {
+				names = append(names, strings.ToLower(before[start:]))
+			}
 		}
-		before := text[:slash]
-		if name := before[len(strings.TrimRight(before, nameBytes)):]; name != "" {
-			names = append(names, strings.ToLower(name))
-		}
-		text = text[slash+1:]
 	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func inName(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '.' || c == '_' || c == '-'
 }

@@ -18,6 +18,9 @@ type Spec struct {
 	OutcomeTrial      *bool            `json:"outcome_trial,omitzero"` // nil if the spec does not say
 	Panel             Reviewers        `json:"panel,omitzero"`
 	Cases             []Case           `json:"cases"`
+
+	// Evened says that every text has been through [Even], which spares a search for what that removes.
+	Evened bool `json:"-"`
 }
 
 // A Task is the part of a case that both arms were given.

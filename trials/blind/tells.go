@@ -8,8 +8,6 @@ import (
 	"unicode/utf8"
 
 	"evolve/trials"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // A Tell is something that may give an answer's arm away, and that sealing cannot hide.
@@ -63,35 +61,14 @@ func (s *Spec) Tells() (tells []Tell) {
 				tells = append(tells, tell)
 			}
 		}
+		if s.Evened {
+			continue
+		}
 		for _, t := range traits {
 			add(Tell{Trait: t.name}, t.in(c.BaselineAnswer), t.in(c.CandidateAnswer))
 		}
 	}
 	return tells
-}
-
-// traits are differences that a reviewer can find in the text without reading it.
-var traits = []struct {
-	name string
-	in   func(answer string) bool
-}{
-	{"carriage returns", func(s string) bool { return strings.Contains(s, "\r") }},
-	{"spaces at the end of a line", func(s string) bool { return TrimLines(s) != s }},
-	{"a final line break", func(s string) bool { return strings.HasSuffix(s, "\n") }},
-	{"a byte order mark", func(s string) bool { return strings.HasPrefix(s, "\ufeff") }},
-	{"accents written as separate characters", func(s string) bool { return !norm.NFC.IsNormalString(s) }},
-}
-
-// TrimLines removes the spaces and tabs at the end of each line.
-func TrimLines(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	for line := range strings.Lines(text) {
-		body := strings.TrimRight(line, "\r\n")
-		out.WriteString(strings.TrimRight(body, " \t"))
-		out.WriteString(line[len(body):])
-	}
-	return out.String()
 }
 
 // fold copies text over buffer, in lower case as far as ASCII goes. The words

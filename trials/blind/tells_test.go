@@ -5,8 +5,17 @@ import (
 	"slices"
 	"testing"
 
+	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"
 )
+
+func TestEven(t *testing.T) {
+	for text, want := range map[string]string{"": "", " ": "", "\ufeff\na b\n": "a b", "a\n \t\n b \r\nc\nd\t": "a\n\n b\nc\nd"} {
+		if got := blind.Even(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
 
 func TestTellsOfPathsAndSaving(t *testing.T) {
 	for _, c := range []struct {

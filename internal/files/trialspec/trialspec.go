@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/files"
@@ -131,7 +129,6 @@ func (r *reader) texts(dir string, needs coverage, field func(*blind.Case) *stri
 }
 
 // text reads a file without the marks of the editor or system that saved it.
-// One arm's line endings, trailing spaces or way of writing accents would tell a reviewer whose it is.
 func (r *reader) text(path string) (string, error) {
 	data, err := files.ReadFile(path, r.room)
 	if fault.Is(err, "input-too-large") {
@@ -141,7 +138,7 @@ func (r *reader) text(path string) (string, error) {
 		return "", err
 	}
 	r.room -= int64(len(data))
-	text := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	text := string(data)
 	switch {
 	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
 		return "", fault.Refuse("input-not-text", "is not UTF-8 text").At(path, 0).
@@ -150,7 +147,7 @@ func (r *reader) text(path string) (string, error) {
 		return "", fault.Refuse("schema-value", "is blank").At(path, 0).
 			WithHint("if an arm gave no answer, write (no answer), so that the reviewer can score that")
 	}
-	return strings.Trim(blind.TrimLines(norm.NFC.String(text)), "\n"), nil
+	return blind.Even(text), nil
 }
 
 func (r *reader) digests(dir string, field func(*blind.Case) *contracts.Digest) {

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -129,18 +130,21 @@ func writeCases(w io.Writer, cases []blind.BlindCase) error {
 	const perPart = 16
 	type part struct {
 		first int
-		text  bytes.Buffer
+		text  *bytes.Buffer
 		err   error
 	}
 	md := newMarkdown()
+	buffers := sync.Pool{New: func() any { return new(bytes.Buffer) }}
 	queue := pipeline.Queue[*part]{
 		Work: func(p *part) {
+			p.text = buffers.Get().(*bytes.Buffer)
 			for i := p.first; i < min(p.first+perPart, len(cases)) && p.err == nil; i++ {
-				p.err = writeBlock(&p.text, fmt.Sprintf("case-%d", i), show(md, cases[i]))
+				p.err = writeBlock(p.text, fmt.Sprintf("case-%d", i), show(md, cases[i]))
 			}
 		},
 		Consume: func(p *part) error {
 			_, err := p.text.WriteTo(w)
+			buffers.Put(p.text)
 			return cmp.Or(p.err, err)
 		},
 	}
