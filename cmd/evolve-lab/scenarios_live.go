@@ -10,6 +10,7 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/evals/formats"
 	"evolve/internal/files"
+	"evolve/internal/lab/git"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/proc"
@@ -170,7 +171,7 @@ func (o *liveOptions) addArms(r *run.Runner) error {
 		r.Arms = []run.Arm{{Name: run.Control, Model: o.model}}
 	}
 	for i, dir := range dirs {
-		snapshot, err := r.Scratch.Snapshot(dir, nil)
+		snapshot, err := r.Scratch.Snapshot(git.Checkout{Dir: dir})
 		if err != nil {
 			return err
 		}

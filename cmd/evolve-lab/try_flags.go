@@ -48,7 +48,7 @@ func (o *tryOptions) register(cmd *cobra.Command) {
 	flags.StringVar(&o.Judge.Command, "judge-run", "", `grade with this shell `+"`command`"+`, which reads JSON and prints {"passed": [true, ...]}`)
 	flags.StringVar(&o.Command, "run", "", "have this shell `command` make the runs: it tests $EVOLVE_SKILL_DIR, and writes results to $EVOLVE_OUT")
 
-	flags.IntVar(&o.Jobs, "jobs", 4, "make `N` runs at once")
+	flags.IntVar(&o.Jobs, "jobs", 4, "make `N` runs at once; with --run, ask for N cases in a call, and at least 4")
 	flags.StringVar(&o.timeout, "timeout", "", "`time` allowed to one run (default 10m), or to one call of --run (default 4h)")
 	flags.IntVar(&o.MaxRuns, "max-runs", 0, "stop once the test has `N` runs (default: 240 or three rounds, and reruns on top)")
 	flags.Float64Var(&o.MaxCost, "max-cost", 0, "stop before the test's runs and their judging cost more than this many `dollars`")
@@ -73,7 +73,7 @@ func (o *tryOptions) register(cmd *cobra.Command) {
 }
 
 func (o *tryOptions) parse(flags *pflag.FlagSet) (err error) {
-	o.given = flags
+	o.given, o.Outputs = flags, []string{o.out, o.summary}
 	o.Agent.Name, o.Judge.Agent.Name = strings.ToLower(o.Agent.Name), strings.ToLower(o.Judge.Agent.Name)
 	o.Agent.Access, o.failOn = agents.Access(strings.ToLower(o.access)), strings.ToLower(o.failOn)
 	if err := o.check(flags); err != nil {

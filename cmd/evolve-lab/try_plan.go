@@ -37,8 +37,8 @@ func describeTry(t *try.Test, o try.Outlook) string {
 		add("agent", describeAgent(t)...)
 		add("judge", describeJudge(t))
 	} else {
-		add("command", t.Command, "once for each arm in each batch, with your own permissions; its first results name the cases",
-			"a plain table needs a run or time column, or batches that score the same are taken for a cache's")
+		add("command", describeCommand(t)...)
+		add("suite", describeCommandSuite(t))
 	}
 	add("runs", describeRuns(t, o)...)
 	add("cost", describeCost(t, o))
@@ -46,6 +46,22 @@ func describeTry(t *try.Test, o try.Outlook) string {
 	add("warning", slices.Clone(t.Warnings)...)
 	plain.Table(&text, "  ", rows)
 	return text.String()
+}
+
+func describeCommand(t *try.Test) []string {
+	return []string{
+		t.Command,
+		"it runs with your own permissions, and its first results name the cases",
+		fmt.Sprintf("each arm is then asked for up to %d at a time, in $EVOLVE_CASES; ignoring that list takes more runs", t.BatchSize()),
+		"a plain table needs a run or time column, or batches that score the same are taken for a cache's",
+	}
+}
+
+func describeCommandSuite(t *try.Test) string {
+	if t.Evals != "" {
+		return "a change to " + t.Evals + ", or to a file that the command names, starts a new test"
+	}
+	return "a change to any file in git, but for other skills and the docs, starts a new test; --evals PATH narrows that"
 }
 
 func describeSuite(s *suites.Suite) []string {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"evolve/internal/dev/testenv"
+	"evolve/internal/lab/run/batches"
 	"evolve/trials"
 )
 
@@ -79,6 +80,7 @@ func TestRealWorlds(t *testing.T) {
 		{row: row{"compare", 4, oneLook(10)}, world: reruns.wholeRuns().replayed(), draws: 300, high: 9},
 		{row: row{"compare", 4, oneLook(10)}, world: reruns.wholeRuns().replayed(), draws: 300, worse: true, high: 11},
 		{row: large, world: same, draws: 600, high: 3},
+		{row: row{"--run", 23, ownHarness{size: batches.Size}.test}, world: same.withShifts(5), draws: 600, high: 7},
 		{row: large, world: edit, draws: 400, low: 88, high: 100, mostRuns: 138},
 		{row: keepsLarge, world: kept, draws: 200, low: 96, high: 100},
 		{row: keepsLarge, world: outage, draws: 200, low: 96, high: 100},

@@ -3,6 +3,7 @@ package calibrate
 import (
 	"slices"
 
+	"evolve/internal/lab/run/batches"
 	"evolve/internal/text/plain"
 	"evolve/trials"
 )
@@ -72,6 +73,14 @@ func Tables(reruns *Reruns) []Table {
 		rows: slices.Concat(
 			sizes("with the guard", better.test, 23, 8, 3),
 			sizes("without it", sequentialRule{goal: trials.GoalBetter, unguarded: true}.test, 23, 8, 3),
+		),
+	}, {
+		Title:  "A harness of your own, whose calls drift: percent accepted / mean runs",
+		worlds: []World{same.withShifts(3), same.withShifts(5), same, good, edit},
+		rows: slices.Concat(
+			sizes("four cases a call", ownHarness{size: batches.Size}.test, 60, 23, 8),
+			sizes("with --jobs 60", ownHarness{size: 60}.test, 60, 23, 8),
+			sizes("it ignores the list", ownHarness{size: batches.Size, ignoresList: true}.test, 60, 23, 8),
 		),
 	}, {
 		Title:  "One look at unchanged runs: percent BETTER / runs",

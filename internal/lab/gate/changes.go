@@ -64,14 +64,14 @@ func changesSince(ctx context.Context, repo *git.Repo, base string) (changes []C
 	}
 	now, touched := fromRoot(repo, dirs), fromRoot(repo, files)
 	gone, added := without(before, now), without(now, before)
-	gone = slices.DeleteFunc(gone, func(dir string) bool { return len(under(dir, touched)) == 0 }) // outside a sparse checkout
+	gone = slices.DeleteFunc(gone, func(dir string) bool { return len(git.Under(dir, touched)) == 0 }) // outside a sparse checkout
 	was, err := try.Renames(ctx, repo, base, gone, added)
 	if err != nil {
 		return nil, err
 	}
 	for _, dir := range now {
 		c := Change{Path: dir, Kind: Edited, Was: was[dir]}
-		own := under(dir, touched)
+		own := git.Under(dir, touched)
 		switch {
 		case len(own) == 0:
 			continue

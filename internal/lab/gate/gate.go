@@ -8,7 +8,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 
 	"golang.org/x/sync/semaphore"
 
@@ -102,7 +101,7 @@ func (g *Gate) prepare(ctx context.Context) error {
 
 // dir returns a skill's folder, as the user would name it.
 func (g *Gate) dir(c Change) string {
-	return try.FromHere(filepath.Join(g.repo.Root, filepath.FromSlash(c.Path)))
+	return try.FromHere(g.repo.Path(c.Path))
 }
 
 // prepareTest gives a skill its test, or the reason why it has none. edits holds the skills that have one.

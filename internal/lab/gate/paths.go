@@ -3,7 +3,6 @@ package gate
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"evolve/internal/lab/git"
 )
@@ -24,18 +23,4 @@ func without(names, unwanted []string) []string {
 		_, found := slices.BinarySearch(unwanted, name)
 		return found
 	})
-}
-
-// under returns the names that lie in dir, from there.
-func under(dir string, names []string) (inside []string) {
-	prefix := strings.TrimPrefix(dir+"/", "./")
-	first, _ := slices.BinarySearch(names, prefix)
-	for _, name := range names[first:] {
-		rest, ok := strings.CutPrefix(name, prefix)
-		if !ok {
-			break
-		}
-		inside = append(inside, rest)
-	}
-	return inside
 }

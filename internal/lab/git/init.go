@@ -11,10 +11,11 @@ import (
 // settings and hooks have no say, so it suits samples and tests.
 func Init(ctx context.Context, dir, message string) error {
 	sample := call{env: append(Unbound(os.Environ()), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull)}
+	sample.settings = []string{"user.name=Sample", "user.email=sample@example.com"}
 	for _, args := range [][]string{
 		{"init", "--quiet", "--initial-branch=main", "--template="},
 		{"add", "--all"},
-		{"-c", "user.name=Sample", "-c", "user.email=sample@example.com", "commit", "--quiet", "--message", message},
+		{"commit", "--quiet", "--message", message},
 	} {
 		if _, err := (&Repo{Root: dir}).run(ctx, sample, args...); err != nil {
 			return err

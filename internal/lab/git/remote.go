@@ -80,9 +80,8 @@ func (b *RemoteBranch) moveTo(ctx context.Context, ref string) error {
 		return err
 	}
 	b.Tip, b.Blobs = strings.TrimSpace(tip), map[string]string{}
-	for _, entry := range splitNames(listing) {
-		about, name, _ := strings.Cut(entry, "\t") // mode, type and id
-		b.Blobs[name] = about[strings.LastIndex(about, " ")+1:]
+	for name, about := range described(listing) {
+		b.Blobs[name] = about[2] // after the mode and the type
 	}
 	return nil
 }
@@ -114,7 +113,7 @@ func (b *RemoteBranch) Push(ctx context.Context, message string, files map[strin
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		fmt.Fprintf(&commit, "M 100644 inline %s\ndata %d\n%s\n", name, len(files[name]), files[name])
 	}
-	if _, err := b.repo.run(ctx, call{b.bare.env, commit.String()}, "fast-import", "--quiet", "--force", "--date-format=now"); err != nil {
+	if _, err := b.repo.run(ctx, call{env: b.bare.env, stdin: commit.String()}, "fast-import", "--quiet", "--force", "--date-format=now"); err != nil {
 		return err
 	}
 	_, err := b.run(ctx, "push", "--quiet", "--no-follow-tags", "origin", madeRef+":"+b.ref)

@@ -16,6 +16,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/evals"
+	"evolve/internal/lab/git"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/suites"
@@ -28,8 +29,8 @@ func newRunner(t *testing.T, dir string, agent agents.Options) (*Runner, *Journa
 	scratch := testenv.Must(NewScratch())
 	t.Cleanup(scratch.Remove)
 	r := &Runner{
-		Name: "probe-listed", Suite: testenv.Must(suites.Load(suites.Own(dir), dir)), Agent: testenv.Must(agents.New(agent)),
-		Arms:    []Arm{{Name: Control}, {Name: Treatment, Skill: testenv.Must(scratch.Snapshot(dir, nil))}},
+		Name: "probe-listed", Suite: testenv.Must(suites.Load(suites.Own(dir), git.Checkout{Dir: dir})), Agent: testenv.Must(agents.New(agent)),
+		Arms:    []Arm{{Name: Control}, {Name: Treatment, Skill: testenv.Must(scratch.Snapshot(git.Checkout{Dir: dir}))}},
 		Timeout: 2 * time.Minute, Scratch: scratch,
 	}
 	if err := r.HideSuite(dir); err != nil {
@@ -92,7 +93,7 @@ func TestALinkOutOfTheSkillIsRefused(t *testing.T) {
 	if err := os.Symlink("../shared.md", filepath.Join(dir, "shared.md")); err != nil {
 		t.Fatal(err)
 	}
-	if err := copySkill(dir, t.TempDir(), nil); !fault.Is(err, "not-a-skill") {
+	if err := copySkill(git.Checkout{Dir: dir}, t.TempDir()); !fault.Is(err, "not-a-skill") {
 		t.Error(err)
 	}
 }

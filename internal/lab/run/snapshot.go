@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
+	"evolve/internal/lab/git"
 	"evolve/internal/lab/run/suites"
 )
 
@@ -23,14 +25,13 @@ type Snapshot struct {
 	Digest contracts.Digest // of the whole skill, before anything was hidden
 }
 
-// Snapshot copies the skill in dir, but for the files and folders that omit names.
-// omit may be nil.
-func (s *Scratch) Snapshot(dir string, omit func(name string) bool) (*Snapshot, error) {
+// Snapshot copies a skill as git would commit it, so that it has one digest in every clone.
+func (s *Scratch) Snapshot(from git.Checkout) (*Snapshot, error) {
 	to, err := s.NewDir()
 	if err != nil {
 		return nil, err
 	}
-	if err := copySkill(dir, to, omit); err != nil {
+	if err := copySkill(from, to); err != nil {
 		return nil, err
 	}
 	digest, err := skill.TreeDigest(to)
@@ -89,7 +90,7 @@ func (s *Snapshot) remove(names []string) error {
 }
 
 // Install copies the snapshot to a new folder.
-func (s *Snapshot) Install(dir string) error { return copySkill(s.Dir, dir, nil) }
+func (s *Snapshot) Install(dir string) error { return copySkill(git.Checkout{Dir: s.Dir}, dir) }
 
 // FolderName is what the folder of a skill with this title is called in every arm.
 func FolderName(title string) string {
@@ -100,11 +101,11 @@ func FolderName(title string) string {
 }
 
 // copySkill copies just what a tree digest covers.
-func copySkill(from, to string, omit func(string) bool) error {
-	tree := os.DirFS(from)
+func copySkill(from git.Checkout, to string) error {
+	tree := os.DirFS(from.Dir)
 	return fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		target := filepath.Join(to, filepath.FromSlash(name))
-		skipped := name != "." && (skill.Litter(path.Base(name)) || omit != nil && omit(name))
+		skipped := name != "." && (skill.Litter(path.Base(name)) || from.Ignores(name))
 		switch {
 		case err != nil:
 			return err
@@ -115,34 +116,39 @@ func copySkill(from, to string, omit func(string) bool) error {
 		case entry.IsDir():
 			return os.MkdirAll(target, 0o700)
 		case entry.Type().IsRegular():
-			return copyFile(tree, name, target)
+			return copyFile(from, name, target)
 		}
 		link, err := fs.ReadLink(tree, name)
 		if err != nil {
-			return fault.Refuse("not-a-skill", "is not an ordinary file").At(filepath.Join(from, name), 0)
+			return fault.Refuse("not-a-skill", "is not an ordinary file").At(filepath.Join(from.Dir, name), 0)
 		}
 		if filepath.IsAbs(link) || !filepath.IsLocal(filepath.Join(filepath.Dir(name), link)) {
 			return fault.Refuse("not-a-skill", "is a link out of the skill's folder, so a run's copy would not be the skill that its digest names").
-				At(filepath.Join(from, name), 0).WithHint("put the file itself there")
+				At(filepath.Join(from.Dir, name), 0).WithHint("put the file itself there")
 		}
 		return os.Symlink(link, target)
 	})
 }
 
-func copyFile(tree fs.FS, name, target string) error {
-	from, err := tree.Open(name)
+func copyFile(from git.Checkout, name, target string) error {
+	file, err := os.Open(filepath.Join(from.Dir, filepath.FromSlash(name)))
 	if err != nil {
 		return err
 	}
-	defer from.Close()
-	info, err := from.Stat()
+	defer file.Close()
+	info, err := file.Stat()
 	if err != nil {
 		return err
 	}
-	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600|info.Mode()&0o100)
+	mode := 0o600 | info.Mode()&0o100
+	if from.Converts(name) {
+		content, err := io.ReadAll(file)
+		return cmp.Or(err, os.WriteFile(target, from.Committed(name, content), mode))
+	}
+	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(to, from)
+	_, err = io.Copy(to, file)
 	return errors.Join(err, to.Close())
 }

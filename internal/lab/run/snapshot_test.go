@@ -8,13 +8,14 @@ import (
 
 	"evolve/contracts/skill"
 	"evolve/internal/dev/testenv"
+	"evolve/internal/lab/git"
 )
 
 func TestOtherCopiesOfTheSuiteAreHidden(t *testing.T) {
 	dir := skill.Resolve(testenv.Folder(t, "notes/SKILL.md", "text", "notes/evals.json", "[]", "notes-workspace/grading.json", "{}"))
 	notes, scratch := filepath.Join(dir, "notes"), testenv.Must(NewScratch())
 	defer scratch.Remove()
-	snapshot := testenv.Must(scratch.Snapshot(notes, nil))
+	snapshot := testenv.Must(scratch.Snapshot(git.Checkout{Dir: notes}))
 	r := Runner{Arms: []Arm{{Name: Candidate, Skill: snapshot}}}
 	if err := r.HideSuite(notes); err != nil {
 		t.Fatal(err)

@@ -15,6 +15,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
+	"evolve/internal/lab/git"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/suites"
@@ -34,7 +35,7 @@ func scripted(t *testing.T, script string, ids ...string) (d Design, kept string
 	t.Cleanup(scratch.Remove)
 	d.Runner = &run.Runner{
 		Name: "demo", Suite: testenv.Must(suites.Scenarios("", skill)), Timeout: time.Minute, Scratch: scratch,
-		Arms:  []run.Arm{{Name: run.Control}, {Name: run.Treatment, Skill: testenv.Must(scratch.Snapshot(skill, nil))}},
+		Arms:  []run.Arm{{Name: run.Control}, {Name: run.Treatment, Skill: testenv.Must(scratch.Snapshot(git.Checkout{Dir: skill}))}},
 		Agent: testenv.Must(agents.New(agents.Options{Name: agents.Command, Extra: []string{"sh", "-c", script, "sh", kept}})),
 	}
 	d.Rounds = Rounds(d.Suite, 1)

@@ -9,11 +9,12 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/dev/testenv"
+	"evolve/internal/lab/git"
 )
 
 func loadText(t testing.TB, text string, files ...string) (*Suite, error) {
 	dir := testenv.Folder(t, append(files, EvalsFile, text)...)
-	return Load(Own(dir), dir)
+	return Load(Own(dir), git.Checkout{Dir: dir})
 }
 
 func describe(s *Suite) (text string) {
@@ -83,7 +84,7 @@ func TestAnInputMayNotBeALinkOutOfTheSkill(t *testing.T) {
 	if err := os.Symlink(filepath.Join(testenv.Folder(t, "key", "secret"), "key"), filepath.Join(dir, "key")); err != nil {
 		t.Skip("needs symbolic links: ", err)
 	}
-	if _, err := Load(Own(dir), dir); !fault.Is(err, "invalid-evals") {
+	if _, err := Load(Own(dir), git.Checkout{Dir: dir}); !fault.Is(err, "invalid-evals") {
 		t.Error(err)
 	}
 }
@@ -125,7 +126,7 @@ func FuzzSuite(f *testing.F) {
 	f.Add(`[{"query": "q", "should_trigger": false}]`)
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		r, file := newReader("", dir), filepath.Join(dir, "f")
+		r, file := newReader("", git.Checkout{Dir: dir}), filepath.Join(dir, "f")
 		if r.measure([]byte(text), file) != nil || r.add([]byte(text), file) != nil {
 			return
 		}

@@ -37,7 +37,7 @@ func (r *reader) readInputs(entry place) ([]Input, error) {
 		data := []byte(content.Text())
 		return []Input{{Name: name, Content: data, Digest: contracts.Sum(data), Mode: 0o600}}, nil
 	}
-	for _, base := range []string{r.skillDir, filepath.Dir(entry.file)} {
+	for _, base := range []string{r.skill.Dir, filepath.Dir(entry.file)} {
 		inputs, err := r.readTree(base, name)
 		switch {
 		case err == nil:
@@ -98,6 +98,9 @@ func (r *reader) readInput(root *os.Root, name string, info fs.FileInfo) (Input,
 		data, err := root.ReadFile(name)
 		if err != nil {
 			return Input{}, err
+		}
+		if inSkill, ok := skill.Within(r.skill.Dir, key); ok {
+			data = r.skill.Committed(inSkill, data)
 		}
 		input = Input{Content: data, Digest: contracts.Sum(data), Mode: 0o600 | info.Mode()&0o100}
 		r.contents[key] = input

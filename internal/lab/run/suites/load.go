@@ -9,6 +9,7 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/files"
+	"evolve/internal/lab/git"
 	"evolve/internal/lab/skilldir/node"
 )
 
@@ -41,26 +42,27 @@ func first(dir string, names ...string) string {
 }
 
 // Load reads the suite at path: a file of any kind, or a folder of them. The
-// files that cases name are looked for in skillDir, and read now.
-func Load(path, skillDir string) (*Suite, error) {
-	r := newReader(path, skillDir)
+// files that cases name are looked for in the skill's folder, and read now, as git would commit them.
+func Load(path string, skill git.Checkout) (*Suite, error) {
+	r := newReader(path, skill)
 	return r.suite, r.readAll(r.add)
 }
 
 // Scenarios reads the scenarios at path, if given; else the skill's own; else
 // the bundled ones.
 func Scenarios(path, skillDir string) (*Suite, error) {
+	skill := git.Checkout{Dir: skillDir}
 	if path == "" {
 		path = first(skillDir, ScenariosFolder)
 	}
 	if path == "" {
-		r := newReader(Bundled, skillDir)
+		r := newReader(Bundled, skill)
 		return r.suite, r.addScenarios(bundled, Bundled)
 	}
-	r := newReader(path, skillDir)
+	r := newReader(path, skill)
 	return r.suite, r.readAll(func(text []byte, file string) error {
 		err := r.addScenarios(text, file)
-		if err != nil && newReader(path, skillDir).add(text, file) == nil {
+		if err != nil && newReader(path, skill).add(text, file) == nil {
 			return fault.Refuse("invalid-scenarios", "holds evals, and no scenarios").At(file, 0).
 				WithHint("`evolve-lab try` runs those: give it this file with --evals")
 		}
@@ -71,15 +73,15 @@ func Scenarios(path, skillDir string) (*Suite, error) {
 // A reader builds a Suite, and keeps count of what it has taken in.
 type reader struct {
 	suite    *Suite
-	skillDir string
+	skill    git.Checkout
 	contents map[string]Input // of the input files read so far, by path
 
 	bytes, checks, patterns, patternBytes, inputs, inputBytes int
 }
 
-func newReader(source, skillDir string) *reader {
+func newReader(source string, skill git.Checkout) *reader {
 	suite := &Suite{Source: source, byID: map[string]*Case{}}
-	return &reader{suite: suite, skillDir: skillDir, contents: map[string]Input{}}
+	return &reader{suite: suite, skill: skill, contents: map[string]Input{}}
 }
 
 func (r *reader) readAll(add func(text []byte, file string) error) (err error) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"evolve/internal/dev/testenv"
+	"evolve/internal/lab/git"
 
 	"golang.org/x/text/encoding/unicode"
 )
@@ -58,7 +59,7 @@ func TestBadScenarios(t *testing.T) {
 		"[]": "has 0 items",
 		"{":  "ends too early",
 	} {
-		if err := newReader("", "").addScenarios([]byte(text), "s.json"); err == nil || !strings.Contains(err.Error(), want) {
+		if err := newReader("", git.Checkout{}).addScenarios([]byte(text), "s.json"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

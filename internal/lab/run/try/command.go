@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/batches"
 	"evolve/internal/service"
 )
 
@@ -25,7 +24,11 @@ type commandRun struct {
 	ledger *ledger
 	watch  func(Progress)
 
-	heedsList bool // the command has been seen to run fewer than all the cases
+	planner   *batches.Planner
+	spares    map[string]evals.List // the naming call's rows, by case
+	history   [2]evals.List         // all that the command has written for each arm
+	heedsList bool                  // the command has been seen to run fewer than all the cases
+	written   map[string]bool       // by the call before, of the files that may be its suite
 }
 
 func (t *Test) runCommand(ctx context.Context, l *ledger, watch func(Progress)) (course, error) {
@@ -43,11 +46,14 @@ func (t *Test) openCommandJournal() (err error) {
 	return err
 }
 
-// knownCases returns the cases that the command's first results named, if it has been run.
-func (t *Test) knownCases(ctx context.Context) (cases []service.StartCase, err error) {
-	rows, err := t.batch(1).rows(ctx, t.Runner.Arms[0])
-	if err == nil && !slices.ContainsFunc(rows, func(row evals.Row) bool { return row.Scored }) {
-		return nil, fault.New(fault.System, "harness-"+string(rows[0].Error), "the --run command gave the baseline no score on any case (%s)", rows[0].Error).
+// namedCases returns the cases in the command's first results, and those results.
+func (t *Test) namedCases(ctx context.Context) (cases []service.StartCase, rows evals.List, err error) {
+	rows, err = t.batch(naming).read(ctx, t.Runner.Arms[0])
+	if err != nil {
+		return nil, nil, err
+	}
+	if !slices.ContainsFunc(rows, func(row evals.Row) bool { return row.Scored }) {
+		return nil, nil, fault.New(fault.System, "harness-"+string(rows[0].Error), "the --run command gave the baseline no score on any case (%s)", rows[0].Error).
 			WithHint("run it yourself to see why, with EVOLVE_SKILL_DIR and EVOLVE_OUT set")
 	}
 	clear(t.labels)
@@ -57,39 +63,31 @@ func (t *Test) knownCases(ctx context.Context) (cases []service.StartCase, err e
 			cases = append(cases, service.StartCase{ID: row.Case, Content: row.CaseDigest})
 		}
 	}
-	return cases, err
+	return cases, rows, nil
 }
+
+// BatchSize returns the most cases that one call of a Command is asked for.
+func (t *Test) BatchSize() int { return max(batches.Size, t.Jobs) }
 
 func (c *commandRun) run(ctx context.Context) error {
 	if err := c.start(ctx); err != nil {
 		return err
 	}
-	if len(c.standing.Owed) == 0 && !c.batch(1).called(c.Runner.Arms[1]) { // the test was finished elsewhere
-		return nil
-	}
 	number := 1
-	for ; c.batch(number + 1).exists(); number++ { // a batch is on record before the next is opened
-		for _, arm := range c.Runner.Arms {
-			rows, _ := c.batch(number).rows(ctx, arm) // a call without results cost nothing that we know of
-			c.note(rows)
-		}
-	}
-	for resumed := true; ; number, resumed = number+1, false {
-		before := pairsIn(c.standing)
-		if err := c.finish(ctx, c.batch(number), resumed); err != nil {
+	for ; c.batch(number).opened(); number++ {
+		if err := c.resume(ctx, c.batch(number)); err != nil {
 			return err
 		}
-		if !resumed && pairsIn(c.standing) == before {
-			return fault.Refuse("incomplete-result", "the ledger took none of the --run command's results").WithHint("they are in %s", c.batch(number).dir)
-		}
-		wanted := c.wanted()
-		if len(wanted) == 0 {
+	}
+	for ; ; number++ {
+		plan := c.next(number)
+		if len(plan.Candidate) == 0 {
 			return nil
 		}
 		if err := c.spend.check(c.MaxCost); err != nil {
 			return err
 		}
-		if err := c.batch(number + 1).open(wanted); err != nil {
+		if err := c.runBatch(ctx, c.batch(number), plan); err != nil {
 			return err
 		}
 	}
@@ -100,15 +98,14 @@ func (c *commandRun) start(ctx context.Context) error {
 	if err := c.openCommandJournal(); err != nil {
 		return err
 	}
-	first := c.batch(1)
-	if err := first.open(nil); err != nil {
+	first, baseline := c.batch(naming), c.Runner.Arms[0]
+	if err := first.ask(baseline, nil); err != nil {
 		return err
 	}
-	c.watch(c.progress(1))
-	if err := c.inSlot(ctx, func() error { return first.call(ctx, c.Runner.Arms[0]) }); err != nil {
+	if err := c.call(ctx, first, baseline); err != nil {
 		return err
 	}
-	cases, err := c.knownCases(ctx)
+	cases, rows, err := c.namedCases(ctx)
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(first.dir)) // no test is open, so nothing is shed
 	}
@@ -119,80 +116,60 @@ func (c *commandRun) start(ctx context.Context) error {
 	if c.standing, err = c.ledger.start(request); err != nil {
 		return err
 	}
-	c.runsBefore = c.standing.Runs
-	if c.ledger.plan.Retry || !first.called(c.Runner.Arms[1]) {
-		return nil
-	}
-	// These batches were made for a test that has since been replaced, or removed with its store.
-	if err := os.RemoveAll(filepath.Dir(first.dir)); err != nil {
-		return err
-	}
-	return c.start(ctx)
-}
-
-// finish makes what a batch lacks, and records it. A wanted case that an arm did not
-// report is a lost run, on record before the error is returned.
-func (c *commandRun) finish(ctx context.Context, b batch, resumed bool) error {
-	var rows [2]evals.List
-	var faults [2]error
-	for _, i := range rand.Perm(2) {
-		arm := c.Runner.Arms[i]
-		c.watch(c.progress(1))
-		if err := c.inSlot(ctx, func() error { return b.call(ctx, arm) }); err != nil {
+	if !c.ledger.plan.Retry && c.batch(1).opened() {
+		// These batches were made for a test that has since been replaced, or removed with its store.
+		if err := os.RemoveAll(c.BatchesDir()); err != nil {
 			return err
 		}
-		rows[i], faults[i] = b.rows(ctx, arm)
-		c.note(rows[i])
-		if fault.Is(faults[i], "no-results") { // as when the one case that was wanted is absent
-			faults[i] = nil
-		}
-		rows[i] = c.withAbsent(b, arm, rows[i])
+		return c.start(ctx)
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
+	c.runsBefore = c.standing.Runs
+	c.keepSpares(rows)
+	return nil
+}
+
+// keepSpares takes in the naming call's rows.
+func (c *commandRun) keepSpares(rows evals.List) {
+	var order []string
+	for _, test := range c.standing.Plan.Tests {
+		order = append(order, test.ID)
 	}
-	if b.onlyReplays(ctx) {
-		return cmp.Or(os.RemoveAll(b.dir), replayed())
+	c.planner, c.spares = batches.NewPlanner(order, c.BatchSize()), map[string]evals.List{}
+	for _, row := range c.batch(naming).stamped(c.Runner.Arms[0], rows) {
+		c.spares[row.Case] = append(c.spares[row.Case], row)
 	}
-	before := pairsIn(c.standing)
-	standing, err := c.ledger.record(rows[0], rows[1])
-	if err != nil {
-		return err
-	}
-	c.standing = standing
-	if resumed && pairsIn(standing) == before { // an earlier command has reported its faults
+	c.note(0, rows)
+}
+
+// call calls the command for an arm that is asked for cases, unless that has been done.
+func (c *commandRun) call(ctx context.Context, b batch, arm run.Arm) error {
+	if !b.asks(arm) || b.called(arm) {
 		return nil
 	}
-	return cmp.Or(faults[0], faults[1], outageIn(rows))
+	c.watch(c.progress(1))
+	call := func() error { return b.call(ctx, arm) }
+	if b.number > 1 {
+		return c.inSlot(ctx, call)
+	}
+	return c.inSlot(ctx, func() error { return c.watchWrites(call) })
 }
 
-// note takes in what one call cost, and how many cases it ran.
-func (c *commandRun) note(rows evals.List) {
-	cases := map[string]bool{}
-	for _, row := range rows {
-		c.spend.addRun(row.Cost, row.Scored)
-		cases[row.Case] = true
-	}
-	c.heedsList = c.heedsList || len(cases) > 0 && len(cases) < len(c.standing.Plan.Tests)
-}
-
-// wanted returns the labels of the cases that are owed a pair, if the budget allows another batch.
-func (c *commandRun) wanted() (labels []string) {
-	asked := map[string]bool{}
-	for _, owed := range c.standing.Owed {
-		if !asked[owed.TestID] {
-			labels, asked[owed.TestID] = append(labels, c.Label(owed.TestID)), true
-		}
-	}
+// next plans the batch of this number. It is empty if nothing is owed, or the budget allows no more.
+func (c *commandRun) next(number int) batches.Batch {
+	plan := c.planner.Next(c.standing.Owed)
+	runs := len(plan.Baseline) + len(plan.Candidate)
 	// A command that ignores the list answers with the whole suite, so even reruns need a limit.
-	runs := 2 * len(c.standing.Plan.Tests)
-	if c.heedsList {
-		runs = 2 * len(labels)
+	switch suite := len(c.standing.Plan.Tests); {
+	case c.heedsList:
+	case number == 1 && len(plan.Baseline) == 0:
+		runs = suite
+	default:
+		plan.Baseline, runs = plan.Candidate, 2*suite
 	}
 	overBudget := c.ledger.budget.MaxRuns == 0 && c.standing.Runs >= 2*c.ledger.plan.Runs
-	overLimit := c.MaxRuns > 0 && c.standing.Runs+runs > c.MaxRuns
+	overLimit := c.MaxRuns > 0 && c.standing.Runs+c.planner.Spares()+runs > c.MaxRuns
 	if overBudget || overLimit || !c.spend.allows(c.MaxCost, 0, runs) {
-		return nil
+		return batches.Batch{}
 	}
-	return labels
+	return plan
 }

@@ -2,8 +2,12 @@ package try
 
 import (
 	"context"
+	"io/fs"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"evolve/contracts"
@@ -11,47 +15,108 @@ import (
 	"evolve/contracts/skill"
 	"evolve/internal/lab/git"
 	"evolve/internal/lab/run/suites"
+	"evolve/internal/text/lazy"
 )
 
-// digestCommandFiles identifies the suite of the user's own harness, so that the
-// finding on one suite is never given for another. It covers the files that the
-// command or --evals names, and the skill's own suite. Only those that git tracks
-// count: the logs and caches that a harness writes must not end its test.
-func (t *Test) digestCommandFiles(ctx context.Context) (contracts.Digest, error) {
-	repo, err := git.Open(ctx, ".")
-	if fault.Is(err, "not-a-repository") || fault.Is(err, "git-missing") {
-		return "", nil
-	}
-	if err != nil {
-		return "", err
-	}
-	words := strings.FieldsFunc(t.Command, func(r rune) bool { return strings.ContainsRune(" \t\n\"'=;|&()<>", r) })
-	var named []string
-	for _, path := range append(words, t.Evals, suites.Own(t.Skill)) {
-		name, inRepo := skill.Within(repo.Root, path)
-		_, holdsSkill := skill.Within(path, t.Skill)
-		if path != "" && inRepo && !holdsSkill {
-			named = append(named, name)
-		}
-	}
-	tracked, err := repo.Tracked(ctx, named)
-	if err != nil {
-		return "", err
-	}
-	digests := map[string]contracts.Digest{}
-	for _, name := range tracked {
-		digests[name] = digestOfFile(filepath.Join(repo.Root, name))
-	}
-	return contracts.DigestOf(digests), nil
+// The lab cannot see which files a Command takes its suite from, and its results show a
+// case's checks in part at best. So that the finding on one suite is never given for
+// another, a test is tied to every file that may be the suite.
+
+// commandFiles are the files that may be a Command's suite.
+type commandFiles struct {
+	repo      *git.Repo         // nil outside one
+	tracked   map[string]string // git's id of each file's content, by its name
+	untracked contracts.Digest  // of --evals, if git tracks none of it
 }
 
-// digestOfFile returns "" for what cannot be read, such as a deleted file or a submodule.
-func digestOfFile(path string) contracts.Digest {
-	file, err := os.Open(path)
+func (f commandFiles) digest() contracts.Digest {
+	return contracts.DigestOf([]any{f.tracked, f.untracked})
+}
+
+// documentation matches the names of files that are not taken for a suite unless they are named.
+var documentation = lazy.Regexp(`(?i)^((docs?|\.github)/|(readme|changelog|licen[cs]e|contributing)(\.\w+)?$)`)
+
+// findCommandFiles returns the skill's own suite, and the files that the command or --evals names.
+// Without --evals it adds all others, but for skills and documentation. It goes by what git
+// tracks where it can: the logs and caches that a harness writes must not end its test.
+func (t *Test) findCommandFiles(ctx context.Context) (f commandFiles, err error) {
+	f.repo, err = openRepo(ctx, ".")
 	if err != nil {
-		return ""
+		return f, err
 	}
-	defer file.Close()
-	digest, _ := contracts.SumReader(file)
-	return digest
+	evalsTracked := false
+	if f.repo != nil {
+		if f.tracked, err = t.trackedCommandFiles(ctx, f.repo); err != nil {
+			return f, err
+		}
+		evals := newPlaces(f.repo, t.Evals)
+		evalsTracked = slices.ContainsFunc(slices.Collect(maps.Keys(f.tracked)), evals.hold)
+	}
+	if t.Evals != "" && !evalsTracked {
+		f.untracked, err = digestOfPath(t.Evals)
+	}
+	return f, err
+}
+
+func (t *Test) trackedCommandFiles(ctx context.Context, repo *git.Repo) (map[string]string, error) {
+	dirs, err := SkillsIn(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	skills, named := newPlaces(repo, dirs...), newPlaces(repo, t.namedPaths()...)
+	outputs := newPlaces(repo, append([]string{t.Store}, t.Outputs...)...)
+	tracked, err := repo.Tracked(ctx)
+	rewritten := t.rewrittenFiles()
+	for name := range tracked {
+		mayBeFound := t.Evals == "" && !documentation().MatchString(name) && !skills.hold(name)
+		if outputs.hold(name) || !mayBeFound && !named.hold(name) {
+			delete(tracked, name)
+		} else if first, ok := rewritten[name]; ok {
+			tracked[name] = first
+		}
+	}
+	return tracked, err
+}
+
+// namedPaths returns the skill's own suite, --evals and the command's words, but for those that hold the skill.
+func (t *Test) namedPaths() []string {
+	paths := strings.FieldsFunc(t.Command, func(r rune) bool { return strings.ContainsRune(" \t\n\"'=;|&()<>", r) })
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		_, holdsSkill := skill.Within(path, t.Skill)
+		return holdsSkill
+	})
+	return append(paths, t.Evals, filepath.Join(t.Skill, suites.EvalsFolder), filepath.Join(t.Skill, suites.ScenariosFolder))
+}
+
+// places are files and folders of a repository, by their names.
+type places map[string]bool
+
+// newPlaces leaves out the paths that are empty, or lie elsewhere.
+func newPlaces(repo *git.Repo, paths ...string) places {
+	p := places{}
+	for _, path := range paths {
+		if name, inside := skill.Within(repo.Root, path); inside && path != "" {
+			p[name] = true
+		}
+	}
+	return p
+}
+
+// hold reports whether a file is one of the places, or lies in one.
+func (p places) hold(name string) bool {
+	for !p[name] && name != "." {
+		name = path.Dir(name)
+	}
+	return p[name]
+}
+
+func digestOfPath(path string) (contracts.Digest, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", fault.Refuse("no-suite", "there is no such file or folder").At(path, 0).In("--evals")
+	}
+	if info.IsDir() {
+		return skill.TreeDigest(path)
+	}
+	return digestOf(os.DirFS(filepath.Dir(path)), filepath.Base(path), fs.FileInfoToDirEntry(info))
 }

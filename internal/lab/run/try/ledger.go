@@ -146,13 +146,18 @@ func (t *Test) request(cases []service.StartCase) (r service.StartRequest, err e
 	return r, r.Check()
 }
 
-// setting identifies who runs and grades the cases. With another, it is another test.
+// setting identifies what makes a test's runs alike, besides its cases. With another, it is another test.
 func (t *Test) setting() contracts.Digest {
-	setting := []any{t.Command, t.commandFiles, t.Model, t.BaselineModel, t.Judge.Agent.Name, t.Judge.Model, t.Judge.Command}
+	return contracts.DigestOf([]any{t.makers(), t.commandFiles.digest()})
+}
+
+// makers says who runs and grades the cases.
+func (t *Test) makers() []any {
+	makers := []any{t.Command, t.Model, t.BaselineModel, t.Judge.Agent.Name, t.Judge.Model, t.Judge.Command}
 	if agent := t.Runner.Agent; agent != nil {
-		setting = append(setting, agent.Name, agent.Access, t.Agent.Extra)
+		makers = append(makers, agent.Name, agent.Access, t.Agent.Extra)
 	}
-	return contracts.DigestOf(setting)
+	return makers
 }
 
 func (t *Test) suiteCases() (cases []service.StartCase) {

@@ -3,9 +3,11 @@
 package try
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,6 +100,44 @@ func TestTheBaseline(t *testing.T) {
 				t.Errorf("got %s (%v), want %s and the index as it was", got, err, tc.want)
 			}
 		})
+	}
+}
+
+func TestDigestsAreOfWhatGitWouldCommit(t *testing.T) {
+	const (
+		suite = `echo '[{"id": 1, "prompt": "p", "files": ["evals/in"], "should_trigger": true}]' >skills/notes/evals/evals.json
+			echo in >skills/notes/evals/in; printf 'kept\r\n' >skills/notes/dos.txt; printf '\0\r\n' >skills/notes/a.bin; commit; `
+		checkOut = `; rm -r skills; git checkout -q .; `
+		editLF   = `edit second; echo new >skills/notes/new.md`
+		editCRLF = `printf 'second\r\n' >>$s; printf 'new\r\n' >skills/notes/new.md`
+	)
+	digests := func(t *testing.T, line string) string {
+		inRepo(t, suite+line)
+		objects := func() []string { return testenv.Must(filepath.Glob(".git/objects/*/*")) }
+		before := objects()
+		test := testenv.Must(prepare(t, Options{}))
+		if !slices.Equal(objects(), before) {
+			t.Error("objects were added to the repository")
+		}
+		return fmt.Sprint(test.Baseline.Digest, " ", test.Candidate.Digest, " ", test.Runner.Suite.Cases[0].Digest, " ", test.Changes)
+	}
+	want := digests(t, editLF)
+	for name, line := range map[string]string{
+		"autocrlf":             "git config core.autocrlf true; git config core.safecrlf true" + checkOut + editCRLF,
+		"an editor that mixes": "git config core.autocrlf true" + checkOut + editLF,
+		"autocrlf input":       "git config core.autocrlf input" + checkOut + editCRLF,
+		"an eol attribute":     `printf '*.md eol=crlf\nin eol=crlf\n' >.gitattributes; commit` + checkOut + editCRLF,
+		"core.eol":             "git config core.eol crlf; echo '* text=auto' >.gitattributes; commit" + checkOut + editCRLF,
+		"on a branch":          "git config core.autocrlf true" + checkOut + editCRLF + "; git switch -qc b; commit",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := digests(t, line); got != want {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
+		})
+	}
+	if digests(t, editCRLF) == want {
+		t.Error("line ends that git would commit make no difference")
 	}
 }
 

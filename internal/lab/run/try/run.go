@@ -32,7 +32,9 @@ func (t *Test) Preview(ctx context.Context, lend service.Lender) (o Outlook, err
 		if err := t.openCommandJournal(); err != nil {
 			return o, err
 		}
-		cases, _ = t.knownCases(ctx) // if it has named none yet, Run will have it do so
+		if t.batch(naming).called(t.Runner.Arms[0]) {
+			cases, _, _ = t.namedCases(ctx) // Run says what is wrong with them
+		}
 	}
 	o.Cases, o.Price = len(cases), t.price()
 	request, err := t.request(cases)

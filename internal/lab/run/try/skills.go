@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ func SkillsIn(ctx context.Context, repo *git.Repo) (dirs []string, err error) {
 	definitions, err := repo.Named(ctx, skill.File)
 	definitions = slices.DeleteFunc(definitions, func(name string) bool { return isGone(repo, name) })
 	for _, name := range ownSkills(definitions) {
-		dirs = append(dirs, filepath.Join(repo.Root, filepath.FromSlash(name)))
+		dirs = append(dirs, repo.Path(name))
 	}
 	return dirs, err
 }
@@ -30,7 +29,7 @@ func SkillsAt(ctx context.Context, repo *git.Repo, commit string) ([]string, err
 }
 
 func isGone(repo *git.Repo, name string) bool {
-	_, err := os.Stat(filepath.Join(repo.Root, filepath.FromSlash(name)))
+	_, err := os.Stat(repo.Path(name))
 	return err != nil
 }
 

@@ -68,7 +68,7 @@ func (s spend) check(limit float64) error {
 
 // priceMemo holds what a run cost the last time that this skill was tried in this way.
 func (t *Test) priceMemo() memo {
-	return memo{"prices", []any{t.name, t.Runner.Suite.Source, t.setting()}}
+	return memo{"prices", []any{t.name, t.Runner.Suite.Source, t.makers()}}
 }
 
 // price returns what a run is likely to cost in dollars, or 0 if nothing is known.

@@ -18,6 +18,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
+	"evolve/internal/lab/git"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/graders"
@@ -44,7 +45,8 @@ type Options struct {
 	Command              string // the user's own harness, in place of an agent and a judge
 	Timeout              time.Duration
 
-	Store   string // names the ledger, to tell the runs that a Command made for one from another's
+	Store   string   // names the ledger, to tell the runs that a Command made for one from another's
+	Outputs []string // the paths that the caller writes reports to, which are no part of a suite
 	Jobs    int
 	MaxRuns int
 	MaxCost float64 // in dollars, over the whole test
@@ -71,7 +73,7 @@ type Test struct {
 	cases   map[string]*suites.Case // likewise
 	journal *run.Journal            // once Run has opened it
 
-	commandFiles contracts.Digest // of the suite that a Command runs
+	commandFiles commandFiles
 }
 
 // Prepare takes the snapshots, reads the suite and finds the harness. It refuses
@@ -109,11 +111,11 @@ func (t *Test) prepare(ctx context.Context) (err error) {
 	}
 	t.Skill, t.Title, t.Runner.Name = opened.Dir, opened.Title, run.FolderName(opened.Title)
 	t.name = cmp.Or(skill.Slug(t.Title), skill.Slug(filepath.Base(skill.Resolve(t.Skill))), "skill-"+contracts.Sum([]byte(t.Title)).Short())
-	if err := t.loadSuite(); err != nil {
-		return err
-	}
 	from, err := openSource(ctx, t.Skill, t.Runner.Scratch)
 	if err != nil {
+		return err
+	}
+	if err := t.loadSuite(from.files); err != nil {
 		return err
 	}
 	if t.Terms.Runner == (contracts.Actor{}) {
@@ -125,7 +127,7 @@ func (t *Test) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	if t.Command != "" {
-		t.commandFiles, err = t.digestCommandFiles(ctx)
+		t.commandFiles, err = t.findCommandFiles(ctx)
 		return err
 	}
 	if err := t.findHarness(); err != nil {
@@ -134,7 +136,7 @@ func (t *Test) prepare(ctx context.Context) (err error) {
 	return t.checkWorthRunning(changed)
 }
 
-func (t *Test) loadSuite() (err error) {
+func (t *Test) loadSuite(skill git.Checkout) (err error) {
 	if t.Command != "" { // it has a suite of its own, which we only hide
 		t.Runner.Suite = new(suites.Suite)
 		if t.Evals != "" {
@@ -147,7 +149,7 @@ func (t *Test) loadSuite() (err error) {
 		return fault.Refuse("no-suite", "has no %s to be tested on", suites.EvalsFile).At(t.Skill, 0).
 			WithHint(`write one, as {"evals": [{"id": 1, "prompt": "...", "expectations": ["..."]}]}, or give --evals PATH or --run CMD`)
 	}
-	t.Runner.Suite, err = suites.Load(path, t.Skill)
+	t.Runner.Suite, err = suites.Load(path, skill)
 	for _, c := range t.Runner.Suite.Cases {
 		t.labels[c.StoredID()], t.cases[c.StoredID()] = c.Label, c
 	}

@@ -36,37 +36,40 @@ type Base struct {
 // A source is a skill's folder, with the repository that it lies in.
 type source struct {
 	dir     string
-	repo    *git.Repo // nil outside one, and for a skill that git ignores
-	name    string    // of dir, from the repository's root
-	ignored map[string]bool
+	files   git.Checkout // of dir
+	repo    *git.Repo    // nil outside one, and for a skill that git ignores
+	name    string       // of dir, from the repository's root
 	scratch *run.Scratch
 }
 
-func openSource(ctx context.Context, dir string, scratch *run.Scratch) (*source, error) {
-	s := &source{dir: dir, scratch: scratch, ignored: map[string]bool{}}
+// openRepo returns nil, and no error, for a folder that is in no repository.
+func openRepo(ctx context.Context, dir string) (*git.Repo, error) {
 	repo, err := git.Open(ctx, dir)
 	if fault.Is(err, "not-a-repository") || fault.Is(err, "git-missing") {
-		return s, nil
-	} else if err != nil {
-		return nil, err
+		return nil, nil
+	}
+	return repo, err
+}
+
+func openSource(ctx context.Context, dir string, scratch *run.Scratch) (*source, error) {
+	s := &source{dir: dir, files: git.Checkout{Dir: dir}, scratch: scratch}
+	repo, err := openRepo(ctx, dir)
+	if repo == nil {
+		return s, err
 	}
 	s.name, _ = skill.Within(repo.Root, dir)
 	if _, err := repo.Run(ctx, "check-ignore", "--quiet", "--", s.name+"/"+skill.File); err == nil {
 		return s, nil
 	}
-	ignored, err := repo.Ignored(ctx, s.name)
-	for _, name := range ignored {
-		s.ignored[strings.TrimPrefix(name, s.name+"/")] = true
-	}
 	s.repo = repo
+	s.files, err = repo.Working(ctx, s.name)
 	return s, err
 }
 
-// current is the folder as it is, less what git ignores. So it has the digest
-// that a fresh clone will have, once it is committed.
+// current is the folder as git would commit it.
 func (s *source) current() (v Version, err error) {
 	v = Version{Name: s.dir, folder: s.dir}
-	v.Snapshot, err = s.scratch.Snapshot(s.dir, func(name string) bool { return s.ignored[name] })
+	v.Snapshot, err = s.scratch.Snapshot(s.files)
 	return v, err
 }
 
@@ -76,25 +79,25 @@ func (s *source) at(ctx context.Context, commit, name string) (Version, error) {
 	if err != nil {
 		return Version{}, err
 	}
-	dir, err := s.repo.Export(ctx, commit, s.name, work)
+	exported, err := s.repo.Export(ctx, commit, s.name, work)
 	if err != nil {
 		return Version{}, err
 	}
-	if _, err := os.Lstat(filepath.Join(dir, skill.File)); err != nil {
+	if _, err := os.Lstat(filepath.Join(exported.Dir, skill.File)); err != nil {
 		return Version{Name: "no skill, since " + name + " has none"}, nil //nolint:nilerr // that is an answer
 	}
-	snapshot, err := s.scratch.Snapshot(dir, nil)
+	snapshot, err := s.scratch.Snapshot(exported)
 	return Version{Snapshot: snapshot, Name: name, Commit: commit}, err
 }
 
 // earlier is at for a baseline. It follows a skill that has moved, and takes git's word that
-// nothing has changed: a checkout may end its lines otherwise than the user's editor did.
+// nothing has changed: an export lacks a submodule's files.
 func (s *source) earlier(ctx context.Context, commit, name string) (Version, error) {
 	changed, err := s.repo.Changed(ctx, commit)
 	if err != nil {
 		return Version{}, err
 	}
-	if !anyIn(filepath.Join(s.repo.Root, s.name), changed) {
+	if !anyIn(s.repo.Path(s.name), changed) {
 		same, err := s.current()
 		return Version{Snapshot: same.Snapshot, Name: name, Commit: commit}, err
 	}

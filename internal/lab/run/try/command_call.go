@@ -21,19 +21,16 @@ import (
 // that is there. A path that does not exist serves the first two. The third kind is
 // told by its command line, or by its first call failing at that path.
 
-// call runs the command for one arm, unless that has been done. Its exit status
-// does not count: most harnesses exit with 1 when a case fails.
+// call runs the command for one arm. Its exit status does not count: most
+// harnesses exit with 1 when a case fails.
 func (b batch) call(ctx context.Context, arm run.Arm) error {
-	if b.called(arm) {
-		return nil
-	}
 	asFolder := b.expectsFolder()
 	result, err := b.execute(ctx, arm, asFolder)
 	if err != nil {
 		return err
 	}
 	out := []byte(b.out(arm))
-	if b.namesCases(arm) && !b.wrote(arm) && bytes.Contains(result.Stderr, out) { // no test is open, so no failure is shed
+	if b.number == naming && !b.wrote(arm) && bytes.Contains(result.Stderr, out) { // no test is open, so no failure is shed
 		if result, err = b.execute(ctx, arm, !asFolder); err != nil {
 			return err
 		}
@@ -67,7 +64,7 @@ func (b batch) execute(ctx context.Context, arm run.Arm, asFolder bool) (proc.Ex
 			return proc.Exit{}, err
 		}
 	}
-	env := append(os.Environ(), "EVOLVE_SKILL_DIR="+skillDir, "EVOLVE_CASES="+b.casesFile(), "EVOLVE_OUT="+b.out(arm), "EVOLVE_MODEL="+arm.Model)
+	env := append(os.Environ(), "EVOLVE_SKILL_DIR="+skillDir, "EVOLVE_CASES="+b.casesFile(arm), "EVOLVE_OUT="+b.out(arm), "EVOLVE_MODEL="+arm.Model)
 	return proc.Run(ctx, proc.Command{Args: proc.Shell(b.Command), Env: env, Timeout: b.Timeout, MaxOutput: 256 << 20})
 }
 

@@ -1,7 +1,6 @@
 package try
 
 import (
-	"context"
 	"slices"
 
 	"evolve/contracts/fault"
@@ -16,17 +15,11 @@ func replayed() error {
 		WithHint("that batch was not recorded. Turn any cache off; %s", evals.HowToShowRuns)
 }
 
-// onlyReplays reports whether all that the command wrote in this batch, on both
+// onlyReplays reports whether all that the command wrote in a batch, on both
 // arms, repeats its earlier batches. One arm that varies shows that it has no cache.
-func (b batch) onlyReplays(ctx context.Context) bool {
-	for _, arm := range b.Runner.Arms {
-		var earlier evals.List
-		for number := 1; number < b.number; number++ {
-			rows, _ := b.batch(number).read(ctx, arm) // a call that failed has none
-			earlier = append(earlier, rows...)
-		}
-		latest, _ := b.read(ctx, arm) // likewise
-		latest = slices.DeleteFunc(latest, evals.Row.Lost)
+func (c *commandRun) onlyReplays(r results) bool {
+	for arm, earlier := range c.history {
+		latest := slices.DeleteFunc(slices.Clone(r.rows[arm]), evals.Row.Lost)
 		if len(latest) == 0 || replaysIn(slices.Concat(earlier, latest))-replaysIn(earlier) < len(latest) {
 			return false
 		}

@@ -1,7 +1,6 @@
 package try
 
 import (
-	"os"
 	"slices"
 
 	"evolve/contracts/fault"
@@ -12,16 +11,10 @@ import (
 
 // withAbsent adds to an arm's rows a lost run for each wanted case that they lack.
 func (c *commandRun) withAbsent(b batch, arm run.Arm, rows evals.List) evals.List {
-	reported, wants := map[string]bool{}, b.wants()
-	for _, row := range rows {
-		reported[row.Case] = true
-	}
-	ended, _ := os.Stat(b.endFile(arm)) // call has written it
+	reported, wants := casesIn(rows), b.wants(arm)
 	for _, test := range c.standing.Plan.Tests {
-		if !reported[test.ID] && wants(c.Label(test.ID)) {
-			absent := evals.Row{Case: test.ID, Label: c.Label(test.ID), CaseDigest: test.Case, Repeat: 1, Error: trials.Absent}
-			b.stamp(&absent, arm, ended.ModTime())
-			rows = append(rows, absent)
+		if !reported[test.ID] && wants(test.ID) {
+			rows = append(rows, evals.Row{Case: test.ID, Label: c.Label(test.ID), CaseDigest: test.Case, Repeat: 1, Error: trials.Absent})
 		}
 	}
 	return rows
