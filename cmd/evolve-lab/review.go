@@ -34,7 +34,13 @@ same command again, and it goes on from there.`,
 		Example: `  evolve-lab review packet.json --judge codex
   evolve-lab review packet.json --judge-run 'python3 judge.py' --by judge@other-vendor --out evaluation.json`,
 		RunE: func(c *cobra.Command, args []string) error {
-			if len(args) == 0 || len(args) > 1 && c.ArgsLenAtDash() != 1 {
+			var needs cli.Needs
+			needs.Add("PACKET", args...)
+			needs.Add("--judge claude|codex (or --judge-run CMD)", o.judge.Agent.Name, o.judge.Command)
+			if err := needs.Check(); err != nil {
+				return err
+			}
+			if len(args) > 1 && c.ArgsLenAtDash() != 1 {
 				return cli.Usage("give one packet, as evolve trial create-packet wrote it")
 			}
 			o.judge.Agent.Extra = args[1:]
@@ -52,7 +58,7 @@ same command again, and it goes on from there.`,
 	flags.StringVar(&o.judge.Command, "judge-run", "", "judge with this shell `command`, which reads and prints the same JSON as for try")
 	flags.StringSliceVar(&o.judge.Agent.Env, "env", nil, "pass the environment variable of this `name` to the agent")
 	flags.StringVar(&o.by, "by", "", "who judges, as `ACTOR@LINEAGE` (default: claude@anthropic, codex@openai or judge@command)")
-	flags.StringVar(&o.out, "out", "", "write the evaluation to this `file` (default: as the reviewer's page names it)")
+	flags.StringVar(&o.out, "out", "", "write the evaluation to this `file` (default: beside the packet)")
 	flags.IntVar(&o.jobs, "jobs", 4, "judge `N` cases at once")
 	flags.StringVar(&o.timeout, "timeout", "10m", "`time` allowed to one ruling")
 	cli.Excludes(cmd, "judge-run", "judge", "judge-model", "env")

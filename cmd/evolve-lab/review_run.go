@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"evolve/contracts"
@@ -30,7 +32,7 @@ func runReview(ctx context.Context, env *cli.Env, path string, actor contracts.A
 		if packet.Panel != nil {
 			panellist = actor
 		}
-		o.out = reviewpage.EvaluationName(packet.TrialID, packet.Commitment, panellist)
+		o.out = filepath.Join(filepath.Dir(path), reviewpage.EvaluationName(packet.TrialID, packet.Commitment, panellist))
 	}
 	earlier, err := earlierEvaluation(o.out)
 	if err != nil {
@@ -120,6 +122,17 @@ func printReview(env *cli.Env, packet, file string, e *blind.Evaluation) error {
 	}
 	env.Printf("%s reviewed %s of %s, and abstained in %d.\n", e.Evaluator, plain.Count(reply.Cases, "case"), e.TrialID, reply.Abstained)
 	env.Printf("Wrote %s; its notes give the judge's reasons.\n", plain.Safe(file))
-	env.Next(env.Command("evolve trial resolve --packet " + plain.Quote(packet) + " --sealed SEALED.json --evaluation " + plain.Quote(file)))
+	env.Next(env.Command("evolve trial resolve --packet " + plain.Quote(packet) + " --sealed " + plain.Quote(sealedBeside(packet)) + " --evaluation " + plain.Quote(file)))
 	return nil
+}
+
+// sealedBeside returns the file that is named like the packet, with "sealed" for "packet".
+// A reviewer who is not the trial's maker has none, and gets a placeholder.
+func sealedBeside(packet string) string {
+	dir, name := filepath.Split(packet)
+	sealed := dir + strings.ReplaceAll(name, "packet", "sealed")
+	if _, err := os.Stat(sealed); err != nil || sealed == packet {
+		return "SEALED.json"
+	}
+	return sealed
 }

@@ -69,7 +69,8 @@ esac`)
 	}
 	wantReview(t, 2, "output-exists", append(args, "--by", "another@judge")...)
 	wantReview(t, 2, "output-exists", "--judge-run", "sh judge.sh", "--out", "packet.json")
-	wantReview(t, 2, "needs a judge")
+	wantReview(t, 2, "needs --judge claude|codex")
+	wantReview(t, 2, "needs a judge", "--judge", "other")
 }
 
 func TestReviewRefusesBeforeSpending(t *testing.T) {

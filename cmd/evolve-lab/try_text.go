@@ -88,9 +88,13 @@ func (o *tryOptions) nextSteps(r try.Summary) (steps []string) {
 		add("if the edit was only meant to do no harm", "goal", string(trials.GoalNoWorse))
 	}
 	if o.out != "" {
-		return append(steps, "open "+plain.Quote(filepath.Join(o.out, sidebyside.Index)))
+		steps = append(steps, "open "+plain.Quote(filepath.Join(o.out, sidebyside.Index)))
 	}
-	if o.Command == "" {
+	switch {
+	case o.Command != "": // it keeps no replies
+	case o.out != "":
+		steps = append(steps, "evolve trial create-packet "+plain.Quote(o.out)+"   # to have the replies reviewed blind")
+	default:
 		add("to read the replies; it runs nothing again", "out", o.reportFolder())
 	}
 	return steps

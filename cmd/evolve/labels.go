@@ -31,8 +31,8 @@ func (l labels) list(ids []string) string {
 	for i, id := range ids {
 		names[i] = plain.Safe(l.of(id))
 	}
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
-	return few(names)
+	plain.SortNames(names)
+	return plain.Few(names)
 }
 
 // find returns the ids of the named cases. One name may also be several, with commas between.
@@ -73,13 +73,4 @@ func (l labels) namesIn(paths []string) (flags []string) {
 		flags = append(flags, "--results", path)
 	}
 	return flags
-}
-
-// few lists names, up to what fits a line or two.
-func few(names []string) string {
-	const most = 20
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and " + plain.Count(len(names)-most, "other")
-	}
-	return strings.Join(names, ", ")
 }

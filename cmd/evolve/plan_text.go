@@ -85,7 +85,7 @@ func printShortfall(env *cli.Env, reply service.PlanReply) {
 	}
 	if unclaimed := reply.Unclaimed; len(unclaimed) > 0 {
 		env.Printf("- %s ran on what the candidate does not claim, such as model %s in runtime %s; it claims %s in %s.\n",
-			plain.Count(len(unclaimed), "case"), unclaimed[0].ModelFamily, unclaimed[0].Runtime, few(c.ModelFamilies), few(c.Runtimes))
+			plain.Count(len(unclaimed), "case"), unclaimed[0].ModelFamily, unclaimed[0].Runtime, plain.Few(c.ModelFamilies), plain.Few(c.Runtimes))
 	}
 	if c.Universal() {
 		env.Printf("- A universal candidate needs two model families and two runtimes in each phase.\n")

@@ -11,6 +11,7 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 )
 
@@ -68,7 +69,7 @@ func (o *registerOptions) run(ctx context.Context, env *cli.Env) error {
 	}
 	return show(env, reply, reply.Footer, func() {
 		env.Printf("Registered %s in %s.\n  digest   %s\n  answers  %s\n",
-			reply.CandidateID, reply.RunID, reply.Digest, cmp.Or(few(reply.PatternIDs), "no pattern yet"))
+			reply.CandidateID, reply.RunID, reply.Digest, cmp.Or(plain.Few(reply.PatternIDs), "no pattern yet"))
 		printRejectedIn(env, reply.RejectedIn)
 	})
 }

@@ -18,8 +18,7 @@ without knowing which is which.
 
 create-packet hides the arms and commits to them. The reviewer scores the packet,
 in a browser or by any other means. resolve opens the commitment and gives the verdict.`,
-		Example: `  evolve trial create-packet --spec spec.json --packet-out packet.json --sealed-out sealed.json --html review.html
-  evolve trial resolve --packet packet.json --sealed sealed.json --evaluation evaluation.json`,
+		Example: `  evolve trial create-packet report    # the folder of evolve-lab try --out; it prints the next steps`,
 	}
 	cmd.AddCommand(trialCreateCommand(env), trialPageCommand(env), trialResolveCommand(env))
 	return cmd

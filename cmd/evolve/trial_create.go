@@ -1,16 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
+	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/report/reviewpage"
+	"evolve/internal/files/trialspec"
 	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/internal/text/plain"
 	"evolve/trials/blind"
 )
 
@@ -25,25 +27,35 @@ type trialCreateOptions struct {
 func trialCreateCommand(env *cli.Env) *cobra.Command {
 	var opts trialCreateOptions
 	cmd := &cobra.Command{
-		Use:   "create-packet --packet-out FILE --sealed-out FILE",
+		Use:   "create-packet REPORT | [flags]",
 		Short: "Seal a trial, and write the reviewer's packet",
 		Long: `Seal a trial: write a packet that shows each pair of answers as A and B, and a
 sealed file that says which is whose. Send the packet or its page to the reviewer.
 Keep the sealed file to yourself, and keep it safe: nothing else can resolve the trial.
 
-The cases come from a JSON spec, or from folders with one text file for each case.
+REPORT is a folder that evolve-lab try --out wrote. It needs no flags, and the trial's
+files are written into it. The cases can also come from folders of your own, with one
+text file for each case, or from a JSON spec.
+
 With --run-id or --candidate-id the trial is bound to that candidate: decide waits for
 it, it resolves once, and it cannot be withdrawn. With --panel, the seal opens only
 when every reviewer named has marked. No existing file is ever replaced.`,
-		Example: `  evolve trial create-packet --spec spec.json --packet-out packet.json --sealed-out sealed.json
+		Example: `  evolve trial create-packet report
 
   evolve trial create-packet --prompts prompts --baseline old --candidate new \
       --target-skill deploy --candidate-proposer me@laptop --reviewer judge@other-vendor \
-      --packet-out packet.json --sealed-out sealed.json --html review.html`,
-		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
+      --packet-out packet.json --sealed-out sealed.json --html review.html
+
+  evolve trial create-packet --spec spec.json --packet-out packet.json --sealed-out sealed.json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(c *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				if err := opts.takeReport(args[0]); err != nil {
+					return err
+				}
+			}
 			// An unset shell variable must not quietly make an unbound trial.
-			if (c.Flags().Changed("run-id") || c.Flags().Changed("candidate-id")) && opts.target == (service.Target{}) {
+			if (c.Flags().Changed("run-id") || c.Flags().Changed("candidate-id")) && !opts.bound() {
 				return cli.Usage("--run-id or --candidate-id is empty; leave both out for a trial that is just its files")
 			}
 			if c.Flags().Changed("panel") && len(opts.panel) == 0 {
@@ -76,16 +88,64 @@ func runTrialCreate(ctx context.Context, env *cli.Env, opts trialCreateOptions) 
 	if err != nil {
 		return err
 	}
-	return printSealing(env, opts.out, reply)
+	return printSealing(env, sealing, reply)
+}
+
+// takeReport fills in what the flags leave out from a report of try.
+func (o *trialCreateOptions) takeReport(dir string) error {
+	spec := &o.spec
+	if spec.file+spec.folders.Prompts+spec.folders.Answers.Baseline+spec.folders.Answers.Candidate != "" {
+		return cli.Usage("a report holds the cases, so it cannot be combined with --spec, --prompts, --baseline or --candidate")
+	}
+	report, err := trialspec.OpenReport(dir)
+	if err != nil {
+		return err
+	}
+	report.Fill(&spec.folders)
+	if !o.bound() { // or else the ledger knows better
+		spec.skill = cmp.Or(spec.skill, report.Skill)
+		spec.proposers.Candidate = cmp.Or(spec.proposers.Candidate, report.Proposer.String())
+	}
+	spec.trialID = cmp.Or(spec.trialID, newTrialID())
+	stem := filepath.Join(report.Dir, spec.trialID)
+	o.out.Packet = cmp.Or(o.out.Packet, stem+".packet.json")
+	o.out.Sealed = cmp.Or(o.out.Sealed, stem+".sealed.json")
+	o.out.Page = cmp.Or(o.out.Page, stem+".review.html")
+	return nil
+}
+
+func (o trialCreateOptions) bound() bool { return o.target != service.Target{} }
+
+// checkComplete names at once every flag that is needed and was not given.
+func (o trialCreateOptions) checkComplete() error {
+	var needs cli.Needs
+	folders := o.spec.folders
+	if o.spec.file == "" {
+		needs.Add("--prompts DIR", folders.Prompts)
+		needs.Add("--baseline DIR", folders.Answers.Baseline)
+		needs.Add("--candidate DIR", folders.Answers.Candidate)
+		if !o.bound() {
+			needs.Add("--target-skill NAME", o.spec.skill)
+			needs.Add("--candidate-proposer ACTOR@LINEAGE", o.spec.proposers.Candidate)
+		}
+	}
+	if o.out.Artifacts+folders.Artifacts.Baseline+folders.Artifacts.Candidate != "" {
+		needs.Add("--baseline-artifacts DIR", folders.Artifacts.Baseline)
+		needs.Add("--candidate-artifacts DIR", folders.Artifacts.Candidate)
+	}
+	needs.Add("--packet-out FILE", o.out.Packet)
+	needs.Add("--sealed-out FILE", o.out.Sealed)
+	err := needs.Check()
+	if err != nil && o.spec.file+folders.Prompts == "" {
+		return fault.From(err).WithHint("or give only the folder that `evolve-lab try --out report` wrote: evolve trial create-packet report")
+	}
+	return err
 }
 
 func (o trialCreateOptions) read(ctx context.Context, env *cli.Env) (s service.Sealing, err error) {
 	s = service.Sealing{Out: o.out}
-	switch {
-	case o.out.Packet == "" || o.out.Sealed == "":
-		return s, cli.Usage("--packet-out and --sealed-out are both needed")
-	case o.out.Artifacts != "" && o.spec.folders.Artifacts.Baseline == "":
-		return s, cli.Usage("--artifacts-out needs --baseline-artifacts and --candidate-artifacts")
+	if err := o.checkComplete(); err != nil {
+		return s, err
 	}
 	if err := o.out.Check(); err != nil {
 		return s, err
@@ -93,7 +153,7 @@ func (o trialCreateOptions) read(ctx context.Context, env *cli.Env) (s service.S
 	if s.Reviewer, err = actorOr("--reviewer", o.reviewer, contracts.Actor{}); err != nil {
 		return s, err
 	}
-	if o.target != (service.Target{}) {
+	if o.bound() {
 		s.Terms, err = ask(ctx, env, store.Read, func(s service.Session) (service.TrialTerms, error) { return s.TrialTerms(o.target) })
 		if err != nil {
 			return s, err
@@ -120,44 +180,4 @@ func (o trialCreateOptions) readPanel(inSpec blind.Reviewers) (blind.Reviewers, 
 		return inSpec, nil
 	}
 	return readReviewers("--panel", o.panel)
-}
-
-func printSealing(env *cli.Env, out service.TrialFiles, reply service.SealReply) error {
-	if env.JSON {
-		return env.PrintJSON(reply)
-	}
-	for _, warning := range reply.Warnings {
-		env.Notef("%s", warning)
-	}
-	env.Printf("Sealed %s: %s, packet %s.\n", reply.TrialID, plain.Count(reply.Cases, "case"), reply.Commitment.Short())
-	if b := reply.Binding; b != nil {
-		env.Printf("It is bound to %s in %s, whose decision now waits for it.\n", b.CandidateID, b.RunID)
-	}
-	send, reviewers := "send to the reviewer", reply.Panel
-	if reviewers != nil {
-		send = "send to each reviewer"
-		env.Printf("It opens when these have all marked: %s.\n", reviewers)
-	} else {
-		reviewers = blind.Reviewers{{}}
-	}
-	rows := [][]string{{out.Packet, send}}
-	if out.Page != "" {
-		rows = [][]string{{out.Page, send + "; it opens in any browser"}, {out.Packet, "keep; a reviewer that is a program reads this instead"}}
-	}
-	if out.Artifacts != "" {
-		rows = append(rows, []string{out.Artifacts, send + ": the artifacts, named by case and answer"})
-	}
-	env.Printf("\n")
-	plain.Table(env.Stdout, "  ", append(rows, []string{out.Sealed, "keep, and keep secret: it says which answer is whose"}))
-	env.Next(resolveCommand(env, out, reply.TrialID, reply.Commitment, reviewers))
-	return nil
-}
-
-// resolveCommand spells the command that takes the files which these reviewers will send.
-func resolveCommand(env *cli.Env, files service.TrialFiles, trialID string, packet contracts.Digest, reviewers blind.Reviewers) string {
-	words := "evolve trial resolve --packet " + plain.Quote(files.Packet) + " --sealed " + plain.Quote(files.Sealed)
-	for _, reviewer := range reviewers {
-		words += " --evaluation " + reviewpage.EvaluationName(trialID, packet, reviewer)
-	}
-	return env.Command(words)
 }

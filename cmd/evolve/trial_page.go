@@ -27,8 +27,11 @@ reviewer who was sent the packet can run this too.`,
 		Example: "  evolve trial page --packet packet.json --html review.html",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if packetPath == "" || pagePath == "" {
-				return cli.Usage("--packet and --html are both needed")
+			var needs cli.Needs
+			needs.Add("--packet FILE", packetPath)
+			needs.Add("--html FILE", pagePath)
+			if err := needs.Check(); err != nil {
+				return err
 			}
 			if err := skill.CheckOutside(pagePath); err != nil {
 				return err

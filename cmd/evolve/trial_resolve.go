@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
@@ -53,8 +54,12 @@ Exit status: 0 for SHADOW_ACCEPTED, 1 for REJECTED or NEEDS_EVIDENCE, or while i
 }
 
 func runTrialResolve(ctx context.Context, env *cli.Env, opts trialResolveOptions) error {
-	if opts.packet == "" || opts.sealed == "" || len(opts.evaluations)+len(opts.absent) == 0 {
-		return cli.Usage("--packet, --sealed and --evaluation are all needed")
+	var needs cli.Needs
+	needs.Add("--packet FILE", opts.packet)
+	needs.Add("--sealed FILE", opts.sealed)
+	needs.Add("--evaluation FILE", slices.Concat(opts.evaluations, opts.absent)...)
+	if err := needs.Check(); err != nil {
+		return err
 	}
 	if opts.output != "" { // a slip of the hand must not cost a seal or a reviewer's work
 		if err := files.CheckReplaceable(opts.output, "a trial's result", isTrialResult); err != nil {

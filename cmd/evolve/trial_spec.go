@@ -46,15 +46,11 @@ func (f *specFlags) register(flags *pflag.FlagSet) {
 // read returns the spec. With folders, known supplies the skill and the
 // proposers where the flags leave them out.
 func (f specFlags) read(known blind.Spec) (*blind.Spec, error) {
-	switch dirs := f.folders; {
+	switch {
 	case f.file != "" && f != specFlags{file: f.file}:
 		return nil, cli.Usage("--spec holds the whole trial, and cannot be combined with the flags that build one from folders")
 	case f.file != "":
 		return trialspec.ReadFile(f.file, blind.MaxSpecBytes, blind.ReadSpec)
-	case dirs.Prompts == "" || dirs.Answers.Baseline == "" || dirs.Answers.Candidate == "":
-		return nil, cli.Usage("give --spec, or all of --prompts, --baseline and --candidate")
-	case (dirs.Artifacts.Baseline == "") != (dirs.Artifacts.Candidate == ""):
-		return nil, cli.Usage("an outcome trial needs both --baseline-artifacts and --candidate-artifacts")
 	}
 	spec, err := f.heading(known)
 	if err != nil {
@@ -67,14 +63,16 @@ func (f specFlags) read(known blind.Spec) (*blind.Spec, error) {
 	if spec.Condition == "" {
 		spec.Condition = trialspec.Condition(spec.Cases)
 	}
-	// An id made from the prompts would not tell two trials apart, and one made from the answers could give the arms away.
-	spec.TrialID = cmp.Or(spec.TrialID, "trial-"+strings.ToLower(rand.Text()[:8]))
 	return spec, nil
 }
 
+// newTrialID is random. An id made from the prompts would not tell two trials apart,
+// and one made from the answers could give the arms away.
+func newTrialID() string { return "trial-" + strings.ToLower(rand.Text()[:8]) }
+
 // heading returns the spec without its cases.
 func (f specFlags) heading(spec blind.Spec) (_ *blind.Spec, err error) {
-	spec.TrialID, spec.Skill = f.trialID, cmp.Or(f.skill, spec.Skill)
+	spec.TrialID, spec.Skill = cmp.Or(f.trialID, newTrialID()), cmp.Or(f.skill, spec.Skill)
 	spec.OutcomeTrial = new(f.folders.Artifacts.Baseline != "")
 	if spec.CandidateProposer, err = actorOr("--candidate-proposer", f.proposers.Candidate, spec.CandidateProposer); err != nil {
 		return nil, err
@@ -85,10 +83,7 @@ func (f specFlags) heading(spec blind.Spec) (_ *blind.Spec, err error) {
 	var isDigest bool
 	spec.Condition, isDigest = contracts.ParseDigest(f.condition)
 	switch {
-	case spec.Skill == "" || spec.CandidateProposer.ID == "":
-		return nil, cli.Usage("a trial from folders needs --target-skill and --candidate-proposer").
-			WithHint("or bind it with --run-id and --candidate-id, and the ledger supplies both")
-	case !schemas.Plain(spec.Skill) || f.trialID != "" && !schemas.Plain(f.trialID):
+	case !schemas.Plain(spec.Skill) || !schemas.Plain(spec.TrialID):
 		return nil, cli.Usage("--target-skill and --trial-id take a name of up to 64 letters, digits and . _ -")
 	case f.condition != "" && !isDigest:
 		return nil, cli.Usage("--condition takes a SHA-256 digest of 64 hex digits")

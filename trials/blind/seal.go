@@ -61,13 +61,13 @@ func Seal(spec *Spec, salt Salt, alpha stats.Ratio, binding *Binding) (*Packet, 
 	}
 	packet := &Packet{
 		SchemaVersion: schemas.Version, TrialID: spec.TrialID, Skill: spec.Skill,
-		Condition: spec.Condition, Blind: true, OutcomeTrial: spec.outcomeTrial(), Panel: spec.Panel,
+		Condition: spec.Condition, Blind: true, OutcomeTrial: spec.IsOutcomeTrial(), Panel: spec.Panel,
 	}
 	sealed := &Sealed{
 		SchemaVersion: schemas.Version,
 		Terms: Terms{
 			TrialID: spec.TrialID, Condition: spec.Condition, BaselineProposer: spec.BaselineProposer,
-			CandidateProposer: spec.CandidateProposer, Alpha: alpha, OutcomeTrial: spec.outcomeTrial(), Binding: binding,
+			CandidateProposer: spec.CandidateProposer, Alpha: alpha, OutcomeTrial: spec.IsOutcomeTrial(), Binding: binding,
 		},
 		Salt:      hex.EncodeToString(salt[:]),
 		Mappings:  map[string]Variants[trials.Arm]{},
@@ -84,7 +84,7 @@ func Seal(spec *Spec, salt Salt, alpha stats.Ratio, binding *Binding) (*Packet, 
 		answers := hide(c.answers(), candidate)
 		shown := BlindCase{Task: c.Task, AnswerA: answers.A, AnswerB: answers.B}
 		sealed.Mappings[c.ID] = hide(Arms[trials.Arm]{trials.BaselineArm, trials.CandidateArm}, candidate)
-		if spec.outcomeTrial() {
+		if spec.IsOutcomeTrial() {
 			sealed.Artifacts[c.ID] = Arms[contracts.Digest]{c.BaselineArtifact, c.CandidateArtifact}
 			artifacts := hide(sealed.Artifacts[c.ID], candidate)
 			shown.CheckA, shown.CheckB = artifactCheck(artifacts.A), artifactCheck(artifacts.B)

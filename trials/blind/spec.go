@@ -46,7 +46,8 @@ type Case struct {
 
 func (c Case) answers() Arms[string] { return Arms[string]{c.BaselineAnswer, c.CandidateAnswer} }
 
-func (s *Spec) outcomeTrial() bool { return s.OutcomeTrial != nil && *s.OutcomeTrial }
+// IsOutcomeTrial reports whether the arms' artifacts are judged too.
+func (s *Spec) IsOutcomeTrial() bool { return s.OutcomeTrial != nil && *s.OutcomeTrial }
 
 // ReadSpec reads a spec. Keys that it does not know are ignored.
 func ReadSpec(text []byte) (*Spec, error) {
@@ -60,9 +61,9 @@ func ReadSpec(text []byte) (*Spec, error) {
 		switch {
 		case seen[c.ID]:
 			return nil, at("case_id").refuse("duplicate-case", "repeats an earlier case's id")
-		case spec.outcomeTrial() && c.BaselineArtifact == "":
+		case spec.IsOutcomeTrial() && c.BaselineArtifact == "":
 			return nil, at("baseline_artifact_sha256").refuse("schema-value", "is missing, and an outcome trial needs it")
-		case spec.outcomeTrial() && c.CandidateArtifact == "":
+		case spec.IsOutcomeTrial() && c.CandidateArtifact == "":
 			return nil, at("candidate_artifact_sha256").refuse("schema-value", "is missing, and an outcome trial needs it")
 		case spec.OutcomeTrial == nil && c.BaselineArtifact+c.CandidateArtifact != "":
 			// Otherwise a misspelt outcome_trial would quietly make an easier trial.
@@ -96,7 +97,7 @@ func (p place) refuse(code, format string, args ...any) *fault.Error {
 func (s *Spec) Distinct() int {
 	n := 0
 	for _, c := range s.Cases {
-		if c.BaselineAnswer != c.CandidateAnswer || s.outcomeTrial() && c.BaselineArtifact != c.CandidateArtifact {
+		if c.BaselineAnswer != c.CandidateAnswer || s.IsOutcomeTrial() && c.BaselineArtifact != c.CandidateArtifact {
 			n++
 		}
 	}

@@ -1,13 +1,11 @@
 package trialspec
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -17,23 +15,28 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/internal/text/plain"
 	"evolve/trials/blind"
 )
 
 // A folder is the path of each case's file, by case id.
 type folder map[string]string
 
-// ids returns the cases in the order that people count in: 1, 2, 10.
+// ids returns the cases in order.
 func (f folder) ids() []string {
-	number := regexp.MustCompile(`[0-9]+`)
-	keys := make(map[string]string, len(f))
-	for id := range f {
-		keys[id] = number.ReplaceAllStringFunc(id, func(digits string) string {
-			digits = strings.TrimLeft(digits, "0")
-			return fmt.Sprintf("%03d%s", len(digits), digits) // a longer number is a larger one
-		})
+	ids := slices.Collect(maps.Keys(f))
+	plain.SortNames(ids)
+	return ids
+}
+
+// beyond returns the paths of the cases that other lacks.
+func (f folder) beyond(other folder) (paths []string) {
+	for _, id := range f.ids() {
+		if other[id] == "" {
+			paths = append(paths, f[id])
+		}
 	}
-	return slices.SortedFunc(maps.Keys(f), func(a, b string) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b)) })
+	return paths
 }
 
 // match returns the case that a file belongs to. It drops as many extensions as

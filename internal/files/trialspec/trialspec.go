@@ -11,6 +11,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/files"
+	"evolve/internal/text/plain"
 	"evolve/trials/blind"
 )
 
@@ -104,21 +105,31 @@ func (r *reader) each(dir string, needs coverage, fill func(c *blind.Case, path 
 	if r.err != nil {
 		return
 	}
-	for _, id := range files.ids() {
-		if r.prompts[id] == "" {
-			r.err = fault.Refuse("unknown-case", "has no prompt of the same name").At(files[id], 0).WithHint("add the prompt, or move this file away")
-			return
-		}
-	}
+	r.err = checkMatch(dir, files, r.prompts, needs)
 	for i := 0; i < len(r.cases) && r.err == nil; i++ {
-		c := &r.cases[i]
-		if path := files[c.ID]; path != "" {
-			r.err = fill(c, path)
-		} else if needs == everyCase {
-			r.err = fault.Refuse("missing-case", "has no file for the prompt %s", r.prompts[c.ID]).At(dir, 0).
-				WithHint("add a file of that name; its extension may differ")
+		if path := files[r.cases[i].ID]; path != "" {
+			r.err = fill(&r.cases[i], path)
 		}
 	}
+}
+
+// checkMatch names at once all the files of dir that have no prompt, and all that it lacks.
+func checkMatch(dir string, files, prompts folder, needs coverage) error {
+	var lacking []string
+	if needs == everyCase {
+		lacking = prompts.beyond(files)
+	}
+	switch extra := files.beyond(prompts); {
+	case extra != nil && lacking != nil:
+		return fault.Refuse("unknown-case", "has no file for the prompt %s, and there is no prompt for %s", plain.Few(lacking), plain.Few(extra)).
+			At(dir, 0).WithHint("name each file like its prompt; the extensions may differ")
+	case extra != nil:
+		return fault.Refuse("unknown-case", "there is no prompt for %s", plain.Few(extra)).WithHint("add a prompt of the same name, or move the file away")
+	case lacking != nil:
+		return fault.Refuse("missing-case", "has no file for the prompt %s", plain.Few(lacking)).
+			At(dir, 0).WithHint("add a file of the same name; its extension may differ")
+	}
+	return nil
 }
 
 func (r *reader) texts(dir string, needs coverage, field func(*blind.Case) *string) {

@@ -75,6 +75,16 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestARefusalNamesEveryFileThatDoesNotMatch(t *testing.T) {
+	f, _ := folders(t, map[string]string{"p/a.md": "p", "p/b.md": "p", "old/c.md": "x", "old/d.md": "x"})
+	_, err := f.Cases()
+	for _, name := range []string{"a.md", "b.md", "c.md", "d.md"} {
+		if err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s is not in %v", name, err)
+		}
+	}
+}
+
 func TestArtifactsFollowTheirAnswers(t *testing.T) {
 	f, root := folders(t, map[string]string{"p/x.md": "p", "old/x.md": "old", "new/x.md": "new", "made/old/x.PDF": "\xff\xfe1\r\n", "made/new/x.pdf": "2"})
 	f.Artifacts = blind.Arms[string]{Baseline: filepath.Join(root, "made", "old"), Candidate: filepath.Join(root, "made", "new")}

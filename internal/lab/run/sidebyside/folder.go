@@ -14,9 +14,11 @@ import (
 
 	"evolve/contracts/skill"
 	"evolve/internal/files"
+	"evolve/internal/files/trialspec"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/try"
 	"evolve/internal/report"
+	"evolve/schemas"
 )
 
 // Index is the page to open first.
@@ -28,7 +30,7 @@ const (
 	findingText = "finding.md"
 	runsFile    = "runs.jsonl"
 	filesFolder = "files"
-	trialFolder = "trial"
+	trialFolder = trialspec.ReportFolder
 	batchFolder = "batches"
 )
 
@@ -73,7 +75,7 @@ func Write(dir string, t *try.Test, r try.Summary) error {
 	if t.Command != "" {
 		return errors.Join(err, os.CopyFS(filepath.Join(dir, batchFolder), os.DirFS(t.BatchesDir())))
 	}
-	return errors.Join(err, writeRuns(dir, t, cases), writeTrial(filepath.Join(dir, trialFolder), cases))
+	return errors.Join(err, writeRuns(dir, t, cases), writeTrial(filepath.Join(dir, trialFolder), t, cases))
 }
 
 func write(dir, name, text string) error {
@@ -118,7 +120,9 @@ func writeRuns(dir string, t *try.Test, cases []try.CaseRuns) error {
 
 // writeTrial lays out one pair of each case as `evolve trial create-packet` takes
 // them: the first in which neither run was lost, whatever its scores.
-func writeTrial(dir string, cases []try.CaseRuns) (err error) {
+func writeTrial(dir string, t *try.Test, cases []try.CaseRuns) error {
+	about := trialspec.About{Skill: cmp.Or(skill.Slug(t.Title), "skill"), Proposer: cmp.Or(t.Proposer, t.Terms.Runner)}
+	err := write(dir, trialspec.AboutFile, string(schemas.Canonical(about)))
 	for _, c := range cases {
 		first := slices.IndexFunc(c.Pairs, func(both [2]run.Record) bool { return !both[0].Lost() && !both[1].Lost() })
 		if first < 0 {
@@ -128,7 +132,10 @@ func writeTrial(dir string, cases []try.CaseRuns) (err error) {
 		for _, check := range c.Checks {
 			expected += "\n- " + check.Text
 		}
-		texts := map[string]string{"prompts": c.Prompt, "expected": strings.TrimSpace(expected)}
+		texts := map[string]string{trialspec.PromptsFolder: c.Prompt}
+		if expected = strings.TrimSpace(expected); expected != "" {
+			texts[trialspec.ExpectedFolder] = expected
+		}
 		for _, o := range c.Pairs[first] {
 			texts[o.Arm] = o.Reply
 			if strings.TrimSpace(o.Reply) == "" {
