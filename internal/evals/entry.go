@@ -82,8 +82,16 @@ type Reply uint64
 
 // ReplyOf returns the Reply for an answer, in any one spelling.
 func ReplyOf(answer []byte) Reply {
+	const longestDigest = 128 // which a table may give in place of a short answer
 	if len(answer) == 0 {
 		return 0
 	}
-	return Reply(xxhash.Sum64(answer))
+	reply := Reply(xxhash.Sum64(answer)) &^ longReply
+	if len(answer) > longestDigest {
+		reply |= longReply
+	}
+	return reply
 }
+
+// longReply marks an answer that two runs would hardly both give, word for word.
+const longReply Reply = 1

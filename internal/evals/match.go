@@ -23,6 +23,8 @@ type side struct {
 	runs  [][]int32   // the indexes of its rows, by case
 	flat  bool        // no case's repeats differ
 	usual map[int]int // the runs that it has of a case, by how many the other arm has
+
+	rounds map[int]map[int]int // as numberedRounds gives them
 }
 
 // Match pairs the cases of two arms.
@@ -31,6 +33,7 @@ func Match(baseline, candidate Rows) *Matching {
 	m.findCases()
 	m.baseline.flat, m.candidate.flat = m.baseline.isFlat(), m.candidate.isFlat()
 	m.baseline.usual, m.candidate.usual = usualRuns(m.baseline.runs, m.candidate.runs), usualRuns(m.candidate.runs, m.baseline.runs)
+	m.baseline.rounds, m.candidate.rounds = m.baseline.numberedRounds(&m.candidate), m.candidate.numberedRounds(&m.baseline)
 	return m
 }
 

@@ -90,12 +90,22 @@ func spellPairs(m *Matching) string {
 }
 
 func TestMatch(t *testing.T) {
+	long := strings.Repeat("word", 50)
 	for title, tc := range map[string][3]string{
 		"in the order of their names": {"t10=0 t9=1", "t9=0 t10=1", "t9:1>0 t10:0>1"},
 		"a case that is absent":       {"a=0 b=1", "a=1", "a:0>1 b:1>absent"},
 		"a repeat that is absent":     {"a#1=0 a#2=1 b#1=0 b#2=1", "a#2=1 b#1=1 b#2=0", "a:0>absent,1>1 b:0>1,1>0"},
 		"fewer repeats throughout":    {"a=0 a=1 b=1 b=0", "a=1 b=1", "a:0>1 b:1>1"},
 		"like with like":              {"a=0,model=s a=1,model=l", "a=1,model=l", "a:1>1"},
+
+		"each case lacks another repeat":  {"a#1=0 a#2=1 b#1=1 b#2=0", "a#2=1 b#1=1", "a:0>absent,1>1 b:1>1,0>absent"},
+		"every case lacks the middle one": {"a#1=0 a#2=1 a#3=0", "a#1=1 a#3=0", "a:0>1,1>absent,0>0"},
+		"fewer numbered repeats":          {"a#1=0 a#2=1 b#1=1 b#2=0", "a#1=1 b#1=1", "a:0>1 b:1>1"},
+		"later repeats":                   {"a#1=0 a#2=1 a#3=0", "a#4=1 a#5=0", "a:0>1,1>0"},
+		"rows numbered straight through":  {"a#1=0 a#2=1 b#3=1 b#4=0", "a#1=1 b#2=1", "a:0>1 b:1>1"},
+		"one case is run again": {
+			"a#1=0 a#2=1 a#3=0 b#1=1 b#2=0", "a#1=1 a#2=0 b#1=1", "a:0>1,1>0 b:1>1",
+		},
 
 		"shuffled ids":             {"1=0,content=x 2=1,content=y", "1=1,content=y 2=0,content=x", "1:0>0 2:1>1"},
 		"a renamed case":           {"a=0,content=x", "b=1,content=x", "a:0>1"},
@@ -115,6 +125,9 @@ func TestMatch(t *testing.T) {
 		"or a duration":                {"a=0,seconds=1 a=0,seconds=2", "a=1,seconds=1 a=1,seconds=2", "a:0>1,0>1"},
 		"one reply in the same time":   {"a=1,reply=r,seconds=2 a=1,reply=r,seconds=2 a=0", "a=1 a=0 a=1", "a:1>1,0>0"},
 		"one reply in another time":    {"a=1,reply=r,seconds=2 a=1,reply=r,seconds=3 a=0", "a=1 a=0 a=1", "a:1>1,1>0,0>1"},
+		"one long reply in two files":  {"a#1=1,reply=" + long + " a#1=1,reply=" + long + " a#2=0", "a=1 a=0 a=1", "a:1>1,0>0"},
+		"one long reply, twice made":   {"a#1=1,reply=" + long + " a#2=1,reply=" + long + " a#3=0", "a=1 a=0 a=1", "a:1>1,1>0,0>1"},
+		"one short reply in two files": {"a#1=1,reply=r a#1=1,reply=r a#2=0", "a=1 a=0 a=1", "a:1>1,1>0,0>1"},
 		"cached copies":                {"a=1,reply=r a=1,reply=r,cached a=0,reply=s,cached", "a=1 a=0 a=1", "a:1>1,0>0"},
 	} {
 		if got := spellPairs(Match(rowsOf(tc[0]), rowsOf(tc[1]))); got != tc[2] {

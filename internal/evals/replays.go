@@ -22,6 +22,7 @@ type marks struct {
 	micros                     int64
 	tokens, cost, seconds      float64
 	reply                      Reply
+	repeat                     int // only where that is what a cache goes by
 }
 
 func marksOf(r Row) marks {
@@ -85,8 +86,12 @@ func withoutReplays(rows []Row, flat bool) []Row {
 		if r.Cached {
 			return marks{model: r.Model, reply: r.Reply}, true
 		}
-		// Two runs may well give one short answer, but hardly in the same time.
 		m := marksOf(r)
+		if m.seconds <= 0 { // as in promptfoo's CSV, where two files may hold one cached reply
+			m.repeat = r.Repeat
+			return m, m.reply&longReply != 0
+		}
+		// Two runs may well give one answer, but hardly in the same time.
 		return marks{model: m.model, reply: m.reply, tokens: m.tokens, seconds: m.seconds}, m.reply != 0 && m.seconds > 0
 	})
 	if flat {
