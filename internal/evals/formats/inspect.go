@@ -46,8 +46,18 @@ type inspectRun struct {
 	value                 inspectValue
 	class                 trials.ErrorClass
 	reply                 evals.Reply
+	cached                bool
 	when                  scalar.Moment
 	tokens, cost, seconds scalar.Amount
+
+	// needsFull is for a run that was read from a summary which may hide some of its
+	// content, or that it came from the cache: such a run has used no tokens.
+	needsFull bool
+}
+
+// see takes what only a full sample is sure to show.
+func (r *inspectRun) see(sample *inspectSample) {
+	r.content, r.reply, r.cached = sample.content(), evals.Reply(sample.Output.Reply), sample.Cache.replayed
 }
 
 type inspectKey struct {
@@ -93,9 +103,10 @@ func (l *inspectLog) take(sample *inspectSample, line int) error {
 	}
 	run := &inspectRun{
 		inspectKey: inspectKey{string(sample.ID), sample.Epoch.Or(scalar.AmountOf(1)).Value}, line: line,
-		content: sample.content(), class: sample.class(), reply: evals.Reply(sample.Output.Reply),
-		when: sample.Started, seconds: sample.Seconds,
+		class: sample.class(), when: sample.Started, seconds: sample.Seconds,
+		needsFull: sample.shortened() || len(sample.Usage) == 0,
 	}
+	run.see(sample)
 	usage := sample.Usage[string(l.Eval.Model)] // that of other models is the graders'
 	run.tokens, run.cost = usage.Tokens, usage.Cost
 	if i, ok := l.at[run.inspectKey]; ok {
@@ -146,7 +157,7 @@ func (r *inspectRun) entry(task string) *evals.Entry {
 	e := &evals.Entry{
 		Subject: evals.Subject{Name: task + "." + r.id, Content: r.content},
 		Repeat:  int32(r.epoch), Numbered: r.epoch >= 0 && r.epoch == float64(int32(r.epoch)), Line: r.line,
-		Class: r.class, Reply: r.reply, When: r.when,
+		Class: r.class, Reply: r.reply, Cached: r.cached, When: r.when,
 		Tokens: r.tokens, Cost: r.cost, Seconds: r.seconds,
 	}
 	if r.value.isGrade {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -21,8 +22,8 @@ const maxExpansion = 100
 
 func looksLikeZip(head []byte) bool { return bytes.HasPrefix(head, []byte("PK\x03\x04")) }
 
-// readInspectArchive reads the header and the summaries of a .eval file, and so
-// does not unpack the transcripts.
+// readInspectArchive reads the header and the summaries of a .eval file. It unpacks
+// a sample's transcript only where the summary may not say enough.
 func readInspectArchive(s *sheet, _ *bufio.Reader, opt *Options) error {
 	info, err := os.Stat(s.Path)
 	if err != nil || !info.Mode().IsRegular() {
@@ -35,7 +36,11 @@ func readInspectArchive(s *sheet, _ *bufio.Reader, opt *Options) error {
 	defer archive.Close()
 	archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
 
-	header, samples := inspectMembers(archive.File)
+	byName := map[string]*zip.File{} // of members with one name, the last counts
+	for _, member := range archive.File {
+		byName[member.Name] = member
+	}
+	header, samples := inspectMembers(archive.File, byName)
 	if header == nil {
 		return fault.Refuse("unknown-format", "is a zip archive, but not an Inspect log").At(s.Path, 0).
 			WithHint("unpack it and point at the folder; save a spreadsheet as CSV")
@@ -63,16 +68,40 @@ func readInspectArchive(s *sheet, _ *bufio.Reader, opt *Options) error {
 			return err
 		}
 	}
+	log.seeFullSamples(byName, budget)
 	return log.addRuns()
 }
 
-// inspectMembers picks what to read. Of members with one name, the last counts.
-// A run that was stopped has only its journal, and samples not yet summarised.
-func inspectMembers(all []*zip.File) (header *zip.File, samples []*zip.File) {
-	last := map[string]*zip.File{}
-	for _, member := range all {
-		last[member.Name] = member
+// seeFullSamples reads the samples that need it, within a budget of bytes. The first run
+// without an error shows whether the cache was on, and then all do.
+func (l *inspectLog) seeFullSamples(members map[string]*zip.File, budget uint64) {
+	unread, probed, cacheOn := 0, false, false
+	for _, run := range l.runs {
+		member := members[fmt.Sprintf("samples/%s_epoch_%g.json", run.id, run.epoch)]
+		if member == nil || probed && !cacheOn && !run.needsFull {
+			continue
+		}
+		if member.UncompressedSize64 > budget {
+			unread++
+			continue
+		}
+		budget -= member.UncompressedSize64
+		var full inspectSample
+		if readMember(l.sheet, member, func(j *stream.JSON) error { return j.Decode(&full) }) != nil {
+			unread++
+			continue
+		}
+		run.see(&full)
+		probed, cacheOn = probed || run.class == "", cacheOn || full.Cache.on
 	}
+	if unread > 0 {
+		l.Warn("%d of its samples are damaged or too large to unpack, and were read from their summaries", unread)
+	}
+}
+
+// inspectMembers picks what to read. A run that was stopped has only its journal,
+// and samples not yet summarised.
+func inspectMembers(all []*zip.File, last map[string]*zip.File) (header *zip.File, samples []*zip.File) {
 	header = cmp.Or(last["header.json"], last["_journal/start.json"])
 	if summaries := last["summaries.json"]; summaries != nil {
 		return header, []*zip.File{summaries}

@@ -24,6 +24,7 @@ type inspectSample struct {
 	Output struct {
 		Reply replyText `json:"completion"`
 	} `json:"output"`
+	Cache inspectCache `json:"events"`
 	Usage map[string]struct {
 		Tokens scalar.Amount `json:"total_tokens"`
 		Cost   scalar.Amount `json:"total_cost"`
@@ -70,48 +71,6 @@ func (s *inspectSample) class() trials.ErrorClass {
 		return trials.Timeout
 	}
 	return ""
-}
-
-// An inspectInput is the words of a sample's input, which is text or a list of
-// messages. Each text is cut to what its summary has too.
-type inspectInput string
-
-const inspectInputKept = 900
-
-func (in *inspectInput) UnmarshalJSONFrom(d *jsontext.Decoder) error {
-	var texts []inspectInput
-	var err error
-	switch d.PeekKind() {
-	case '[':
-		err = json.UnmarshalDecode(d, &texts)
-	case '{': // a message, or a part of its content
-		var part struct {
-			Content inspectInput `json:"content"`
-			Text    inspectInput `json:"text"`
-		}
-		err = json.UnmarshalDecode(d, &part)
-		texts = []inspectInput{part.Content + part.Text}
-	default:
-		var text stream.Text
-		err = text.UnmarshalJSONFrom(d)
-		words := strings.Join(strings.Fields(string(text[:min(len(text), 16*inspectInputKept)])), " ")
-		texts = []inspectInput{inspectInput(words[:min(len(words), inspectInputKept)])}
-	}
-	var all strings.Builder
-	for _, text := range texts {
-		all.WriteString(string(text))
-	}
-	*in = inspectInput(all.String())
-	return err
-}
-
-// content returns what the sample asks, and the answer that it expects.
-func (s *inspectSample) content() evals.Fingerprint {
-	target := canonical(s.Target)
-	if s.Input == "" && (target == "" || target == `""`) {
-		return evals.Fingerprint{}
-	}
-	return evals.FingerprintOf(string(s.Input), target)
 }
 
 // eachScore yields a scorer's value, or each part of one that is an object or a list as NAME.KEY.

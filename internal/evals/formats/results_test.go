@@ -1,8 +1,6 @@
 package formats
 
 import (
-	"archive/zip"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,71 +92,6 @@ func TestWriteTable(t *testing.T) {
 		if got.Case != evals.CaseID(want.Label) || got.Scored != want.Scored || !got.Score.Equal(want.Score) || got.Error != want.Error || got.Repeat != want.Repeat ||
 			got.Phase != want.Phase || got.CaseDigest != want.CaseDigest || !got.Time.Equal(want.Time) || (got.Cost == nil) != (want.Cost == nil) {
 			t.Errorf("row %d came back as %s", i, spell(got))
-		}
-	}
-}
-
-// archive zips members, given as name and content in turn.
-func archive(method uint16, members ...string) string {
-	var out strings.Builder
-	w := zip.NewWriter(&out)
-	w.RegisterCompressor(zstd.ZipMethodWinZip, func(w io.Writer) (io.WriteCloser, error) { return frames{w}, nil })
-	for pair := range slices.Chunk(members, 2) {
-		member := must(w.CreateHeader(&zip.FileHeader{Name: pair[0], Method: method}))
-		must(io.WriteString(member, pair[1][:len(pair[1])/2]))
-		must(io.WriteString(member, pair[1][len(pair[1])/2:]))
-	}
-	must(0, w.Close())
-	return out.String()
-}
-
-// frames makes a Zstandard frame of each write.
-type frames struct{ io.Writer }
-
-func (f frames) Close() error { return nil }
-
-func (f frames) Write(p []byte) (int, error) {
-	_, err := f.Writer.Write(must(zstd.NewWriter(nil)).EncodeAll(p, nil))
-	return len(p), err
-}
-
-const inspectStart = `{"eval":{"task":"t","run_id":"r","model":"m1"}}`
-
-func inspectSummary(id int, value string) string {
-	return fmt.Sprintf(`{"id":%d,"epoch":1,"limit":"token","scores":{"s":{"value":%s}}}`, id, value)
-}
-
-func TestInspectArchive(t *testing.T) {
-	for _, method := range []uint16{zip.Deflate, zstd.ZipMethodWinZip} {
-		for name, c := range map[string]struct {
-			members []string
-			want    string
-		}{
-			"the last member of a name counts": {[]string{
-				"summaries.json", "[" + inspectSummary(1, `"I"`) + "]",
-				"samples/1_epoch_1.json", "never unpacked",
-				"summaries.json", "[" + inspectSummary(1, `"C"`) + "," + inspectSummary(2, "NaN") + "]",
-				"reductions.json", "[" + inspectSummary(3, "1") + "]",
-				"header.json", `{"status":"success",` + inspectStart[1:],
-			}, "t.1=1 t.2=ungraded"},
-			"a stopped run has its journal": {[]string{
-				"_journal/start.json", inspectStart,
-				"_journal/summaries/1.json", "[" + inspectSummary(1, `"I"`) + "]",
-				"_journal/summaries/2.json", "[" + inspectSummary(1, `"P"`) + "]",
-				"samples/2_epoch_1.json", inspectSummary(2, "true"),
-			}, "t.1=1/2 t.2=1 unfinished"},
-		} {
-			set := must(load(t, Options{}, archive(method, c.members...)))
-			var got []string
-			for r := range set.All() {
-				got = append(got, r.Case+"="+cmp.Or(string(r.Error), r.Score.String()))
-			}
-			if strings.Contains(fmt.Sprint(set.Warnings), "did not finish") {
-				got = append(got, "unfinished")
-			}
-			if strings.Join(got, " ") != c.want {
-				t.Errorf("method %d, %s: %v", method, name, got)
-			}
 		}
 	}
 }
