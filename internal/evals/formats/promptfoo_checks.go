@@ -1,6 +1,8 @@
 package formats
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -75,16 +77,51 @@ func (known promptfooChecks) of(assertion jsontext.Value) evals.Check {
 	return check
 }
 
-// checks returns the assertions that the row's score was made from. A set of
-// them is listed beside its members, and is left out.
-func (g *promptfooGrading) checks(s *sheet, known promptfooChecks) []evals.Check {
-	checks := make([]evals.Check, 0, len(g.Parts))
-	for i := range g.Parts {
-		part := &g.Parts[i]
-		if check := known.of(part.Assertion); check.Name != "" && !strings.HasPrefix(check.Name, "assert-set") {
+// checksOf returns the assertions that the row's score was made from. A set of them is
+// listed before its members, which share its weight, and is itself left out.
+func (r *promptfooRow) checksOf(s *sheet, known promptfooChecks) []evals.Check {
+	parts := r.Grading.Parts
+	checks := make([]evals.Check, 0, len(parts))
+	var members, sets int // left of the latest set; and met so far
+	var share float64
+	for i := range parts {
+		part := &parts[i]
+		check := known.of(part.Assertion)
+		if members == 0 && len(part.Parts) > 0 && (len(part.Assertion) <= len("null") || strings.HasPrefix(check.Name, "assert-set")) {
+			members, share = len(part.Parts), r.setWeight(sets)/part.weightOfParts(known)
+			sets++
+			continue
+		}
+		if members > 0 {
+			members--
+			check.Weight *= share
+		}
+		if check.Name != "" && check.Weight > 0 && !strings.HasPrefix(check.Name, "assert-set") {
 			check.Verdict, check.Score = evals.VerdictOf(bool(part.Pass)), s.checkScore(part.Score)
 			checks = append(checks, check)
 		}
 	}
 	return checks
+}
+
+func (g *promptfooGrading) weightOfParts(known promptfooChecks) (weight float64) {
+	for i := range g.Parts {
+		weight += known.of(g.Parts[i].Assertion).Weight
+	}
+	return cmp.Or(weight, 1)
+}
+
+// setWeight returns the weight of the test's nth set of assertions.
+func (r *promptfooRow) setWeight(nth int) float64 {
+	type assertion struct {
+		Type   stream.Text   `json:"type"`
+		Weight scalar.Amount `json:"weight"`
+	}
+	var all []assertion
+	_ = stream.Unmarshal(r.TestCase.Assert, &all) // early versions do not list them
+	sets := slices.DeleteFunc(all, func(a assertion) bool { return a.Type != "assert-set" })
+	if nth < len(sets) && sets[nth].Weight.Known {
+		return sets[nth].Weight.Value
+	}
+	return 1
 }

@@ -92,7 +92,7 @@ func (p *promptfoo) parseRows(values [][]byte, rows []promptfooRow) {
 			continue
 		}
 		if r.Grading != nil {
-			r.checks = r.Grading.checks(p.sheet, known)
+			r.checks = r.checksOf(p.sheet, known)
 		}
 		test := &r.TestCase
 		if len(test.Vars) == 0 { // before version 3
