@@ -11,6 +11,8 @@ type fall struct {
 	ranked []ranks.Case // nil unless its mean fell, and its ranks by a standard deviation
 	far    bool         // its mean fell by 20 points or more
 	least  float64      // the smallest p-value that its scores could give
+
+	mayCollapse, collapsed bool
 }
 
 func newFall(r reading, ranked []ranks.Case) fall {
@@ -21,16 +23,28 @@ func newFall(r reading, ranked []ranks.Case) fall {
 	if gain, _ := r.gain(); sign(gain) < 0 && sign(lowest+1) <= 0 {
 		f.ranked, f.far = ranked, sign(gain+0.2) <= 0
 	}
+	if ranks.AtMost(f.least, rareCollapse) {
+		f.mayCollapse, f.collapsed = r.collapse()
+	}
 	return f
 }
 
 // findBroken marks the broken and the suspected cases. Chance alone breaks any at
-// most a quarter as often as it gives a verdict.
+// most a quarter as often as it gives a verdict. Each case has a share of that for
+// its own fall, and what they cannot use serves for those that collapse together.
 func (c *Comparison) findBroken(falls []fall) {
-	bar := barForEach(falls, c.Alpha.Float()/4)
+	unspent := c.Alpha.Float() / 4
+	bar := barForEach(falls, unspent)
+	for _, f := range falls {
+		if ranks.AtMost(f.least, bar) {
+			unspent -= bar
+		}
+	}
+	together := collapsedTogether(falls, unspent)
 	for i, f := range falls {
+		alone := f.ranked != nil && ranks.AtMost(f.least, bar) && ranks.AtMost(ranks.Test(f.ranked).Below, bar)
 		one := &c.PerCase[i]
-		one.Broken = f.ranked != nil && ranks.AtMost(f.least, bar) && ranks.AtMost(ranks.Test(f.ranked).Below, bar)
+		one.Broken = alone || together && f.collapsed
 		one.Suspect = f.far && !one.Broken
 	}
 }

@@ -113,7 +113,7 @@ func TestCasesAndCaveats(t *testing.T) {
 }
 
 func TestBrokenAndSuspects(t *testing.T) {
-	for _, tc := range []struct{ repeats, broken, suspects int }{{1, 0, 3}, {3, 0, 3}, {5, 3, 0}} {
+	for _, tc := range []struct{ repeats, broken, suspects int }{{1, 0, 3}, {2, 0, 3}, {3, 3, 0}, {5, 3, 0}} {
 		passes, fails := times(tc.repeats, "1"), times(tc.repeats, "0")
 		c := mustCompare(t, arm(suite("a", 21, passes)+suite("b", 3, passes)), arm(suite("a", 21, passes)+suite("b", 3, fails)))
 		if len(c.Broken()) != tc.broken || len(c.Suspects()) != tc.suspects || c.Harmful() != (tc.repeats > 1) {

@@ -69,6 +69,25 @@ func TestZeroingThreeOf24ReliableCasesIsCaught(t *testing.T) {
 	}
 }
 
+func TestCasesThatCollapseTogetherAreBroken(t *testing.T) {
+	const steady, zeroed, coin = "1,1,1", "0,0,0", "1,0,1"
+	for title, tc := range map[string]struct {
+		baseline, candidate string
+		broken              int
+	}{
+		"one is only a suspect":     {suite("z", 1, steady), suite("z", 1, zeroed), 0},
+		"two are clear":             {suite("z", 2, steady), suite("z", 2, zeroed), 2},
+		"a small fall is none":      {suite("z", 2, steady), suite("z", 2, ".8,.8,.8"), 0},
+		"single runs show none":     {suite("z", 9, "1"), suite("z", 9, "0"), 0},
+		"two among coins are luck":  {suite("z", 2, steady) + suite("c", 6, coin), suite("z", 2, zeroed) + suite("c", 6, "0,1,0"), 0},
+		"three among coins are not": {suite("z", 3, steady) + suite("c", 6, coin), suite("z", 3, zeroed) + suite("c", 6, "0,1,0"), 3},
+	} {
+		if c := mustCompare(t, arm(tc.baseline), arm(tc.candidate)); len(c.Broken()) != tc.broken {
+			t.Errorf("%s: %v", title, c.Broken())
+		}
+	}
+}
+
 func TestALenientRoundIsNoGain(t *testing.T) {
 	baseline, candidate := arm(suite("a", 20, ".5,.6,.7")), arm(suite("a", 20, ".55,.6,.75"))
 	if c := mustCompare(t, baseline, candidate); c.Verdict != Unclear || !c.Drifted {
@@ -93,7 +112,7 @@ func TestBrokenCasesAreFoundAmongRealNoise(t *testing.T) {
 			}
 		}
 		t.Logf("%d repeats: harmful in %d of %d", repeats, caught, *draws)
-		if named < *draws || repeats >= 7 && caught < *draws {
+		if named < *draws || repeats >= 3 && 100*caught < 95**draws {
 			t.Errorf("%d repeats: the cases were named %d times", repeats, named)
 		}
 	}
