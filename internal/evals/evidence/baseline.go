@@ -74,7 +74,7 @@ type caseRuns struct {
 }
 
 func survey(rows iter.Seq[evals.Row], testOf func(evals.Row) trials.Test) Survey {
-	byTest := map[trials.Test]*caseRuns{}
+	byTest, marked := map[trials.Test]*caseRuns{}, 0
 	for row := range rows {
 		t := testOf(row)
 		if byTest[t] == nil {
@@ -82,6 +82,9 @@ func survey(rows iter.Seq[evals.Row], testOf func(evals.Row) trials.Test) Survey
 		}
 		runs := byTest[t]
 		runs.ids = append(runs.ids, rowID(row))
+		if needsMark(row) && marked < mostMarked {
+			runs.ids, marked = append(runs.ids, markOf(row.Case, row.Result(), row.Spend())), marked+1
+		}
 		if row.Scored {
 			runs.scores[row.Arm] = append(runs.scores[row.Arm], row.Score)
 		}

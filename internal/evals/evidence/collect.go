@@ -141,20 +141,21 @@ func (c *collector) keepUsable() error {
 	}
 	offered := c.Pairs
 	c.Pairs = nil
+	var kept []runPair
 	for i, pair := range offered {
 		switch {
 		case usable[i]:
 			if err := c.check(pair, c.origins[i]); err != nil {
 				return err
 			}
-			c.Pairs = append(c.Pairs, pair)
+			c.Pairs, kept = append(c.Pairs, pair), append(kept, c.origins[i])
 		case c.Progress.RunsIn(c.Tests[pair.TestID], c.Phase):
 			c.LeftOut.Surplus += pair.Runs()
 		default:
 			c.LeftOut.OtherPhase += pair.Runs()
 		}
 	}
-	return nil
+	return c.checkNotPasted(kept)
 }
 
 // check points a refusal at the row that it is about.

@@ -2,9 +2,11 @@ package evidence
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"evolve/contracts"
+	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/trials"
 	"evolve/trials/seqplan"
@@ -47,5 +49,42 @@ func TestACaseIsFoundByItsContentAndKeepsItsChecks(t *testing.T) {
 	check := evals.Check{Name: "names the flag"}.ID()
 	if err != nil || len(taken.Pairs) != 1 || taken.Pairs[0].TestID != "2" || !taken.Pairs[0].Candidate.Checks[check] {
 		t.Errorf("took %+v, %v", taken.Pairs, err)
+	}
+}
+
+// table returns an undated arm with no run id, whose id is that of the whole table. It has a round of the cases a and b for each pair of counts of tokens.
+func table(id string, firstRepeat int, tokens ...float64) evals.Arm {
+	var rows evals.List
+	for i := range tokens {
+		rows = append(rows, evals.Row{
+			Case: []string{"a", "b"}[i%2], Repeat: firstRepeat + i/2, Numbered: true, Run: id, Anonymous: true,
+			Scored: true, Score: stats.NewRatio(int64(tokens[i])%2, 1), Tokens: &tokens[i],
+		})
+	}
+	return evals.Arm{Rows: rows, Name: id}
+}
+
+func TestOldRoundsPastedIntoANewTableAreRefused(t *testing.T) {
+	in := intakeOf(trials.NewTest("a", "", trials.Unknown, trials.Unknown), trials.NewTest("b", "", trials.Unknown, trials.Unknown))
+	chose := SurveyCases(table("first", 1, 10, 21, 90, 90).All()).Cases
+	in.Rules.Chose = func(id string) bool { return slices.Contains(chose[0].Rows, id) || slices.Contains(chose[1].Rows, id) }
+	taken, err := Collect(in, Offer{Baseline: table("old", 1, 30, 41), Candidate: table("new", 1, 50, 61)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	in.Measured = append(in.Measured, taken.Measurement)
+	for title, tc := range map[string]struct {
+		tokens  []float64
+		refused bool
+	}{
+		"a round that named the cases":   {[]float64{1, 2, 10, 21}, true},
+		"a recorded round, renumbered":   {[]float64{1, 2, 30, 41}, true},
+		"one run that is alike":          {[]float64{1, 2, 10, 23}, false},
+		"a figure that was not measured": {[]float64{1, 2, 90, 90}, false},
+	} {
+		_, err := Collect(in, Offer{Baseline: table("old2", 2, tc.tokens...), Candidate: table("new2", 2, 3, 4, 5, 6)})
+		if fault.Is(err, "rows-reused") != tc.refused || err != nil && !tc.refused {
+			t.Errorf("%s: %v", title, err)
+		}
 	}
 }
