@@ -24,6 +24,7 @@ type historyOptions struct {
 	alpha   alphaFlag
 	opt     history.Options
 	skill   string
+	names []string
 }
 
 func historyCommand(env *cli.Env) *cobra.Command {
@@ -54,12 +55,13 @@ who ran it, which is current, and how far no-worse edits have drifted.`,
 	flags.StringVar(&o.choice.Arm, "arm", "", "`name` of the arm to follow (default: the only one, else the one with the skill)")
 	flags.StringVar(&o.choice.Arm, "candidate-arm", "", "the same as --arm `name`")
 	flags.StringVar(&o.choice.Without, "baseline-arm", "", "`name` of the arm that ran without the skill (default: from well-known names)")
+	flags.StringArrayVar(&o.names, "name", nil, "another `name` by which some of the results know the skill (repeatable)")
 	cmd.MarkFlagsMutuallyExclusive("arm", "candidate-arm")
 	o.sources.register(cmd)
 	o.output.register(cmd)
 	passAtFlag(cmd, &o.opt.PassAt)
 	o.alpha.register(cmd, "show a step")
-	cli.Excludes(cmd, "skill", "versions", "last", "arm", "candidate-arm", "baseline-arm", "where", "pass-at", "max-false-accept")
+	cli.Excludes(cmd, "skill", "name", "versions", "last", "arm", "candidate-arm", "baseline-arm", "where", "pass-at", "max-false-accept")
 	return cmd
 }
 
@@ -101,9 +103,9 @@ func (o *historyOptions) gather(ctx context.Context, env *cli.Env, paths []strin
 	if o.choice.Column = evals.ColumnName(o.choice.Column); o.choice.Column != "" {
 		columns = []string{o.choice.Column}
 	}
-	o.sources.opt.Columns = slices.Concat(o.sources.opt.Columns, columns)
+	o.sources.opt.Columns = slices.Concat(o.sources.opt.Columns, columns, evals.SkillColumns())
 	read := func(path string) (*evals.Set, error) { return o.sources.read(ctx, env, []string{path}) }
-	versions, warnings, err := history.Gather(history.Sources{Paths: paths, Choice: o.choice, Read: read})
+	versions, warnings, err := history.Gather(history.Sources{Paths: paths, Choice: o.choice, OtherNames: o.names, Read: read})
 	if err != nil {
 		return nil, err
 	}

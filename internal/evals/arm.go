@@ -42,9 +42,8 @@ func (a *Arm) Allow(name string) {
 
 // CheckSkill refuses an arm whose source says that it tested another skill than a contract's.
 func (a Arm) CheckSkill(c contracts.Contract) error {
-	const unnamed = "<skill-name>" // what skill-creator writes if it is not told
 	for _, name := range a.skills {
-		if slug := skill.Slug(name); name != unnamed && !slices.Contains([]string{"", c.Skill, c.DeclaredName}, slug) {
+		if slug := skill.Slug(name); !slices.Contains([]string{"", c.Skill, c.DeclaredName}, slug) {
 			return fault.Refuse("skill-mismatch", "these are results of the skill %s, and %s is about %s", slug, c.RunID, c.Skill).
 				At(a.At(0).File, 0).WithHint("give results of %s; if it is the same skill under another name, add --name %s", c.Skill, slug)
 		}

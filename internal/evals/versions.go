@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"evolve/contracts/fault"
+	"evolve/internal/evals/scalar"
 	"evolve/trials"
 )
 
@@ -14,6 +15,8 @@ type Version struct {
 	Name    string // the user's own text
 	Runs    Arm
 	Without Rows // the same cases with no skill; nil if there are no such runs
+
+	Skills []string // that its source says the runs are of
 }
 
 // RanWithoutSkill reports whether the version's own runs are named as having no skill.
@@ -28,6 +31,9 @@ type VersionChoice struct {
 
 // VersionColumns are those that name a row's version, unless the user names another.
 func VersionColumns() []string { return []string{"version", "iteration"} }
+
+// SkillColumns are those in which a table may name each row's skill.
+func SkillColumns() []string { return []string{"skill", "skill_name"} }
 
 // VersionColumn returns the column that tells the versions in a lone source apart, or
 // "". Failing VersionColumns, that is arms whose names imply no role, or a table's repeats.
@@ -134,5 +140,21 @@ func (p *versionSlice) version(c VersionChoice) (Version, error) {
 		without = rowsOf(p.arms[bare])
 	}
 	runs := Arm{Rows: rowsOf(chosen), Name: chosen.shown(), noSkill: NoSkill(chosen.name)}
-	return Version{Name: p.name, Runs: runs, Without: without}, nil
+	return Version{Name: p.name, Runs: runs, Without: without, Skills: p.set.skillsOf(runs, c.Column)}, nil
+}
+
+// skillsOf returns the skills that some rows are said to be of, by the source or in any column but that of the versions.
+func (s *Set) skillsOf(rows Rows, versionColumn string) []string {
+	skills := slices.Clone(s.Skills)
+	for _, column := range SkillColumns() {
+		if column == versionColumn || !slices.Contains(s.columns(), column) {
+			continue
+		}
+		for row := range rows.All() {
+			if name := s.spellings(&row, column)[0]; !scalar.Blank(name) {
+				skills = including(skills, name)
+			}
+		}
+	}
+	return skills
 }

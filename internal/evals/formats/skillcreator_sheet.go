@@ -39,5 +39,8 @@ func (s iterationSheet) describe(benchmark *node) {
 	s.Model = cmp.Or(modelIn(metadata), modelIn(benchmark))
 	s.When = cmp.Or(momentIn(metadata, "timestamp"), momentIn(benchmark, "timestamp"))
 	s.skill = cmp.Or(metadata.word("skill_name"), benchmark.word("skill_name"))
+	if s.skill == "<skill-name>" { // what skill-creator writes if it is not told
+		s.skill = ""
+	}
 	s.IdentifyByTime()
 }

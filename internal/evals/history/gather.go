@@ -8,15 +8,19 @@ import (
 	"slices"
 
 	"evolve/contracts/fault"
+	"evolve/contracts/skill"
 	"evolve/internal/evals"
 	"evolve/internal/evals/formats"
+	"evolve/internal/text/plain"
 )
 
 // Sources say where a skill's versions are.
 type Sources struct {
 	Paths  []string // oldest first
 	Choice evals.VersionChoice
-	Read   func(path string) (*evals.Set, error)
+	// OtherNames are further names of the one skill, as after a rename.
+	OtherNames []string
+	Read       func(path string) (*evals.Set, error)
 }
 
 // Gather reads the versions: one for each path, or for each iteration of a
@@ -49,7 +53,29 @@ func Gather(s Sources) ([]evals.Version, []string, error) {
 		return nil, nil, skipped
 	}
 	g.dropNoSkill()
-	return g.versions, g.warnings, nil
+	return g.versions, g.warnings, g.checkOneSkill()
+}
+
+// checkOneSkill refuses versions that say that they are of different skills, whose cases may well have the same names.
+func (g *gatherer) checkOneSkill() error {
+	seen := map[string]bool{}
+	key := func(name string) string { return cmp.Or(skill.Slug(name), name) }
+	for _, name := range g.OtherNames {
+		seen[key(name)] = true
+	}
+	var skills []string
+	for _, v := range g.versions {
+		for _, name := range v.Skills {
+			if !seen[key(name)] {
+				seen[key(name)], skills = true, append(skills, name)
+			}
+		}
+	}
+	if len(skills) < 2 {
+		return nil
+	}
+	return fault.Refuse("several-sources", "these are the results of several skills: %s", evals.Choices(skills)).
+		WithHint("give those of one, or keep its rows of a table with --where COLUMN=%s; if the skill was renamed, add --name %[1]s", plain.Quote(skills[0]))
 }
 
 type gatherer struct {
