@@ -173,11 +173,13 @@ func (o resultsOutput) next(cmd *cobra.Command, paths []string) string {
 	case roles[trials.BaselineArm] != 1 || roles[trials.CandidateArm] != 1:
 		words = append(words, "--baseline-arm NAME --candidate-arm NAME")
 	}
-	where, _ := cmd.Flags().GetStringArray("where") // register defines it
-	for _, slice := range where {
-		words = append(words, "--where", plain.Quote(slice))
+	for _, name := range []string{"where", "column"} {
+		values, _ := cmd.Flags().GetStringArray(name) // register defines it
+		for _, value := range values {
+			words = append(words, "--"+name, plain.Quote(value))
+		}
 	}
-	for _, name := range []string{"from", "scorer", "pass-at"} {
+	for _, name := range []string{"from", "scorer", "scale", "pass-at"} {
 		if given := cmd.Flag(name); given.Changed {
 			words = append(words, "--"+name, plain.Quote(given.Value.String()))
 		}
