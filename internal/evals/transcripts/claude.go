@@ -167,7 +167,11 @@ func (r *reader) block(l *line, b *block) {
 	case strings.HasPrefix(string(b.Text), skillPreamble):
 		dir := strings.ReplaceAll(string(b.Text[len(skillPreamble):]), `\\`, "/")
 		dir, _, _ = strings.Cut(dir, `\`) // the first escape left is the end of the line
-		r.loaded(bare(strings.TrimSuffix(dir, "/")))
+		skill := bare(strings.TrimSuffix(dir, "/"))
+		r.loaded(skill)
+		if r.ours(skill) {
+			r.sawClaudesBody()
+		}
 	case b.Text.startsTag("command-"):
 		// /clear and the like look the same, so only our own skill's name counts.
 		if typed := bare(b.Text.between("<command-name>", "</")); r.ours(typed) {

@@ -99,8 +99,13 @@ func (r *reader) response(p *codexPayload) {
 	switch p.Type {
 	case "message":
 		for _, b := range p.Content {
-			if p.Role == "user" && b.Text.startsTag("skill>") {
-				r.loaded(bare(b.Text.between("<name>", "</")))
+			if p.Role != "user" || !b.Text.startsTag("skill>") {
+				continue
+			}
+			name := b.Text.between("<name>", "</")
+			r.loaded(bare(name))
+			if r.ours(bare(name)) {
+				r.sawMention(name)
 			}
 		}
 	case "function_call", "custom_tool_call", "local_shell_call":

@@ -167,7 +167,7 @@ func read(text io.Reader, path, skill string) (Transcript, error) {
 			continue
 		}
 		r.Lines++
-		l = line{}
+		l, r.raw = line{}, lines.Bytes()
 		switch err := stream.Unmarshal(lines.Bytes(), &l); {
 		case stream.TooWide(err):
 			return Transcript{}, stream.Misshapen(err).At(path, number).WithHint(leaveOut)

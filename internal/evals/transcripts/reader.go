@@ -15,6 +15,7 @@ type reader struct {
 	Transcript
 	skill string
 	model string
+	raw   []byte               // the current line
 	calls map[stream.Text]call // that have not ended
 
 	usage   map[stream.Text]usage // Claude Code's, by reply
@@ -107,6 +108,9 @@ func (r *reader) ended(c call, end ending) {
 	switch {
 	case end == success && c.skill != "":
 		r.loaded(c.skill)
+		if loading != nil && r.Agent == Codex {
+			r.sawOutput()
+		}
 	case end == declined || r.use == nil:
 	case loading != nil && !loading.loaded:
 		loading.loadFailed = true

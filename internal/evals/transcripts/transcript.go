@@ -17,7 +17,7 @@ const (
 )
 
 // A Transcript is what is kept of one file. No text of the file is in it but
-// the names of skills and models.
+// the names of skills and models, and what was loaded of the skill asked about.
 type Transcript struct {
 	File     string
 	Agent    string
@@ -96,6 +96,8 @@ func surfaceOf(tool string) surface {
 // A use follows a transcript from the moment it first reaches for the skill.
 type use struct {
 	model      string
+	dir        string // that the skill was loaded from, if the transcript says
+	body       body
 	loaded     bool
 	loadFailed bool
 	first      surface   // the first kind of tool to fail
