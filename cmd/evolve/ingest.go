@@ -20,6 +20,7 @@ type ingestOptions struct {
 	runID, name      string
 	receipts, tables []string
 	transcripts      []string
+	skillDir         string
 	by               actorFlag
 	set              []string
 	dryRun           bool
@@ -37,7 +38,7 @@ func ingestCommand(env *cli.Env) *cobra.Command {
 With --results, each row of an eval tool's results becomes a receipt, which names
 its case and the checks that it failed. Results that say that they are of another
 skill or version are refused. With --transcripts, each Claude Code or Codex
-conversation that used the run's skill becomes one. Otherwise the files hold
+conversation that loaded the run's version becomes one. Otherwise the files hold
 receipts as JSON: one a file, one a line, or in an array.
 
 Sending a receipt again is safe and adds nothing. A batch keeps its good receipts,
@@ -54,6 +55,7 @@ names each refused one, and exits 2 if any was refused.`,
 	f.StringArrayVar(&o.receipts, "receipt", nil, "`file` of receipts, the same as giving it as an argument")
 	f.StringArrayVar(&o.tables, "results", nil, "`path` of an eval tool's results; further arguments are more of them")
 	f.StringArrayVar(&o.transcripts, "transcripts", nil, "`path` of Claude Code or Codex transcripts; further arguments are more of them")
+	f.StringVar(&o.skillDir, "skill", "", "`folder` of the run's version of the skill, to leave out the transcripts that loaded another")
 	o.by.register(cmd, "who produced the results")
 	f.StringArrayVar(&o.set, "set", nil, "override one part of every signature, as `FIELD=VALUE` (repeatable)")
 	f.BoolVar(&o.dryRun, "dry-run", false, "print exactly the receipts that would be stored, and store nothing")
@@ -69,6 +71,8 @@ func (o *ingestOptions) run(ctx context.Context, env *cli.Env, args []string) er
 	var source service.Feed
 	var err error
 	switch {
+	case o.skillDir != "" && len(o.transcripts) == 0:
+		err = cli.Usage("--skill is for --transcripts; results and receipts go to the run's own skill")
 	case len(o.tables) > 0:
 		source, err = o.fromResults(ctx, env, append(o.tables, args...))
 	case len(o.transcripts) > 0:

@@ -22,7 +22,14 @@ func (o *ingestOptions) fromTranscripts(ctx context.Context, env *cli.Env, paths
 			return err
 		}
 		runs, orphans := transcripts.Conversations(all)
-		err = producer.Conversations(ctx, runs)(job, run)
+		own, others, err := transcripts.OfVersion(runs, transcripts.Version{Digest: run.Contract.Baseline, Dir: o.skillDir})
+		if err != nil {
+			return err
+		}
+		if others > 0 && !env.JSON {
+			env.Notef("left out %s that loaded another version of %s", plain.Count(others, "conversation"), skill)
+		}
+		err = producer.Conversations(ctx, own)(job, run)
 		if err == nil && !env.JSON {
 			noteTranscripts(env, all, len(runs), orphans, job.Summary.Total(), skill)
 		}
