@@ -24,7 +24,7 @@ type historyOptions struct {
 	alpha   alphaFlag
 	opt     history.Options
 	skill   string
-	names []string
+	names   []string
 }
 
 func historyCommand(env *cli.Env) *cobra.Command {
