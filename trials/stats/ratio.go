@@ -4,30 +4,38 @@ package stats
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 )
 
 // A Ratio is an exact, immutable rational number. The zero value is 0.
 // In JSON it is a string such as "5/11"; a JSON number is read too.
 type Ratio struct {
-	_   [0]func() // compare with Cmp, not ==
-	rat *big.Rat  // never changed once set; nil is 0
+	_ [0]func() // compare with Cmp, not ==
+	// Scores are nearly always so short that sums of products of their parts fit an int64.
+	// Those are kept here, in lowest terms, since big.Rat takes many times as long over them.
+	num, denLess1 int32
+	long          *big.Rat // any other number; never changed once set
 }
-
-var zero = big.NewRat(0, 1)
 
 // NewRatio returns num/den. den must not be 0.
 func NewRatio(num, den int64) Ratio {
 	if den <= 0 {
 		return fromBig(big.NewRat(num, den))
 	}
-	if num == 0 {
-		return Ratio{}
-	}
 	common := GCD(num%den, den) // big.NewRat would find it with long numbers
-	r := new(big.Rat).SetInt64(num / common)
-	r.Denom().SetInt64(den / common)
-	return fromBig(r)
+	num, den = num/common, den/common
+	if -math.MaxInt32 <= num && num <= math.MaxInt32 && den <= math.MaxInt32 {
+		return Ratio{num: int32(num), denLess1: int32(den - 1)}
+	}
+	return Ratio{long: reduced(num, den)}
+}
+
+// reduced returns num/den, which are in lowest terms.
+func reduced(num, den int64) *big.Rat {
+	r := new(big.Rat).SetInt64(num)
+	r.Denom().SetInt64(den)
+	return r
 }
 
 // GCD returns the greatest common divisor of a and b.
@@ -38,23 +46,26 @@ func GCD[T int | int64](a, b T) T {
 	return max(a, -a)
 }
 
-func fromBig(r *big.Rat) Ratio { return Ratio{rat: r} }
-
-func (r Ratio) big() *big.Rat {
-	if r.rat == nil {
-		return zero
+func fromBig(r *big.Rat) Ratio {
+	const shortBits = 31
+	if num, den := r.Num(), r.Denom(); num.BitLen() <= shortBits && den.BitLen() <= shortBits {
+		return Ratio{num: int32(num.Int64()), denLess1: int32(den.Int64() - 1)}
 	}
-	return r.rat
+	return Ratio{long: r}
 }
 
-// A fraction is a Ratio so short that sums of products of its parts fit an int64.
-// Scores nearly always are, and big.Rat takes several times as long over them.
+func (r Ratio) big() *big.Rat {
+	if f, ok := r.short(); ok {
+		return reduced(f.num, f.den)
+	}
+	return r.long
+}
+
+// A fraction is a short Ratio, with room to work in.
 type fraction struct{ num, den int64 }
 
 func (r Ratio) short() (f fraction, ok bool) {
-	const mostBits = 31
-	num, den := r.big().Num(), r.big().Denom()
-	return fraction{num.Int64(), den.Int64()}, num.BitLen() <= mostBits && den.BitLen() <= mostBits
+	return fraction{int64(r.num), int64(r.denLess1) + 1}, r.long == nil
 }
 
 func bothShort(r, s Ratio) (a, b fraction, ok bool) {
@@ -74,7 +85,7 @@ func (r Ratio) Add(s Ratio) Ratio {
 	if a, b, ok := bothShort(r, s); ok {
 		return NewRatio(a.num*b.den+b.num*a.den, a.den*b.den)
 	}
-	return fromBig(new(big.Rat).Add(r.rat, s.rat))
+	return fromBig(new(big.Rat).Add(r.big(), s.big()))
 }
 
 // Sub returns r - s.
@@ -116,15 +127,23 @@ func (r Ratio) Cmp(s Ratio) int {
 func (r Ratio) Equal(s Ratio) bool { return r.Cmp(s) == 0 }
 
 // Sign returns -1, 0 or +1.
-func (r Ratio) Sign() int { return r.big().Sign() }
+func (r Ratio) Sign() int {
+	if r.long != nil {
+		return r.long.Sign()
+	}
+	return cmp.Compare(r.num, 0)
+}
 
 // Float returns r for display.
 func (r Ratio) Float() float64 {
+	if f, ok := r.short(); ok {
+		return float64(f.num) / float64(f.den)
+	}
 	const exactBits = 53 // floats hold such integers exactly, and divide them far faster
-	if num, den := r.big().Num(), r.big().Denom(); num.BitLen() <= exactBits && den.BitLen() <= exactBits {
+	if num, den := r.long.Num(), r.long.Denom(); num.BitLen() <= exactBits && den.BitLen() <= exactBits {
 		return float64(num.Int64()) / float64(den.Int64())
 	}
-	f, _ := r.big().Float64()
+	f, _ := r.long.Float64()
 	return f
 }
 
@@ -142,10 +161,16 @@ func sum[T any](items []T, value func(T) Ratio) Ratio {
 	if half := len(items) / 2; half > 32 {
 		return sum(items[:half], value).Add(sum(items[half:], value))
 	}
-	// Rat.Add would reduce the fraction at every step, which is most of its cost.
+	// Rat.Add would reduce a long fraction at every step, which is most of its cost.
+	var short Ratio
 	num, den, term := new(big.Int), big.NewInt(1), new(big.Int)
 	for _, item := range items {
-		r := value(item).big()
+		v := value(item)
+		if _, _, ok := bothShort(short, v); ok {
+			short = short.Add(v)
+			continue
+		}
+		r := v.big()
 		if r.Denom().Cmp(den) == 0 {
 			num.Add(num, r.Num())
 			continue
@@ -154,5 +179,8 @@ func sum[T any](items []T, value func(T) Ratio) Ratio {
 		num.Add(num.Mul(num, r.Denom()), term)
 		den.Mul(den, r.Denom())
 	}
-	return fromBig(new(big.Rat).SetFrac(num, den))
+	if num.Sign() == 0 {
+		return short
+	}
+	return short.Add(fromBig(new(big.Rat).SetFrac(num, den)))
 }
