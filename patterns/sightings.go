@@ -56,8 +56,12 @@ type sightings struct {
 	origins []uint64 // apart, since they do not compress
 }
 
-// packAt is enough text to compress well, and little to hold for each group.
-const packAt = 8 << 10
+const (
+	// packAt is enough text to compress well, and little to hold for each group.
+	packAt = 8 << 10
+	// packAfter is the length of a ledger whose sightings take too little room to be worth the time.
+	packAfter = 200_000
+)
 
 // These options are valid, so neither can fail.
 var (
@@ -78,9 +82,12 @@ func (s *sightings) add(one Sighting) {
 		loose = append(append(loose, *text...), ' ')
 	}
 	s.loose = loose
-	if len(s.loose) >= packAt {
+	if len(s.loose) >= packAt && one.Seq > packAfter {
 		block := packer().EncodeAll(s.loose, make([]byte, 0, packAt/2))
 		s.packed, s.loose = append(s.packed, slices.Clone(block)), s.loose[:0]
+		if cap(s.loose) > 2*packAt { // it was the first block
+			s.loose = nil
+		}
 	}
 }
 
