@@ -105,8 +105,9 @@ func (r *StatusReply) addRuns(st *state.State, runs []state.Run) (latest Target)
 		if !run.Closed {
 			latest = Target{Run: run.Run}
 		}
-		for _, c := range st.Candidates(run) {
-			status.Candidates = append(status.Candidates, candidateStatus(st, c))
+		candidates := st.Candidates(run)
+		for i, c := range candidates {
+			status.Candidates = append(status.Candidates, candidateStatus(st, c, i == len(candidates)-1))
 			if !c.Final() {
 				latest = c.Target()
 			}
@@ -123,12 +124,14 @@ func (r *StatusReply) addRuns(st *state.State, runs []state.Run) (latest Target)
 	return latest
 }
 
-func candidateStatus(st *state.State, c state.Candidate) CandidateStatus {
+// candidateStatus reads the candidate's results only if its decision does not say it all, or if it is to be explained.
+func candidateStatus(st *state.State, c state.Candidate, explained bool) CandidateStatus {
 	plan := st.LeadingPlan(c)
-	a := trials.Assessment{Decision: c.Latest.Outcome}
-	if !c.Final() {
+	decision, stands := st.StandingDecision(c)
+	a := trials.Assessment{Decision: decision}
+	if !stands || explained && !c.Final() {
 		a = st.Assess(c)
-	} else if a.Basis != nil { // a final decision says it all, so its results need not be read
+	} else if a.Basis != nil {
 		a.Found = *a.Basis
 	}
 	status := CandidateStatus{

@@ -49,6 +49,19 @@ func (s *State) Assess(c Candidate) trials.Assessment {
 	return s.AssessPlan(c, s.LeadingPlan(c))
 }
 
+// StandingDecision returns the candidate's latest decision if it is plain, without reading any
+// result, that deciding again would give the same and that no runs are owed.
+func (s *State) StandingDecision(c Candidate) (trials.Decision, bool) {
+	d := c.Latest.Outcome
+	if c.Final() {
+		return d, true
+	}
+	p, outside := s.LeadingPlan(c), s.Outside(c)
+	current := p.Sequential && p.ID == d.PlanID && c.Latest.Seq > s.lastActive(p)
+	waitsForRuns := slices.Equal(d.Reasons, []string{trials.NoGainFound}) || slices.Equal(d.Reasons, []string{trials.ReviewNeeded})
+	return d, current && waitsForRuns && len(outside.Vetoes)+len(outside.UnresolvedTrials) == 0
+}
+
 // AssessPlan is Assess as if the plan were the candidate's only one.
 func (s *State) AssessPlan(c Candidate, p Plan) trials.Assessment {
 	if !p.Ready() {
