@@ -8,9 +8,7 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/service"
 	"evolve/internal/store"
-	"evolve/schemas"
 	"evolve/trials"
-	"evolve/trials/fixed"
 )
 
 type planOptions struct {
@@ -115,11 +113,11 @@ func (o *planOptions) fromResults(ctx context.Context, env *cli.Env) error {
 }
 
 func (o *planOptions) fromCatalog(ctx context.Context, env *cli.Env) error {
-	req := fixed.PlanRequest{Cases: o.cases, Repeats: o.repeats}
 	file, err := readRecord(env, o.catalog)
-	if err == nil {
-		err = schemas.Get("catalog").Admit(file.text, &req.Catalog)
+	if err != nil {
+		return file.locate(err)
 	}
+	req, err := service.ReadCatalog(file.text, o.cases, o.repeats)
 	if err != nil {
 		return file.locate(err)
 	}

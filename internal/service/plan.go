@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"crypto/rand"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -13,7 +12,6 @@ import (
 	"evolve/internal/state"
 	"evolve/schemas"
 	"evolve/trials"
-	"evolve/trials/fixed"
 	"evolve/trials/seqplan"
 	"evolve/trials/sequential"
 	"evolve/trials/stats"
@@ -83,29 +81,7 @@ func (s Session) Plan(runID string, text []byte) (PlanReply, error) {
 	if PlanSchema(text) == state.SequentialPlan.Schema {
 		return s.planSequential(Target{Run: runID}, text, evidence.Unsurveyed())
 	}
-	r, c, added, err := submit(s, state.FixedPlan, Target{Run: runID}, text)
-	if err != nil {
-		return PlanReply{}, err
-	}
-	p := r.Outcome
-	reply, err := s.planReply(c, p.ID, added)
-	reply.Targeted, reply.Preservation, reply.Confirmation = p.Targeted, p.Preservation, p.Confirmation
-	reply.Repeats, reply.Wanted, reply.WantedKept = p.Repeats, p.Cases, fixed.PreservationCases
-	reply.Unclaimed = slices.DeleteFunc(slices.Clone(r.Request.Offered()), func(t trials.BaselineCase) bool { return reply.Candidate.Claims(t.Test) })
-	if reply.Plan.Ready() {
-		reply.Runs, reply.DetectableGain = p.Runs(), p.DetectableGain()
-	}
-	return reply, err
-}
-
-// PlanCatalog freezes a fixed plan for the target.
-func (s Session) PlanCatalog(t Target, req fixed.PlanRequest) (PlanReply, error) {
-	c, err := s.Candidate(t)
-	if err != nil {
-		return PlanReply{}, err
-	}
-	req.CandidateID = c.ID
-	return s.Plan(c.Run.Run, schemas.Canonical(req))
+	return s.planFixed(Target{Run: runID}, text)
 }
 
 // PlanResults freezes a sequential test of the target, on the cases in earlier runs

@@ -31,11 +31,8 @@ func judgeFixedPlan(s *State, req Request, ask fixed.PlanRequest) (fixed.Plan, e
 	if err := s.checkPlannable(c, contracts.Actor{}); err != nil {
 		return fixed.Plan{}, err
 	}
-	attempts := s.Attempts(c.Skill)
-	past := fixed.Past{Attempts: s.chargedFor(attempts, c, trials.GoalBetter, true), Capped: req.rules > 1}
-	for _, a := range attempts {
-		past.Planned(a.Tests, a.Candidate.Digest == c.Digest)
-	}
+	attempts := s.attemptLogOf(c.Skill)
+	past := fixed.Past{Attempts: attempts.chargedFor(c, trials.GoalBetter, true), Capped: req.rules > 1, Planned: attempts.planned.all()}
 	if past.Capped {
 		past.Scope = func(tests []trials.Test) trials.Scope { return s.scopeOf(c.Skill, tests) }
 	}
@@ -66,4 +63,20 @@ func (p fixedPlan) start(rows trials.RowRules) trials.Progress {
 func (p Plan) FromCatalog() bool {
 	r, isFixed := p.frozen.(fixedPlan)
 	return isFixed && r.Request.Catalog != nil
+}
+
+// plannedCases is the cases of a skill's attempts, which only a fixed plan needs.
+type plannedCases struct {
+	read   fixed.Planned
+	unread []Attempt
+}
+
+func (p *plannedCases) add(a Attempt) { p.unread = append(p.unread, a) }
+
+func (p *plannedCases) all() fixed.Planned {
+	for _, a := range p.unread {
+		p.read.Add(a.Candidate.Digest, a.Tests)
+	}
+	p.unread = nil
+	return p.read
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"evolve/trials"
-	"evolve/trials/fixed"
 )
 
 // A fold is a READY plan with its results. Each is added once, when it is first needed.
@@ -37,9 +36,7 @@ func (f *fold) add(record any) {
 		f.progress.Add(r.Request)
 		f.measured = append(f.measured, r.Request)
 	case StatementRecord:
-		if plan, ok := f.progress.(*fixed.Progress); ok {
-			plan.AddStatement(r.Request)
-		}
+		addStatement(f.progress, r)
 	}
 }
 

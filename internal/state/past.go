@@ -18,33 +18,18 @@ func skillStream(skill string) string { return "skill/" + skill }
 type past struct {
 	state     *State
 	candidate Candidate
-	attempts  []Attempt
-	broken    trials.CaseSet
+	attempts  *attemptLog
 }
 
-func (s *State) pastOf(c Candidate) past {
-	p := past{state: s, candidate: c, attempts: s.Attempts(c.Skill)}
-	for _, a := range p.attempts {
-		if a.Sequential && s.FindingOf(a.Candidate, a.Plan) != trials.Worse {
-			continue
-		}
-		f := s.foldOf(a.Candidate, a.Plan)
-		for _, veto := range f.progress.Decide(trials.Outside{}).Vetoes {
-			if t, isCase := f.tests[veto.Subject]; isCase {
-				p.broken.Add(t)
-			}
-		}
-	}
-	return p
-}
+func (s *State) pastOf(c Candidate) past { return past{s, c, s.attemptLogOf(c.Skill)} }
 
 func (p past) Plans() int { return len(p.candidate.Plans) }
 
 func (p past) Attempts(goal trials.Goal, independent bool) int {
-	return p.state.chargedFor(p.attempts, p.candidate, goal, independent)
+	return p.attempts.chargedFor(p.candidate, goal, independent)
 }
 
-func (p past) Broke(t trials.Test) bool { return p.broken.Has(t) }
+func (p past) Broke(t trials.Test) bool { return p.attempts.broken.Has(t) }
 
 func (p past) Known(t trials.Test) sequential.Known {
 	return p.state.baselineScores(p.candidate.Run.Contract)[caseKey{t.ID, t.Case}]
@@ -95,9 +80,6 @@ func (known *knownScores) add(m trials.Measurement) {
 // scopeOf says whether the ledger may have met any of a reviewer's tests before.
 // A receipt need not name its case, so one receipt may have been of any of them.
 func (s *State) scopeOf(skill string, tests []trials.Test) trials.Scope {
-	if slices.ContainsFunc(s.RunsOf(skill), func(run Run) bool { return run.Receipts > 0 }) {
-		return trials.Seen
-	}
 	var asked trials.CaseSet
 	for _, t := range tests {
 		asked.Add(t)
@@ -107,6 +89,9 @@ func (s *State) scopeOf(skill string, tests []trials.Test) trials.Scope {
 		if slices.ContainsFunc(plan.source(), func(c trials.BaselineCase) bool { return asked.Has(c.Test) }) {
 			return trials.Seen
 		}
+	}
+	if slices.ContainsFunc(s.RunsOf(skill), func(run Run) bool { return run.Receipts > 0 }) {
+		return trials.Seen
 	}
 	return trials.Unseen
 }

@@ -6,7 +6,6 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/trials"
-	"evolve/trials/fixed"
 )
 
 // Recorded is the outcome of recording results.
@@ -14,20 +13,8 @@ type Recorded struct {
 	PlanID string `json:"plan_id"`
 }
 
-// The two kinds of result, as they are stored.
-type (
-	StatementRecord   = Record[fixed.Statement, Recorded]
-	MeasurementRecord = Record[trials.Measurement, Recorded]
-)
-
-// Statement records a phase of a fixed plan as a reviewer states it.
-var Statement = Kind[fixed.Statement, Recorded]{
-	Name: "result", Schema: "result",
-	keys: func(r StatementRecord) []string { return []string{resultKey(r.Run, r.Request.ID)} },
-	streams: func(_ *State, r StatementRecord) []string {
-		return []string{resultsStream(planKey(r.Run, r.Request.CandidateID, r.Outcome.PlanID))}
-	},
-}
+// A MeasurementRecord is a stored batch of pairs.
+type MeasurementRecord = Record[trials.Measurement, Recorded]
 
 // Measure records pairs imported from an eval tool.
 var Measure = Kind[trials.Measurement, Recorded]{
@@ -40,21 +27,6 @@ var Measure = Kind[trials.Measurement, Recorded]{
 }
 
 func resultKey(run, resultID string) string { return "id:" + run + "/" + resultID }
-
-func judgeStatement(s *State, req Request, r fixed.Statement) (Recorded, error) {
-	if old, ok := Statement.last(s, resultKey(req.Run, r.ID)); ok && old.asks(r) {
-		return old.again()
-	}
-	c, p, err := s.planFor(Target{req.Run, r.CandidateID}, r.ID, r.Reviewer)
-	if err != nil {
-		return Recorded{}, err
-	}
-	progress, isFixed := s.foldOf(c, p).progress.(*fixed.Progress)
-	if !isFixed {
-		return Recorded{}, fault.Refuse("plan-takes-rows", "%s is a sequential test, which takes measured runs and no reviewer's statement", p.ID)
-	}
-	return Recorded{p.ID}, progress.CheckStatement(r)
-}
 
 func judgeMeasure(s *State, req Request, m trials.Measurement) (Recorded, error) {
 	if old, ok := s.Measurement(req.Run, m.ID); ok && old.asks(m) {

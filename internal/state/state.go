@@ -67,6 +67,7 @@ type State struct {
 	records   map[int64]any           // decoded entries, by sequence number
 	folds     map[int64]*fold         // of plans, by their first entry
 	known     map[string]*knownScores // by version
+	attempts  map[string]*attemptLog  // by skill
 	pools     pools
 	receiving *receivingRun // the run that last took a receipt
 }
@@ -74,7 +75,8 @@ type State struct {
 // New returns the state that index and log describe.
 func New(index Index, log Log) *State {
 	return &State{
-		index: index, log: log, records: map[int64]any{}, folds: map[int64]*fold{}, known: map[string]*knownScores{}, pools: newPools(),
+		index: index, log: log, records: map[int64]any{}, folds: map[int64]*fold{}, known: map[string]*knownScores{},
+		attempts: map[string]*attemptLog{}, pools: newPools(),
 	}
 }
 
@@ -168,6 +170,7 @@ func (s *State) Apply(e *ledger.Entry) error {
 		s.index.SetTopic(name, Topic{Refs: append(s.topic(name).Refs, e.Ref)})
 	}
 	s.noteRows(s.records[e.Seq])
+	s.noteAttempt(s.records[e.Seq])
 	s.receiving = nil
 	return s.err
 }

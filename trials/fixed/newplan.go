@@ -18,19 +18,27 @@ type Past struct {
 	// Scope, if set, says whether the ledger has met the tests that the plan takes.
 	Scope func([]trials.Test) trials.Scope
 
-	uses  map[string]int  // READY plans that held each case
-	spent map[string]bool // cases planned before for this candidate digest
+	Planned Planned
 }
 
-// Planned notes the tests of an earlier READY plan.
-func (h *Past) Planned(tests []trials.Test, sameDigest bool) {
-	if h.uses == nil {
-		h.uses, h.spent = map[string]int{}, map[string]bool{}
+// Planned is the cases of a skill's READY plans. The zero value has none.
+type Planned struct {
+	uses  map[string]int                       // plans that held each case
+	spent map[contracts.Digest]map[string]bool // the cases of each candidate's plans
+}
+
+// Add notes the tests of one plan for a candidate.
+func (p *Planned) Add(candidate contracts.Digest, tests []trials.Test) {
+	if p.uses == nil {
+		p.uses, p.spent = map[string]int{}, map[contracts.Digest]map[string]bool{}
+	}
+	if p.spent[candidate] == nil {
+		p.spent[candidate] = map[string]bool{}
 	}
 	for _, t := range tests {
+		mark(t, p.spent[candidate])
 		for _, name := range namesOf(t) {
-			h.uses[name]++
-			h.spent[name] = h.spent[name] || sameDigest
+			p.uses[name]++
 		}
 	}
 }

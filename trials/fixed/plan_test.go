@@ -109,14 +109,18 @@ func TestConfirmationCasesAreFresh(t *testing.T) {
 	used := slices.Concat(first.Targeted, first.Confirmation)
 	for _, sameDigest := range []bool{true, false} {
 		var past Past
-		past.Planned(first.Tests, sameDigest)
+		planned := contracts.Digest("another")
+		if sameDigest {
+			planned = candidate.Digest
+		}
+		past.Planned.Add(planned, first.Tests)
 		past.Attempts = 1
 		second := plan(t, PlanRequest{Baseline: baseline("b", 3, 15), Cases: 5}, past)
 		if !second.Summary().Ready() || second.Attempt != 2 || slices.ContainsFunc(second.Confirmation, func(id string) bool { return slices.Contains(used, id) }) {
 			t.Errorf("attempt %d confirms with %v, after %v", second.Attempt, second.Confirmation, used)
 		}
 		// With no unused case left, only other content may confirm on used ones.
-		past.Planned(second.Tests, sameDigest)
+		past.Planned.Add(planned, second.Tests)
 		past.Attempts = 0
 		if third := plan(t, PlanRequest{Baseline: baseline("c", 3, 15), Cases: 5}, past); third.Summary().Ready() == sameDigest || third.Attempt != 1 {
 			t.Errorf("same digest %t: attempt %d is %s", sameDigest, third.Attempt, third.Status)

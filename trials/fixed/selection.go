@@ -82,10 +82,10 @@ func (s *selector) fromBaseline(baseline trials.Baseline, cases, most int) int {
 // fresh returns the tests never planned for this candidate digest, those least
 // used for the skill first.
 func (s *selector) fresh(pool []trials.Test) []trials.Test {
-	pool = slices.DeleteFunc(slices.Clone(pool), func(t trials.Test) bool { return known(t, s.past.spent) })
+	pool = slices.DeleteFunc(slices.Clone(pool), func(t trials.Test) bool { return known(t, s.past.Planned.spent[s.candidate.Digest]) })
 	uses := func(t trials.Test) (most int) {
 		for _, name := range namesOf(t) {
-			most = max(most, s.past.uses[name])
+			most = max(most, s.past.Planned.uses[name])
 		}
 		return most
 	}
