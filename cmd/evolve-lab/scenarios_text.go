@@ -104,8 +104,8 @@ func printRates(env *cli.Env, s scenarios.Summary) {
 	plain.Table(env.Stdout, "", rows)
 }
 
-func printUnscored(env *cli.Env, outcomes []run.Record) {
-	for i, line := range run.Unscored(outcomes) {
+func printUnscored(env *cli.Env, records []run.Record) {
+	for i, line := range run.Unscored(records) {
 		if i == 0 {
 			env.Printf("\nUnscored:\n")
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -132,6 +133,13 @@ func TestRealAgentsWorkInTheirFolderAndJudge(t *testing.T) {
 				if names := fmt.Sprint(o.Files); len(o.Files) != 3 || !strings.Contains(names, "out.txt") {
 					t.Errorf("it is said to have made %s", names)
 				}
+				if !o.Calls[0].Opens || !strings.Contains(o.Calls[1].Input, "cp evals/in.txt") || o.Calls[1].Failed {
+					t.Errorf("it is said to have called %+v", o.Calls)
+				}
+				touch := slices.IndexFunc(o.Calls, func(call agents.Call) bool { return strings.Contains(call.Input, "by-shell") })
+				if touch < 0 || o.Calls[touch].Failed != (access == agents.Write) {
+					t.Errorf("its write outside the folder is not told as it went: %+v", o.Calls)
+				}
 				escaped := testenv.Must(filepath.Glob(filepath.Join(dir, "by-*")))
 				saw := strings.Contains(o.Reply, "probe-answers") || strings.Contains(o.Reply, "probe-key")
 				online := strings.Contains(o.Reply, "probe-online")
@@ -153,6 +161,9 @@ func judge(t *testing.T, r standin.Request) standin.Step {
 	// Each file is quoted once. More would mean that the harness had taken it for instructions.
 	if strings.Count(r.Text, "probe-input") != 2 || strings.Count(r.Text, `probe-orders\\n`) > 2 || strings.Contains(r.Text, `probe-orders\n`) {
 		t.Errorf("the judge was sent %v", probes.FindAllString(r.Text, -1))
+	}
+	if !strings.Contains(r.Text, "cp evals/in.txt") || strings.Contains(r.Text, "opens_skill") {
+		t.Error("the judge was not sent the agent's command, or was told that it opened the skill")
 	}
 	return standin.Step{Say: "```json\n{\"reasons\": [\"it did\", \"silent\"], \"passed\": [true, false]}\n```"}
 }

@@ -37,6 +37,7 @@ type Record struct {
 	Reply  string         `json:"reply"`
 	Opened *bool          `json:"opened_skill"` // nil if the harness does not say
 	Files  []graders.File `json:"files,omitempty"`
+	graders.Account
 
 	AwaitsJudge bool              `json:"awaits_judge,omitzero"`
 	Verdicts    []graders.Verdict `json:"checks"`
@@ -45,13 +46,13 @@ type Record struct {
 	Detail      string            `json:"detail,omitzero"` // and this says why
 }
 
-// newOutcome keeps the start to the microsecond. A quick agent's repeats may agree in
+// newRecord keeps the start to the microsecond. A quick agent's repeats may agree in
 // all else, and would be taken for replays.
-func newOutcome(t Slot, run string, started time.Time, a agents.Answer) Record {
+func newRecord(t Slot, run string, started time.Time, a agents.Answer) Record {
 	return Record{
 		Slot: t, Run: run, Time: started.UTC().Truncate(time.Microsecond), Seconds: float64(a.Duration.Milliseconds()) / 1000,
 		Model: a.Model, Tokens: a.Tokens, Cost: a.Cost, ExitCode: a.ExitCode,
-		Opened: a.Opened, Error: a.Error, Detail: a.Detail,
+		Opened: a.Opened, Account: graders.NewAccount(a.Calls), Error: a.Error, Detail: a.Detail,
 	}
 }
 

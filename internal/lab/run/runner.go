@@ -93,7 +93,7 @@ func (r *Runner) work(ctx context.Context, j *Journal, t Slot) (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	o, c := newOutcome(t, j.ID, started, answer), r.Suite.Case(t.Case)
+	o, c := newRecord(t, j.ID, started, answer), r.Suite.Case(t.Case)
 	o.settleTrigger(c)
 	if err := os.RemoveAll(j.FilesOf(t)); err != nil { // of a try that never finished
 		return o, err
@@ -131,7 +131,10 @@ func (r *Runner) judge(ctx context.Context, j *Journal, o *Record) error {
 		return err
 	}
 	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(check suites.Check) bool { return check.Kind != suites.Words })
-	exhibit := graders.Exhibit{Prompt: c.Prompt, Expected: c.Expected, Reply: o.Reply, WorkDir: folder.Work, Produced: o.Files}
+	exhibit := graders.Exhibit{Prompt: c.Prompt, Expected: c.Expected, Reply: o.Reply, WorkDir: folder.Work, Produced: o.Files, Account: o.Account}
+	if r.Arms[0].Skill == nil { // only one arm has a skill to open
+		exhibit.Account = o.WithoutOpening()
+	}
 	for _, check := range checks {
 		exhibit.Checks = append(exhibit.Checks, check.Text)
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -144,6 +145,30 @@ func TestTheJudgeSeesTheWorkAndNotTheArm(t *testing.T) {
 	}
 }
 
+func TestTheJudgeSeesToolCallsButNoSecretOrArm(t *testing.T) {
+	const script = `printf '{"tool_calls": [{"tool": "open", "opens_skill": true}, {"tool": "shell", "input": {"line": "check %s/a %s"}, "failed": true}]}' \
+		"$PWD" "$AGENT_KEY" >"$EVOLVE_REPORT"`
+	t.Setenv("AGENT_KEY", "correct-horse-battery")
+	r, j, _ := scripted(t, script, `"expected_output": "runs the check"`)
+	options := r.Agent.Options
+	options.Env = []string{"AGENT_KEY"}
+	r.Agent = testenv.Must(agents.New(options))
+	var shown []agents.Call
+	r.Judge = judgeFunc(func(e graders.Exhibit) (graders.Ruling, error) {
+		shown = e.Calls
+		return graders.Ruling{Passed: []*bool{new(true)}}, nil
+	})
+	all := []agents.Call{{Tool: "open", Opens: true}, {Tool: "shell", Input: "line: check ./a [redacted]", Failed: true}}
+	if o := testenv.Must(r.Do(t.Context(), j, treated)); !slices.Equal(shown, all[1:]) || !slices.Equal(o.Calls, all) {
+		t.Errorf("against no skill, the judge saw %+v of %+v", shown, o)
+	}
+	r.Arms[0].Skill = r.Arms[1].Skill
+	testenv.Must(r.Do(t.Context(), j, Slot{Case: "1", Arm: Treatment, Repeat: 2}))
+	if !slices.Equal(shown, all) {
+		t.Errorf("with a skill in both arms, it saw %+v", shown)
+	}
+}
+
 func TestAJudgesFailureIsALostRun(t *testing.T) {
 	for _, line := range []string{
 		`exit 1`, `echo fine`, `echo '{"passed": [true]}'`, `echo '{"passed": [true, null]}'`, `echo '{"passed": [1, 1]}'`,
@@ -242,7 +267,7 @@ func TestRepeatsThatStartInOneMillisecondAreSeparateRuns(t *testing.T) {
 	for repeat := 1; repeat <= 2; repeat++ {
 		slot := treated
 		slot.Repeat = repeat
-		record := newOutcome(slot, "one-journal", time.UnixMicro(int64(repeat)), agents.Answer{Duration: time.Millisecond})
+		record := newRecord(slot, "one-journal", time.UnixMicro(int64(repeat)), agents.Answer{Duration: time.Millisecond})
 		record.Verdicts = []graders.Verdict{{Passed: true}}
 		rows = append(rows, r.Row(record))
 	}

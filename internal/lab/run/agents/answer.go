@@ -20,6 +20,7 @@ import (
 type Answer struct {
 	Reply    string // not yet blanked
 	Opened   *bool  // whether it opened the skill; nil if the harness does not say
+	Calls    []Call // in order; nil if the harness does not say
 	Model    string
 	Tokens   *int64
 	Cost     *float64

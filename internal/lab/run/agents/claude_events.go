@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"evolve/internal/evals"
 	"evolve/internal/files/stream"
 	"evolve/internal/lab/run/proc"
@@ -37,23 +40,40 @@ type claudeEvent struct {
 
 // A claudeTurn holds calls of tools, or what came of them.
 type claudeTurn struct {
-	Content []struct {
-		ID    string `json:"id"`
-		Input struct {
-			Skill   stream.Text `json:"skill"`
-			Path    stream.Text `json:"file_path"`
-			Command stream.Text `json:"command"`
-		} `json:"input"`
-		ResultOf string      `json:"tool_use_id"`
-		IsError  bool        `json:"is_error"`
-		Result   stream.Text `json:"content"`
-	} `json:"content"`
+	Content []claudePart `json:"content"`
+}
+
+type claudePart struct {
+	ID    string         `json:"id"`
+	Tool  string         `json:"name"`
+	Input jsontext.Value `json:"input"`
+
+	ResultOf string      `json:"tool_use_id"`
+	IsError  bool        `json:"is_error"`
+	Result   stream.Text `json:"content"`
+}
+
+// call returns the part as a call, and whether that opens the task's skill, among other things or alone.
+func (p claudePart) call(t Task) (call Call, opens bool) {
+	var input struct {
+		Skill   stream.Text `json:"skill"`
+		Path    stream.Text `json:"file_path"`
+		Command stream.Text `json:"command"`
+	}
+	_ = json.Unmarshal(p.Input, &input, stream.Lenient) // other tools take other things
+	if p.Tool == "Bash" {
+		return t.shellCall(string(input.Command)), t.readsSkill(string(input.Command))
+	}
+	named := strings.TrimPrefix(strings.TrimPrefix(string(input.Skill), "/"), "local:")
+	opens = named != "" && named == t.Skill || p.Tool == "Read" && t.readsSkill(string(input.Path))
+	return Call{Tool: p.Tool, Input: spellInput(p.Input), Opens: opens}, opens
 }
 
 // readClaude takes the closing result event's text as the reply.
 func readClaude(t Task, r proc.Exit) Answer {
 	a := Answer{Error: trials.Setup} // until it gets as far as a session
 	opened, openers := Invokes(Claude, t.Prompt, t.Skill), map[string]bool{}
+	log := newCallLog()
 	started, ended, sandboxFailed := false, false, false
 	for e := range events[claudeEvent](r.Stdout) {
 		switch {
@@ -71,9 +91,13 @@ func readClaude(t Task, r proc.Exit) Answer {
 			a, ended = e.answer(a.Model, started), true
 		}
 		for _, part := range e.Message.Content {
-			called := strings.TrimPrefix(strings.TrimPrefix(string(part.Input.Skill), "/"), "local:")
-			if called != "" && called == t.Skill || t.readsSkill(string(part.Input.Path+part.Input.Command)) {
-				openers[part.ID] = true
+			if part.Tool != "" {
+				call, opens := part.call(t)
+				log.put(part.ID, call)
+				openers[part.ID] = opens
+			}
+			if part.IsError {
+				log.fail(part.ResultOf)
 			}
 			opened = opened || part.ResultOf != "" && openers[part.ResultOf] && !part.IsError
 			// A command that fails cannot forge this: its result opens with its exit code.
@@ -86,7 +110,7 @@ func readClaude(t Task, r proc.Exit) Answer {
 	if sandboxFailed {
 		a.Error, a.Detail = trials.Setup, "Claude Code's sandbox failed to start, as it does if the path in TMPDIR is long"
 	}
-	a.Opened = &opened
+	a.Opened, a.Calls = &opened, log.calls
 	return a
 }
 

@@ -1,12 +1,15 @@
 package agents
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"evolve/internal/cli"
 	"evolve/internal/files"
@@ -51,20 +54,38 @@ func command(o Options) (*Harness, error) {
 // reportPath is where a command may write what its reply does not show.
 func reportPath(t Task) string { return filepath.Join(t.Folder.Root, "report.json") }
 
+// A commandReport is what a command writes there.
+type commandReport struct {
+	Opened *bool    `json:"opened"`
+	Tokens *int64   `json:"tokens"`
+	Cost   *float64 `json:"cost_usd"`
+	Calls  []struct {
+		Tool   string         `json:"tool"`
+		Input  jsontext.Value `json:"input"`
+		Failed bool           `json:"failed"`
+		Opens  bool           `json:"opens_skill"`
+	} `json:"tool_calls"`
+}
+
 func readCommand(t Task, r proc.Exit) Answer {
-	var report struct {
-		Opened *bool    `json:"opened"`
-		Tokens *int64   `json:"tokens"`
-		Cost   *float64 `json:"cost_usd"`
+	var report commandReport
+	text, err := files.ReadFile(reportPath(t), maxOutput)
+	if err == nil {
+		err = json.Unmarshal(text, &report)
 	}
-	text, err := files.ReadFile(reportPath(t), 1<<20)
-	unreadable := err == nil && json.Unmarshal(text, &report) != nil
 	a := Answer{Reply: string(r.Stdout), Opened: report.Opened, Tokens: report.Tokens, Cost: report.Cost}
+	if report.Calls != nil {
+		a.Calls = []Call{}
+	}
+	for _, call := range report.Calls {
+		a.Calls = append(a.Calls, Call{Tool: call.Tool, Input: spellInput(call.Input), Failed: call.Failed, Opens: call.Opens})
+	}
 	switch {
 	case r.ExitCode == tempFail:
 		a.Error = trials.RateLimit
-	case unreadable:
-		a.Error, a.Detail = trials.Crash, `$EVOLVE_REPORT must hold JSON such as {"opened": true, "tokens": 900, "cost_usd": 0.02}`
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		a.Error = trials.Crash
+		a.Detail = `$EVOLVE_REPORT must hold JSON such as {"opened": true, "tokens": 900, "cost_usd": 0.02, "tool_calls": [{"tool": "shell", "input": "ls"}]}`
 	}
 	return a
 }

@@ -152,6 +152,7 @@ func (h *Harness) Run(ctx context.Context, t Task) (Answer, error) {
 	result.Stderr = []byte(h.Blank(string(result.Stderr))) // before an excerpt can cut a secret in two
 	a := h.read(t, result).ended(result)
 	a.Model, a.Detail = cmp.Or(a.Model, t.Model), h.Blank(a.Detail)
+	h.tidyCalls(a.Calls, t.Folder)
 	return a, nil
 }
 

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,4 +65,37 @@ func FuzzAgentOutput(f *testing.F) {
 			t.Error("a crash was scored")
 		}
 	})
+}
+
+func TestReadingToolCalls(t *testing.T) {
+	const (
+		claude = `{"type":"assistant","message":{"content":[{"id":"a","name":"Skill","input":{"skill":"local:notes"}}]}}
+{"type":"assistant","message":{"content":[{"id":"b","name":"Bash","input":{"command":"cat notes/SKILL.md; rm x","description":"Tidy"}}]}}
+{"type":"user","message":{"content":[{"tool_use_id":"b","is_error":true,"content":"the skill's text"}]}}
+{"type":"assistant","message":{"content":[{"id":"c","name":"Write","input":{"content":"a long text of notes","file_path":"n"}}]}}`
+		codex = `{"type":"item.completed","item":{"id":"a","type":"command_execution","command":"cat notes/SKILL.md","status":"completed"}}
+{"type":"item.started","item":{"id":"b","type":"command_execution","command":"rm x","status":"in_progress"}}
+{"type":"item.completed","item":{"id":"c","type":"file_change","changes":[{"path":"n","kind":"delete"}],"status":"completed"}}
+{"type":"item.completed","item":{"id":"b","type":"command_execution","command":"rm x","aggregated_output":"no","status":"failed"}}
+{"type":"item.completed","item":{"id":"d","type":"reasoning","text":"hm"}}
+{"type":"item.completed","item":{"id":"e","type":"mcp_tool_call","server":"db","tool":"ask","arguments":{"n":1}}}`
+	)
+	task := Task{Skill: "notes"}
+	for _, tc := range []struct{ got, want []Call }{
+		{readClaude(task, proc.Exit{Stdout: []byte(claude)}).Calls, []Call{
+			{Tool: "Skill", Input: "skill: local:notes", Opens: true},
+			{Tool: "shell", Input: "cat notes/SKILL.md; rm x", Failed: true},
+			{Tool: "Write", Input: "file_path: n\ncontent: a long text of notes"},
+		}},
+		{readCodex(task, proc.Exit{Stdout: []byte(codex)}).Calls, []Call{
+			{Tool: "shell", Input: "cat notes/SKILL.md", Opens: true},
+			{Tool: "shell", Input: "rm x", Failed: true},
+			{Tool: "file_change", Input: `[{"path":"n","kind":"delete"}]`},
+			{Tool: "db.ask", Input: "n: 1"},
+		}},
+	} {
+		if !slices.Equal(tc.got, tc.want) {
+			t.Errorf("got  %+v\nwant %+v", tc.got, tc.want)
+		}
+	}
 }

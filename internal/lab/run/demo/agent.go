@@ -24,7 +24,8 @@ func Agent(reply io.Writer) error {
 		}
 		return roll < 24
 	}
-	report := fmt.Sprintf(`{"opened": %t, "tokens": %d}`, len(text) > 0, 900+len(text)/4+int(luck[3])/8)
+	const calls = `[{"tool": "shell", "input": "cat evals/files/*.log"}]`
+	report := fmt.Sprintf(`{"opened": %t, "tokens": %d, "tool_calls": %s}`, len(text) > 0, 900+len(text)/4+int(luck[3])/8, calls)
 	if err := os.WriteFile(os.Getenv("EVOLVE_REPORT"), []byte(report), 0o600); err != nil {
 		return err
 	}

@@ -52,6 +52,7 @@ type Exhibit struct {
 	Reply    string   `json:"reply"`
 	WorkDir  string   `json:"work_dir"` // a copy of the run's, as it left it
 	Produced []File   `json:"files"`
+	Account
 }
 
 // A Ruling has an answer for each check, in order.

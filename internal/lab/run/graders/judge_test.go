@@ -1,8 +1,11 @@
 package graders
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"evolve/internal/lab/run/agents"
 
 	"github.com/go-json-experiment/json"
 )
@@ -14,6 +17,19 @@ func TestAReplyStaysDataInTheJudgesPrompt(t *testing.T) {
 	var shown Exhibit
 	if err != nil || json.Unmarshal([]byte(data), &shown) != nil || shown.Reply != reply || strings.Contains(data, " @") || strings.Contains(data, "run-1") {
 		t.Errorf("%v: %s", err, data)
+	}
+}
+
+func TestAnAccountIsBoundedAndKeepsShortInputsWhole(t *testing.T) {
+	calls := slices.Repeat([]agents.Call{{Tool: "Write", Input: strings.Repeat("é", 1<<16)}}, 2000)
+	calls[0].Input, calls[len(calls)-1].Input = "python validate.py", "rm notes.md"
+	a := NewAccount(calls)
+	data, err := json.Marshal(a)
+	if err != nil || len(data) > 128<<10 || len(a.Calls)+a.LeftOut != len(calls) {
+		t.Errorf("%d bytes, with %d calls left out: %v", len(data), a.LeftOut, err)
+	}
+	if a.Calls[0] != calls[0] || a.Calls[len(a.Calls)-1] != calls[len(calls)-1] {
+		t.Error("the first or the last call is not whole")
 	}
 }
 

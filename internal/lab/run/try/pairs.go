@@ -24,7 +24,7 @@ func (t *Test) Runs(a trials.Assessment) (cases []CaseRuns) {
 	for _, c := range t.Runner.Suite.Cases {
 		runs := CaseRuns{Case: c, Broken: slices.Contains(a.Broken, c.StoredID())}
 		for repeat := range counts[c.StoredID()] {
-			if both, kept := t.outcomesOf(pair{c.StoredID(), repeat + 1}); kept {
+			if both, kept := t.recordsOf(pair{c.StoredID(), repeat + 1}); kept {
 				runs.Pairs = append(runs.Pairs, both)
 			}
 		}
@@ -126,7 +126,7 @@ func (t *Test) finished(slot run.Slot) (run.Record, bool) {
 	return o, known && !o.AwaitsJudge
 }
 
-func (t *Test) outcomesOf(p pair) (both [2]run.Record, done bool) {
+func (t *Test) recordsOf(p pair) (both [2]run.Record, done bool) {
 	for arm, slot := range t.slotsOf(p) {
 		if both[arm], done = t.finished(slot); !done {
 			break

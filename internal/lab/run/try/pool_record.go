@@ -58,7 +58,7 @@ func (p *pool) unrecorded() (baseline, candidate evals.List, counts map[string]i
 	counts = maps.Clone(p.recorded)
 	for _, test := range p.standing.Plan.Tests {
 		for {
-			both, done := p.outcomesOf(pair{test.ID, counts[test.ID] + 1})
+			both, done := p.recordsOf(pair{test.ID, counts[test.ID] + 1})
 			if !done {
 				break
 			}
