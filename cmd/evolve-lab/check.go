@@ -138,18 +138,13 @@ func (f *checkFlags) keepChanged(ctx context.Context, env *cli.Env, scope *check
 
 // complete checks the flags and derives the remaining options from them.
 func (f *checkFlags) complete(env *cli.Env) (err error) {
-	f.format = strings.ToLower(f.format)
-	if env.JSON && f.format == "text" {
-		f.format = "json"
+	if f.format, err = settleFormat(env, f.format, "markdown", "sarif", "github"); err != nil {
+		return err
 	}
 	f.Rename = strings.EqualFold(strings.ReplaceAll(f.repair, "-", "_"), string(rules.AlignName))
 	switch {
 	case f.repair != "" && !f.Rename:
 		return cli.Usage("--repair takes only %s; the other repairs are made by default", rules.AlignName)
-	case !slices.Contains([]string{"text", "json", "markdown", "sarif", "github"}, f.format):
-		return cli.Usage("--format must be text, json, markdown, sarif or github")
-	case env.JSON && f.format != "json":
-		return cli.Usage("--json and --format %s ask for different output", f.format)
 	case f.scorecard == toStdout && f.format != "text" && f.format != "markdown":
 		return cli.Usage("a scorecard and --format %s cannot share the output", f.format).WithHint("name a file: --scorecard=scorecard.md")
 	case f.targetScore < 0 || f.targetScore > 100:
@@ -157,7 +152,6 @@ func (f *checkFlags) complete(env *cli.Env) (err error) {
 	case f.MaxIterations < 1 || f.Timeout <= 0:
 		return cli.Usage("--max-iterations and --timeout must be positive")
 	}
-	env.JSON = f.format == "json"
 	for _, word := range f.disable {
 		id, err := check.ParseRule(word)
 		if err != nil {

@@ -19,10 +19,12 @@ func explainCommand(env *cli.Env) *cobra.Command {
   evolve-lab explain --format markdown`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			env.JSON = env.JSON || format == "json"
+			format, err := settleFormat(env, format, "markdown")
 			switch {
-			case format != "text" && format != "json" && (format != "markdown" || len(args) > 0):
-				return cli.Usage("--format must be text, json or, for the whole list, markdown")
+			case err != nil:
+				return err
+			case len(args) == 1 && format == "markdown":
+				return cli.Usage("--format markdown is for the whole list")
 			case len(args) == 1:
 				return explain(env, args[0])
 			case env.JSON:

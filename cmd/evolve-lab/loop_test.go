@@ -112,10 +112,9 @@ func (b bench) settle() {
 }
 
 func TestTheWholeLoop(t *testing.T) {
-	evolve := filepath.Join(t.TempDir(), "evolve.exe")
-	if out, err := exec.Command("go", "build", "-o", evolve, "../evolve").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	bin := t.TempDir()
+	buildEvolve(t, bin)
+	evolve := filepath.Join(bin, "evolve")
 	opened := bench{t, testenv.TempDir(t), evolve}
 	opened.openRun()
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -45,15 +44,12 @@ func outputsReportCommand(env *cli.Env) *cobra.Command {
 
 func runOutputsReport(ctx context.Context, env *cli.Env, o outputsReportOptions) error {
 	started := time.Now()
-	markdown := strings.EqualFold(o.format, "markdown")
-	env.JSON = env.JSON || strings.EqualFold(o.format, "json")
-	switch {
-	case o.last < 1:
+	format, err := settleFormat(env, o.format, "markdown")
+	if err != nil {
+		return err
+	}
+	if o.last < 1 {
 		return cli.Usage("--last must be at least 1")
-	case !slices.Contains([]string{"text", "json", "markdown"}, strings.ToLower(o.format)):
-		return cli.Usage("--format must be text, json or markdown")
-	case markdown && env.JSON:
-		return cli.Usage("--json and --format markdown ask for different output")
 	}
 	root, err := store.Root(env.StateRoot)
 	if err != nil {
@@ -87,7 +83,7 @@ func runOutputsReport(ctx context.Context, env *cli.Env, o outputsReportOptions)
 			outputs.Envelope[data]
 			data
 		}{outputs.Wrap("success", summary, data{history}, nil, started), data{history}})
-	case markdown:
+	case format == "markdown":
 		env.Printf("%s", history.Markdown())
 	case len(history) == 0:
 		env.Printf("No evaluation is on record.\n")

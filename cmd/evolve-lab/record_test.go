@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -12,11 +11,7 @@ import (
 )
 
 // buildEvolve puts the real evolve in the folder bin.
-func buildEvolve(t *testing.T, bin string) {
-	if out, err := exec.Command("go", "build", "-o", bin+"/", "evolve/cmd/evolve").CombinedOutput(); err != nil {
-		t.Fatalf("building evolve: %v\n%s", err, out)
-	}
-}
+func buildEvolve(t *testing.T, bin string) { testenv.Build(t, bin, "evolve/cmd/evolve") }
 
 // These stories cross the boundary between the two programs, so they need the
 // real evolve beside the lab.

@@ -9,9 +9,9 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
-	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/proc"
+	"evolve/trials/blind"
 )
 
 type reviewOptions struct {
@@ -67,14 +67,19 @@ same command again, and it goes on from there.`,
 
 // settle checks the flags, and returns who signs the evaluation.
 func (o *reviewOptions) settle() (actor contracts.Actor, err error) {
-	usual := map[string]string{agents.Claude: "claude@anthropic", agents.Codex: "codex@openai"}[strings.ToLower(o.judge.Agent.Name)]
+	var usual string
+	for _, judge := range blind.Judges() {
+		if strings.EqualFold(judge.ID, o.judge.Agent.Name) {
+			usual = judge.String()
+		}
+	}
 	switch {
 	case usual == "" && o.judge.Command == "":
 		return actor, cli.Usage("a review needs a judge: --judge claude, --judge codex or --judge-run CMD")
 	case o.judge.Command != "" && len(o.judge.Agent.Extra) > 0:
 		return actor, cli.Usage("arguments after -- are for --judge; put those of --judge-run inside its command")
-	case o.jobs < 1:
-		return actor, cli.Usage("--jobs takes a number from 1 up")
+	case o.jobs < 1 || o.jobs > maxJobs:
+		return actor, cli.Usage("--jobs must be from 1 to %d", maxJobs)
 	}
 	if o.judge.Timeout, err = proc.ParseTimeout(o.timeout); err != nil {
 		return actor, cli.Usage("--timeout %w", err)

@@ -39,12 +39,26 @@ func printSealing(env *cli.Env, sealing service.Sealing, reply service.SealReply
 	}
 	env.Printf("\n")
 	plain.Table(env.Stdout, "  ", append(rows, []string{out.Sealed, "keep, and keep secret: it says which answer is whose"}))
-	var next []string
-	if reply.Panel == nil && !sealing.Spec.IsOutcomeTrial() {
-		next = []string{env.Command("evolve-lab review "+plain.Quote(out.Packet)+" --judge claude") + "   # or --judge codex, unless a person reviews it"}
-	}
-	env.Next(append(next, resolveCommand(env, out, reply.TrialID, reply.Commitment, reviewers))...)
+	env.Next(append(judgeCommands(env, sealing), resolveCommand(env, out, reply.TrialID, reply.Commitment, reviewers))...)
 	return nil
+}
+
+// judgeCommands spells a review by each judge whose evaluation the trial would take.
+func judgeCommands(env *cli.Env, sealing service.Sealing) (commands []string) {
+	if sealing.Spec.IsOutcomeTrial() {
+		return nil
+	}
+	panel := sealing.Spec.Panel
+	for _, judge := range blind.Judges() {
+		command := env.Command("evolve-lab review " + plain.Quote(sealing.Out.Packet) + " --judge " + judge.ID)
+		switch {
+		case panel != nil && panel.Admit(judge) == nil:
+			commands = append(commands, command)
+		case panel == nil && blind.CheckReviewer(judge, sealing.Proposers()...) == nil:
+			return []string{command + "   # unless a person reviews it"}
+		}
+	}
+	return commands
 }
 
 // resolveCommand spells the command that takes the files which these reviewers will send, once

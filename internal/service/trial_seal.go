@@ -109,21 +109,26 @@ func SealTrial(lend Lender, req Sealing) (SealReply, error) {
 	return reply, nil
 }
 
+// Proposers returns those of whom a reviewer must be independent.
+func (req Sealing) Proposers() []contracts.Actor {
+	proposers := []contracts.Actor{req.Spec.BaselineProposer, req.Spec.CandidateProposer}
+	if req.Terms.binding != nil {
+		proposers = append(proposers, req.Terms.Known.CandidateProposer)
+	}
+	return proposers
+}
+
 // check refuses a spec, or a reviewer or panel if there is one, that does not fit the terms.
 func (req Sealing) check() error {
-	proposers := []contracts.Actor{req.Spec.BaselineProposer, req.Spec.CandidateProposer}
-	if t := req.Terms; t.binding != nil {
-		if !strings.EqualFold(req.Spec.Skill, t.Known.Skill) {
-			return fault.Refuse("target-mismatch", "%s is about the skill %s, and this trial is about another", t.binding.RunID, t.Known.Skill).
-				In("target_skill")
-		}
-		proposers = append(proposers, t.Known.CandidateProposer)
+	if t := req.Terms; t.binding != nil && !strings.EqualFold(req.Spec.Skill, t.Known.Skill) {
+		return fault.Refuse("target-mismatch", "%s is about the skill %s, and this trial is about another", t.binding.RunID, t.Known.Skill).
+			In("target_skill")
 	}
 	switch {
 	case req.Spec.Panel != nil:
-		return req.Spec.Panel.Check(proposers...)
+		return req.Spec.Panel.Check(req.Proposers()...)
 	case req.Reviewer != contracts.Actor{}:
-		return blind.CheckReviewer(req.Reviewer, proposers...)
+		return blind.CheckReviewer(req.Reviewer, req.Proposers()...)
 	}
 	return nil
 }

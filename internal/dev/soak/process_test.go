@@ -9,8 +9,11 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
+
+	"evolve/internal/dev/testenv"
 
 	"github.com/go-json-experiment/json"
 )
@@ -20,15 +23,11 @@ func build(t *testing.T) string {
 	if *built != "" {
 		return *built
 	}
-	program := filepath.Join(t.TempDir(), "evolve.exe")
-	args := []string{"build", "-o", program}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "-race")
-	}
-	if out, err := exec.Command("go", append(args, "evolve/cmd/evolve")...).CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
-	return program
+	info, _ := debug.ReadBuildInfo()
+	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	bin := t.TempDir()
+	testenv.Build(t, bin, "-race="+strconv.FormatBool(race), "evolve/cmd/evolve")
+	return filepath.Join(bin, "evolve")
 }
 
 // A process is a run of evolve that gets SIGKILL when its context ends.

@@ -79,9 +79,7 @@ func build(t *testing.T) string {
 		return *programs
 	}
 	bin := t.TempDir()
-	if out, err := exec.Command("go", "build", "-o", bin, "evolve/cmd/...").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
+	testenv.Build(t, bin, "evolve/cmd/...")
 	return bin
 }
 

@@ -65,7 +65,7 @@ func TestAFailedEvaluatorFailsClosed(t *testing.T) {
 		o.TargetScore, o.Timeout, o.graph = new(0), 300*time.Millisecond, evaluators.Graph()
 		o.graph[0].Run = run
 		r := check(t, o, writeTidy(t, tree{"SKILL.md": "\ufeff" + skill("<!-- evolve-lab-disable RUN-001 -->")}))[0]
-		if r.Verdict != Escalate || r.Passes(rules.IntegrityGate) || !r.Fails(false) || len(r.Repairs) > 0 || r.Loads.Codex == "ok" {
+		if r.Verdict != Escalate || r.Passes(rules.IntegrityGate) || !r.Fails(false) || len(r.Repairs) > 0 || r.Loads.Codex != "unknown" {
 			t.Errorf("%s: %+v", status, r)
 		}
 		if r.Evaluators[0].Status != status || r.Evaluators[5] != (NodeResult{rules.Routing, Skipped}) {

@@ -49,8 +49,8 @@ func runGraph(ctx context.Context, graph []evaluators.Node, s *evaluators.Subjec
 		r.Profile = append(r.Profile, o.evidence.Profile...)
 		r.Loads.Worsen(o.evidence.Loads)
 	}
-	if o, needed := ended[rules.Schema]; needed && o.status != Finished { // unknown, so not "ok"
-		r.Loads.Worsen(loader.All(loader.Rejected))
+	if o, needed := ended[rules.Schema]; needed && o.status != Finished {
+		r.Loads.Worsen(loader.All(loader.Unknown))
 	}
 	return r
 }

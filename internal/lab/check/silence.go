@@ -22,17 +22,17 @@ type silencer struct {
 	inside bool // it is part of the skill
 }
 
-// A target is what a silencer turns off.
-type target struct {
+// A reach is what a silencer turns off: a rule, on one line or on all.
+type reach struct {
 	id   rules.ID
 	line int
 }
 
-// byTarget keeps the first silencer of each target.
-func byTarget(silencers []*silencer) map[target]*silencer {
-	first := map[target]*silencer{}
+// byReach keeps the first silencer of each reach.
+func byReach(silencers []*silencer) map[reach]*silencer {
+	first := map[reach]*silencer{}
 	for _, s := range slices.Backward(silencers) {
-		first[target{s.RuleID, s.line}] = s
+		first[reach{s.RuleID, s.line}] = s
 	}
 	return first
 }
@@ -47,12 +47,12 @@ func (a *auditor) silence(r *Result, content func(file string) *skilldir.Content
 	for _, d := range a.config.disable {
 		global = append(global, &silencer{Disabled: d, inside: a.config.dir == a.abs})
 	}
-	byFile := map[string]map[target]*silencer{}
+	byFile := map[string]map[reach]*silencer{}
 	r.Findings = slices.DeleteFunc(r.Findings, func(f rules.Finding) bool {
 		if byFile[f.File] == nil {
-			byFile[f.File] = byTarget(slices.Concat(global, directives(path.Join(r.Path, f.File), content(f.File))))
+			byFile[f.File] = byReach(slices.Concat(global, directives(path.Join(r.Path, f.File), content(f.File))))
 		}
-		s := cmp.Or(byFile[f.File][target{f.RuleID, 0}], byFile[f.File][target{f.RuleID, f.Line}])
+		s := cmp.Or(byFile[f.File][reach{f.RuleID, 0}], byFile[f.File][reach{f.RuleID, f.Line}])
 		if s == nil {
 			return false
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
-	_ "embed" // the contract
 	"encoding/hex"
 	"maps"
 	"slices"

@@ -135,11 +135,9 @@ func scalarType(raw jsontext.Value, m meaning) types {
 }
 
 func (s *shape) member(of *slot, key string) *slot {
-	if of.keys[key] == nil && len(s.slots) >= maxSlots && !of.isMap {
-		s.blurred = true
-		return s.repeated(of, &of.members, anyKey)
-	}
-	if of.isMap {
+	isOneTooMany := !of.isMap && of.keys[key] == nil && len(s.slots) >= maxSlots
+	s.blurred = s.blurred || isOneTooMany
+	if of.isMap || isOneTooMany {
 		return s.repeated(of, &of.members, anyKey)
 	}
 	if of.keys[key] == nil {
