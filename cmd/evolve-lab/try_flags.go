@@ -14,19 +14,18 @@ import (
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/proc"
 	"evolve/internal/lab/run/try"
-	"evolve/trials"
-	"evolve/trials/seqplan"
 )
 
 // tryOptions are try's flags: those that Options holds as they are, and those that parse puts there.
 type tryOptions struct {
 	try.Options
-	goal, margin, by, proposer string
-	access, timeout            string
-	out, failOn                string
-	branch, keyFile, summary   string
-	yes, dryRun, changed       bool
-	given                      *pflag.FlagSet
+	goal                     cli.GoalFlags
+	by, proposer             string
+	access, timeout          string
+	out, failOn              string
+	branch, keyFile, summary string
+	yes, dryRun, changed     bool
+	given                    *pflag.FlagSet
 }
 
 func (o *tryOptions) register(cmd *cobra.Command) {
@@ -34,9 +33,7 @@ func (o *tryOptions) register(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringVar(&o.Against, "against", "", "the baseline: a git `ref`, a folder, or none (default: HEAD if the skill is edited, else where the branch began)")
 	flags.StringVar(&o.Evals, "evals", "", "`path` of the suite: evals, a trigger set or scenarios (default: the skill's evals/evals.json, else its scenarios)")
-	flags.StringVar(&o.goal, "goal", "better", "`goal` of the edit: better, or no-worse for one that should only do no harm")
-	flags.StringVar(&o.margin, "margin", "", "fall of the mean score to rule out, in `points` (5) or as a share (0.05) (default 10)")
-	flags.StringArrayVar(&o.MustKeep, "must-keep", nil, "id or name of a `case` in which any fall counts (repeatable)")
+	o.goal.Register(flags)
 
 	flags.StringVar(&o.Agent.Name, "harness", "", "the `agent`: "+agents.Names+" (default: the one on the PATH)")
 	flags.StringVar(&o.Model, "model", "", "the model's `name` (default: the harness's own choice)")
@@ -79,15 +76,8 @@ func (o *tryOptions) parse(flags *pflag.FlagSet) (err error) {
 	if err := o.check(flags); err != nil {
 		return err
 	}
-	if o.Goal, err = trials.ParseGoal(o.goal); err != nil {
-		return cli.Usage("--goal: %w", err)
-	}
-	if o.margin != "" {
-		margin, err := seqplan.ParseMargin(o.margin)
-		if err != nil {
-			return cli.Usage("--margin: %w", err)
-		}
-		o.Margin = &margin
+	if o.Terms, err = o.goal.Terms(); err != nil {
+		return err
 	}
 	usual := "10m"
 	if o.Command != "" {

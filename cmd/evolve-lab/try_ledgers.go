@@ -91,7 +91,7 @@ type onBranch struct{ *ledgerbranch.Branch }
 
 const (
 	// pushDelay is the most work that a job can lose by being killed outright.
-	pushDelay = time.Minute
+	pushDelay = 10 * time.Second
 	// lastPushTimeout bounds the push of a test that was cut short.
 	lastPushTimeout = time.Minute
 )

@@ -22,7 +22,7 @@ func describeTry(t *try.Test, o try.Outlook) string {
 	var text strings.Builder
 	question := "is it better?"
 	if t.Goal == trials.GoalNoWorse {
-		question = "is it no worse?"
+		question = fmt.Sprintf("is it no worse, to within %.4g points?", 100*o.Plan.Margin.Float())
 	}
 	fmt.Fprintf(&text, "%s\n\n", plain.Safe(fmt.Sprintf("%s, %s: %s", t.Title, t.Subject(), question)))
 	var rows [][]string
@@ -140,7 +140,11 @@ func forecastNoChange(o try.Outlook) (likely, doubt string) {
 	const edit = "an edit that changes nothing"
 	steady, noisy := o.SteadyForecast.Scenarios[0], o.Forecast.Scenarios[0]
 	if !steady.Fits(o.Budget) {
-		return "", edit + " will probably end OPEN, even on steady cases"
+		doubt = edit + " will probably end OPEN, even on steady cases"
+		if steady.Runs > 0 {
+			doubt += fmt.Sprintf(", where it takes about %d; raise --max-runs or --margin", steady.Runs)
+		}
+		return "", doubt
 	}
 	likely = fmt.Sprintf("about %d for %s, if each case scores the same every time", steady.Runs, edit)
 	if noisy.Fits(o.Budget) {
@@ -159,6 +163,8 @@ func describeCost(t *try.Test, o try.Outlook) string {
 		return ""
 	case o.Price > 0:
 		return fmt.Sprintf("about $%.3f a run, as last time: up to $%.2f%s", o.Price, o.Price*float64(o.RunsLeft()), limit)
+	case o.OtherPrice > 0:
+		return fmt.Sprintf("a run of another suite cost about $%.3f; at that price, up to $%.2f%s", o.OtherPrice, o.OtherPrice*float64(o.RunsLeft()), limit)
 	case t.Agent.Name == agents.Codex:
 		return "codex does not report it; --max-runs bounds it"
 	}

@@ -114,7 +114,7 @@ func (s Session) planSequential(t Target, text []byte, survey evidence.Survey) (
 	for _, test := range p.Tests {
 		reply.Targeted = append(reply.Targeted, test.ID)
 	}
-	forecast := p.Forecast(survey.Noise)
+	forecast := p.Forecast(survey.Noise, 0)
 	reply.SequentialTerms = &SequentialTerms{Margin: p.Margin.Float(), MustKeep: p.MustKeep, BrokeBefore: p.BrokeBefore, Forecast: forecast}
 	reply.Repeats, reply.Runs, reply.DetectableGain, reply.Survey = max(1, p.Repeats), forecast.Budget, max(0, forecast.SmallestGain), survey
 	return reply, err

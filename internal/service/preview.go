@@ -17,10 +17,13 @@ type Preview struct {
 	// Assessment is of the test that it would continue, or of a new one with no runs.
 	trials.Assessment
 	Forecast       sequential.Outlook // from the test's start, if runs pass or fail like coins
-	SteadyForecast sequential.Outlook // likewise, if each case scores the same every time
+	SteadyForecast sequential.Outlook // likewise, if each case scores the same every time, and whatever the budget
 	// WasRejected says that another test has rejected the same edit.
 	WasRejected bool
 }
+
+// farthestForecast is more runs than anyone would pay for.
+const farthestForecast = 100_000
 
 // PreviewStart says what Start would do, and writes nothing. There need be no store yet.
 func PreviewStart(lend Lender, r StartRequest, budget trials.Budget) (Preview, error) {
@@ -61,8 +64,8 @@ func PreviewStart(lend Lender, r StartRequest, budget trials.Budget) (Preview, e
 	}
 	return Preview{
 		Assessment:     *continued,
-		Forecast:       plan.Forecast(sequential.PassFailNoise),
-		SteadyForecast: plan.Forecast(0),
+		Forecast:       plan.Forecast(sequential.PassFailNoise, budget.MaxRuns),
+		SteadyForecast: plan.Forecast(0, farthestForecast),
 		WasRejected:    wasRejected,
 	}, nil
 }

@@ -159,9 +159,9 @@ func (p Plan) Summary() trials.Plan {
 }
 
 // Forecast says what the test is likely to cost, and what it can show. noise is
-// the standard deviation of one run's score.
-func (p Plan) Forecast(noise float64) sequential.Outlook {
-	return sequential.Forecast(p.terms(), noise)
+// the standard deviation of one run's score. maxRuns may take it past its budget.
+func (p Plan) Forecast(noise float64, maxRuns int) sequential.Outlook {
+	return sequential.Forecast(p.terms(), noise, maxRuns)
 }
 
 func (p Plan) terms() sequential.Terms {

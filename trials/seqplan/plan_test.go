@@ -101,7 +101,7 @@ func TestZeroValuesAnswer(t *testing.T) {
 	if usable, _ := p.Usable(m); usable[0] || len(p.Owed(trials.Budget{})) > 0 || p.Assess(trials.Outside{}).Finding != trials.Open {
 		t.Error("a test of no cases must stay open, and take nothing")
 	}
-	if (Plan{}).Summary().Ready() || (Plan{}).Forecast(0).Budget == 0 {
+	if (Plan{}).Summary().Ready() || (Plan{}).Forecast(0, 0).Budget == 0 {
 		t.Error("the zero plan is ready, or has no budget")
 	}
 }

@@ -33,22 +33,24 @@ func (s Scenario) Fits(runs int) bool { return s.Runs > 0 && s.Runs <= runs }
 
 // Forecast estimates a test's course before any run. noise is the standard
 // deviation of one run's score about its case's mean.
-func Forecast(terms Terms, noise float64) Outlook {
-	o := Outlook{Budget: terms.Budget(), FewestRuns: terms.likelyRuns(1, 0)}
+// It looks as far as the plan's budget, or maxRuns if that is more.
+func Forecast(terms Terms, noise float64, maxRuns int) Outlook {
+	runs := max(maxRuns, terms.Budget())
+	o := Outlook{Budget: terms.Budget(), FewestRuns: terms.likelyRuns(1, 0, runs)}
 	gains := []float64{0.1, 0.25, 0.5}
 	if terms.Goal == trials.GoalNoWorse {
 		gains = []float64{0, 0.1}
 	}
 	for _, gain := range gains {
-		o.Scenarios = append(o.Scenarios, Scenario{gain, terms.likelyRuns(gain, noise)})
+		o.Scenarios = append(o.Scenarios, Scenario{gain, terms.likelyRuns(gain, noise, runs)})
 	}
-	points := sort.Search(200, func(n int) bool { return terms.likelyRuns(float64(n-100)/100, noise) > 0 })
+	points := sort.Search(200, func(n int) bool { return terms.likelyRuns(float64(n-100)/100, noise, runs) > 0 })
 	o.SmallestGain = float64(points-100) / 100
 	return o
 }
 
-// likelyRuns returns the runs to a good finding, or 0 if they exceed the budget.
-func (t Terms) likelyRuns(gain, noise float64) int {
+// likelyRuns returns the runs to a good finding, or 0 if they exceed most.
+func (t Terms) likelyRuns(gain, noise float64, most int) int {
 	gains, bar, margin := likelyGains(gain, noise), t.Bar().Float(), t.Margin.Float()
 	pairs := pairsToReach(bar, gains, func(g float64) float64 { return g + margin })
 	if t.Goal != trials.GoalNoWorse {
@@ -56,7 +58,7 @@ func (t Terms) likelyRuns(gain, noise float64) int {
 			pairsToReach(bar, gains, func(g float64) float64 { return max(-1, min(1, winScale*g)) }),
 			pairsToReach(meanBar.Float(), gains, func(g float64) float64 { return g }))
 	}
-	if 2*pairs > t.Budget() {
+	if 2*pairs > most {
 		return 0
 	}
 	cases := max(1, len(t.Cases))

@@ -98,7 +98,7 @@ func coinsOf(rng *rand.Rand, baseline, candidate float64) func(trials.Owed) stri
 func TestTheForecastIsNearTheMedianCost(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	terms := termsOf(trials.GoalBetter, "abcd")
-	outlook := Forecast(terms, PassFailNoise)
+	outlook := Forecast(terms, PassFailNoise, 0)
 	if outlook.FewestRuns != 14 || outlook.Scenarios[0].Runs != 0 {
 		t.Errorf("%+v", outlook)
 	}
@@ -113,7 +113,7 @@ func TestTheForecastIsNearTheMedianCost(t *testing.T) {
 		}
 	}
 	keep := termsOf(trials.GoalNoWorse, "abcd")
-	if steady, noisy := Forecast(keep, 0), Forecast(keep, PassFailNoise); steady.Scenarios[0].Runs != 106 || noisy.Scenarios[0].Runs != 0 || noisy.SmallestGain <= 0 {
+	if steady, noisy := Forecast(keep, 0, 0), Forecast(keep, PassFailNoise, 0); steady.Scenarios[0].Runs != 106 || noisy.Scenarios[0].Runs != 0 || noisy.SmallestGain <= 0 {
 		t.Errorf("steady cases: %+v\nnoisy ones: %+v", steady, noisy)
 	}
 }

@@ -233,7 +233,7 @@ func TestOrderAndBatchesDoNotMatter(t *testing.T) {
 func TestZeroValues(t *testing.T) {
 	for _, test := range []*Test{new(Test), New(Terms{})} {
 		test.Add(pairsOf("a:0>1"))
-		if test.Standing().Finding != trials.Open || test.Next(trials.Budget{}) != nil || Forecast(Terms{}, 0).Budget != 240 {
+		if test.Standing().Finding != trials.Open || test.Next(trials.Budget{}) != nil || Forecast(Terms{}, 0, 0).Budget != 240 {
 			t.Errorf("%+v", test.Standing())
 		}
 	}

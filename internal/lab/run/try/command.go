@@ -34,6 +34,7 @@ type commandRun struct {
 func (t *Test) runCommand(ctx context.Context, l *ledger, watch func(Progress)) (course, error) {
 	c := &commandRun{Test: t, ledger: l, watch: watch}
 	err := c.run(ctx)
+	c.ignoresList = !c.heedsList && len(c.spares) > c.BatchSize() && len(c.history[1]) > 0
 	return c.course, err
 }
 

@@ -69,7 +69,7 @@ func (c *commandRun) finish(ctx context.Context, b batch) (added bool, trouble, 
 		return false, nil, ctx.Err()
 	case c.onlyReplays(r):
 		return false, nil, cmp.Or(os.RemoveAll(b.dir), replayed())
-	case c.suiteChanged(r.rows[0]):
+	case c.suiteChanged(b, r.rows[0]):
 		return false, nil, cmp.Or(os.RemoveAll(c.BatchesDir()), errSuiteChanged())
 	}
 	made, spares := c.takeIn(b, r)
@@ -87,7 +87,7 @@ func (c *commandRun) finish(ctx context.Context, b batch) (added bool, trouble, 
 func (c *commandRun) takeIn(b batch, r results) (made [2]evals.List, spares evals.List) {
 	for i, arm := range c.Runner.Arms {
 		c.note(i, r.rows[i])
-		made[i] = b.stamped(arm, c.withAbsent(b, arm, r.rows[i]))
+		made[i] = b.stamped(arm, slices.Concat(r.rows[i], c.absent(b, arm, r.rows[i])))
 	}
 	ofBaseline := casesIn(made[0])
 	for _, row := range made[1] {
@@ -115,11 +115,16 @@ func casesIn(rows evals.List) map[string]bool {
 	return cases
 }
 
-// suiteChanged reports whether the baseline has run a case with other content than it had when it was named.
-func (c *commandRun) suiteChanged(rows evals.List) bool {
+// suiteChanged reports whether the baseline has run a case with other content than it had when it
+// was named, or an unknown case in place of a wanted one: promptfoo's ids go by a case's assertions.
+func (c *commandRun) suiteChanged(b batch, rows evals.List) bool {
+	lacksOne := len(c.absent(b, c.Runner.Arms[0], rows)) > 0
 	return slices.ContainsFunc(rows, func(row evals.Row) bool {
 		named := c.spares[row.Case]
-		return len(named) > 0 && named[0].CaseDigest != "" && row.CaseDigest != "" && row.CaseDigest != named[0].CaseDigest
+		if len(named) == 0 {
+			return lacksOne
+		}
+		return named[0].CaseDigest != "" && row.CaseDigest != "" && row.CaseDigest != named[0].CaseDigest
 	})
 }
 

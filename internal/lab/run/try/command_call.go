@@ -64,8 +64,22 @@ func (b batch) execute(ctx context.Context, arm run.Arm, asFolder bool) (proc.Ex
 			return proc.Exit{}, err
 		}
 	}
-	env := append(os.Environ(), "EVOLVE_SKILL_DIR="+skillDir, "EVOLVE_CASES="+b.casesFile(arm), "EVOLVE_OUT="+b.out(arm), "EVOLVE_MODEL="+arm.Model)
+	env := append(os.Environ(),
+		"EVOLVE_SKILL_DIR="+skillDir, "EVOLVE_OUT="+b.out(arm), "EVOLVE_MODEL="+arm.Model,
+		"EVOLVE_CASES="+b.casesFile(arm), "EVOLVE_CASES_PATTERN="+patternOf(b.wanted(arm)))
 	return proc.Run(ctx, proc.Command{Args: proc.Shell(b.Command), Env: env, Timeout: b.Timeout, MaxOutput: 256 << 20})
+}
+
+// patternOf returns a regular expression that matches just the lines of a list, or "" for an empty one.
+func patternOf(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	var choices []string
+	for _, line := range lines {
+		choices = append(choices, strings.ReplaceAll(regexp.QuoteMeta(line), " ", `\s`)) // a space may stand for a line end
+	}
+	return "^(" + strings.Join(choices, "|") + ")$"
 }
 
 // wrote reports whether the command left a file at $EVOLVE_OUT, or anything in a folder there.

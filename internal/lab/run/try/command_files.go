@@ -14,6 +14,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/lab/git"
+	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/text/lazy"
 )
@@ -22,7 +23,7 @@ import (
 // case's checks in part at best. So that the finding on one suite is never given for
 // another, a test is tied to every file that may be the suite.
 
-// commandFiles are the files that may be a Command's suite.
+// commandFiles are the files that may be a Command's suite, or the scripts of an agent and a judge.
 type commandFiles struct {
 	repo      *git.Repo         // nil outside one
 	tracked   map[string]string // git's id of each file's content, by its name
@@ -63,7 +64,8 @@ func (t *Test) trackedCommandFiles(ctx context.Context, repo *git.Repo) (map[str
 	if err != nil {
 		return nil, err
 	}
-	skills, named := newPlaces(repo, dirs...), newPlaces(repo, t.namedPaths()...)
+	suite := []string{t.Evals, filepath.Join(t.Skill, suites.EvalsFolder), filepath.Join(t.Skill, suites.ScenariosFolder)}
+	skills, named := newPlaces(repo, dirs...), newPlaces(repo, append(suite, t.pathsIn(t.Command)...)...)
 	outputs := newPlaces(repo, append([]string{t.Store}, t.Outputs...)...)
 	tracked, err := repo.Tracked(ctx)
 	rewritten := t.rewrittenFiles()
@@ -78,14 +80,31 @@ func (t *Test) trackedCommandFiles(ctx context.Context, repo *git.Repo) (map[str
 	return tracked, err
 }
 
-// namedPaths returns the skill's own suite, --evals and the command's words, but for those that hold the skill.
-func (t *Test) namedPaths() []string {
-	paths := strings.FieldsFunc(t.Command, func(r rune) bool { return strings.ContainsRune(" \t\n\"'=;|&()<>", r) })
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		_, holdsSkill := skill.Within(path, t.Skill)
+// findScripts returns the tracked files that the command lines of the agent and the judge name.
+func (t *Test) findScripts(ctx context.Context) (f commandFiles, err error) {
+	lines := t.Judge.Command
+	if t.Agent.Name == agents.Command {
+		lines += " " + strings.Join(t.Agent.Extra, " ")
+	}
+	if lines == "" {
+		return f, nil
+	}
+	if f.repo, err = openRepo(ctx, "."); f.repo == nil {
+		return f, err
+	}
+	named := newPlaces(f.repo, t.pathsIn(lines)...)
+	f.tracked, err = f.repo.Tracked(ctx)
+	maps.DeleteFunc(f.tracked, func(name, _ string) bool { return !named[name] })
+	return f, err
+}
+
+// pathsIn returns the words of a command line, but for folders that hold the skill.
+func (t *Test) pathsIn(line string) []string {
+	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n\"'=;|&()<>", r) })
+	return slices.DeleteFunc(words, func(word string) bool {
+		_, holdsSkill := skill.Within(word, t.Skill)
 		return holdsSkill
 	})
-	return append(paths, t.Evals, filepath.Join(t.Skill, suites.EvalsFolder), filepath.Join(t.Skill, suites.ScenariosFolder))
 }
 
 // places are files and folders of a repository, by their names.

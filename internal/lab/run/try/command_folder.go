@@ -71,18 +71,20 @@ func (b batch) ask(arm run.Arm, ids []string) error {
 	}
 	var lines strings.Builder
 	for _, id := range ids {
-		lines.WriteString(b.lineOf(id))
+		fmt.Fprintln(&lines, b.lineOf(id))
 	}
 	return files.ReplaceFile(b.casesFile(arm), 0o600, files.Bytes([]byte(lines.String())))
 }
 
-func (b batch) lineOf(id string) string { return strings.ReplaceAll(b.Label(id), "\n", " ") + "\n" }
+// lineOf returns a case's label, fit for a line of a file and for a variable.
+func (b batch) lineOf(id string) string { return oneLine.Replace(b.Label(id)) }
 
-// wants reports whether an arm's list has a case.
-func (b batch) wants(arm run.Arm) func(id string) bool {
-	text, _ := os.ReadFile(b.casesFile(arm)) // with no list, it wants none
-	lines := slices.Collect(strings.Lines(string(text)))
-	return func(id string) bool { return slices.Contains(lines, b.lineOf(id)) }
+var oneLine = strings.NewReplacer("\n", " ", "\x00", " ")
+
+// wanted returns the lines of an arm's list.
+func (b batch) wanted(arm run.Arm) []string {
+	text, _ := os.ReadFile(b.casesFile(arm)) // with no list, there are none
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
 }
 
 // read returns what the command wrote for one arm, as it stands.

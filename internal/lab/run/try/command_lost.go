@@ -9,15 +9,15 @@ import (
 	"evolve/trials"
 )
 
-// withAbsent adds to an arm's rows a lost run for each wanted case that they lack.
-func (c *commandRun) withAbsent(b batch, arm run.Arm, rows evals.List) evals.List {
-	reported, wants := casesIn(rows), b.wants(arm)
+// absent returns a lost run for each wanted case that an arm's rows lack.
+func (c *commandRun) absent(b batch, arm run.Arm, rows evals.List) (lost evals.List) {
+	reported, wanted := casesIn(rows), b.wanted(arm)
 	for _, test := range c.standing.Plan.Tests {
-		if !reported[test.ID] && wants(test.ID) {
-			rows = append(rows, evals.Row{Case: test.ID, Label: c.Label(test.ID), CaseDigest: test.Case, Repeat: 1, Error: trials.Absent})
+		if !reported[test.ID] && slices.Contains(wanted, b.lineOf(test.ID)) {
+			lost = append(lost, evals.Row{Case: test.ID, Label: c.Label(test.ID), CaseDigest: test.Case, Repeat: 1, Error: trials.Absent})
 		}
 	}
-	return rows
+	return lost
 }
 
 // outageIn returns the error for a batch that has lost all its runs, or all of one arm's if those are several.

@@ -9,6 +9,7 @@ import (
 
 	"evolve/internal/lab/run"
 	"evolve/internal/report"
+	"evolve/trials"
 )
 
 // Subject says what is tested against what.
@@ -54,6 +55,9 @@ func (t *Test) Explain(r Summary) report.Edit {
 		edit.Warnings = append(edit.Warnings, "no run opened the skill, so nothing in it was put to the test; see to its description first")
 	}
 	edit.Warnings = append(edit.Warnings, run.Unscored(Records(cases...))...)
+	if r.IgnoresList && r.Finding == trials.Open {
+		edit.Warnings = append(edit.Warnings, "the --run command ignores $EVOLVE_CASES, so each rerun of one case cost the whole suite")
+	}
 	if r.Capped {
 		edit.Warnings = append(edit.Warnings, fmt.Sprintf("stopped at --max-cost %g", t.MaxCost))
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/dev/testenv"
@@ -148,6 +149,17 @@ func TestTheHintForAnUnchangedSkillWorks(t *testing.T) {
 	ref, _, _ := strings.Cut(rest, " ")
 	if test, err := prepare(t, Options{Against: ref}); err != nil || test.Changes != skill.File || test.Candidate.Commit == "" {
 		t.Errorf("%s: %v", ref, err)
+	}
+}
+
+func TestAnEditOfTheAgentsScriptMakesAnotherTest(t *testing.T) {
+	inRepo(t, "echo true >agent.sh; echo >other; commit; edit second")
+	setting := func(files ...string) contracts.Digest {
+		testenv.Write(t, ".", files...)
+		return testenv.Must(prepare(t, Options{Agent: agents.Options{Name: agents.Command, Extra: []string{"sh", "agent.sh"}}})).setting()
+	}
+	if first := setting(); setting("other", "edited") != first || setting("agent.sh", "false") == first {
+		t.Error("the test does not go by the script alone")
 	}
 }
 

@@ -18,6 +18,8 @@ type Outlook struct {
 	Budget int     // the most runs that the test is allowed, besides reruns
 	Over   bool    // it needs no more runs
 	Price  float64 // of a run in dollars, as it was last time; 0 if that is not known
+	// OtherPrice is what a run of any skill and suite last cost with this harness, model and judge.
+	OtherPrice float64
 }
 
 // RunsLeft returns the most runs that are still to be made, besides reruns.
@@ -36,7 +38,7 @@ func (t *Test) Preview(ctx context.Context, lend service.Lender) (o Outlook, err
 			cases, _, _ = t.namedCases(ctx) // Run says what is wrong with them
 		}
 	}
-	o.Cases, o.Price = len(cases), t.price()
+	o.Cases, o.Price, o.OtherPrice = len(cases), priceIn(t.priceMemo()), priceIn(t.otherPriceMemo())
 	request, err := t.request(cases)
 	if err != nil {
 		return o, err
@@ -64,9 +66,10 @@ type Progress struct {
 // A Summary is how a test ended, for now.
 type Summary struct {
 	Progress
-	Made     int  // the runs that this command added
-	Capped   bool // it stopped at MaxCost
-	Decision service.DecideReply
+	Made        int  // the runs that this command added
+	Capped      bool // it stopped at MaxCost
+	IgnoresList bool // a Command ran its whole suite when it was asked for part
+	Decision    service.DecideReply
 }
 
 // Run opens the test or continues it, until it has a finding or is out of budget.
@@ -85,7 +88,7 @@ func (t *Test) Run(ctx context.Context, lend service.Lender, watch func(Progress
 	}
 	r = Summary{
 		Progress: c.progress(0), Made: c.standing.Runs - c.runsBefore,
-		Capped: len(c.standing.Owed) > 0 && t.MaxCost > 0,
+		Capped: len(c.standing.Owed) > 0 && t.MaxCost > 0, IgnoresList: c.ignoresList,
 	}
 	r.Decision, err = l.decide()
 	return r, err
@@ -105,9 +108,10 @@ func (t *Test) inSlot(ctx context.Context, work func() error) error {
 
 // A course is how far a test has come, and what that has cost.
 type course struct {
-	standing   trials.Assessment
-	runsBefore int // this command
-	spend      spend
+	standing    trials.Assessment
+	runsBefore  int // this command
+	spend       spend
+	ignoresList bool
 }
 
 func (c course) progress(running int) Progress {

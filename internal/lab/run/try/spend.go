@@ -71,14 +71,19 @@ func (t *Test) priceMemo() memo {
 	return memo{"prices", []any{t.name, t.Runner.Suite.Source, t.makers()}}
 }
 
-// price returns what a run is likely to cost in dollars, or 0 if nothing is known.
-func (t *Test) price() float64 {
-	price, _ := strconv.ParseFloat(t.priceMemo().read(), 64)
+func (t *Test) otherPriceMemo() memo { return memo{"prices", t.makers()} }
+
+// priceIn returns the dollars that a memo holds, or 0.
+func priceIn(m memo) float64 {
+	price, _ := strconv.ParseFloat(m.read(), 64)
 	return price
 }
 
 func (t *Test) rememberPrice(s spend) {
-	if s.priced > 0 {
-		_ = t.priceMemo().write(strconv.FormatFloat(s.perRun(), 'g', -1, 64)) // only a forecast depends on it
+	if s.priced == 0 {
+		return
+	}
+	for _, m := range []memo{t.priceMemo(), t.otherPriceMemo()} {
+		_ = m.write(strconv.FormatFloat(s.perRun(), 'g', -1, 64)) // only a forecast depends on it
 	}
 }

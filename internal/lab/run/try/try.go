@@ -133,6 +133,9 @@ func (t *Test) prepare(ctx context.Context) (err error) {
 	if err := t.findHarness(); err != nil {
 		return err
 	}
+	if t.commandFiles, err = t.findScripts(ctx); err != nil {
+		return err
+	}
 	return t.checkWorthRunning(changed)
 }
 
