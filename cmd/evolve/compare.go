@@ -74,7 +74,11 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 		next = append(next, confirm+"    # to confirm it on new runs")
 	}
 	value := func() any { return report.NewComparisonJSON(c, from, to, o.sources.warnings) }
-	if err := o.output.show(env, report.Comparison(c, from, to, o.output.unseen(o.sources.warnings)...), value, next...); err != nil {
+	var doc report.Document
+	if !env.JSON || o.output.format != asJSON { // it takes a fifth of the time
+		doc = report.Comparison(c, from, to, o.output.unseen(o.sources.warnings)...)
+	}
+	if err := o.output.show(env, doc, value, next...); err != nil {
 		return err
 	}
 	return o.failOn.check(better, c.Harmful())

@@ -33,7 +33,7 @@ func usualRuns(own, other [][]int32) map[int]int {
 
 // absent returns a row for each run of a case that the side was due to report and did not.
 func (s *side) absent(own, other []Row) (absent []Row) {
-	if len(own) >= len(other) {
+	if len(own) >= len(other) || s.usual == nil {
 		return nil
 	}
 	has := map[int]int{}
@@ -64,16 +64,20 @@ func (s *side) absent(own, other []Row) (absent []Row) {
 // own lowest to its highest, if the other arm has them for most cases: so not those of a
 // source that numbers its rows straight through.
 func (s *side) numberedRounds(other *side) map[int]map[int]int {
-	alike, short := map[int][]int{}, map[int]bool{}
+	short := map[int]bool{}
 	for i, runs := range other.runs {
-		short[len(runs)] = short[len(runs)] || len(s.runs[i]) < len(runs)
-		alike[len(runs)] = append(alike[len(runs)], i)
+		if len(s.runs[i]) < len(runs) {
+			short[len(runs)] = true
+		}
+	}
+	alike := map[int][]int{}
+	for i, runs := range other.runs {
+		if short[len(runs)] {
+			alike[len(runs)] = append(alike[len(runs)], i)
+		}
 	}
 	rounds := map[int]map[int]int{}
 	for n, cases := range alike {
-		if !short[n] {
-			continue
-		}
 		own := s.repeatsOf(cases)
 		if len(own) == 0 {
 			continue

@@ -25,6 +25,8 @@ type variant struct {
 	changed   bool
 }
 
+func (v *variant) is(id string, content Fingerprint) bool { return v.id == id && v.content == content }
+
 func (v *variant) on(arm int) bool { return len(v.runs[arm]) > 0 }
 
 // alone reports whether just one arm has runs of it.
@@ -44,7 +46,8 @@ func (v *variant) absorb(other *variant) {
 // findCases sorts both arms' rows into cases.
 func (m *Matching) findCases() {
 	all := variantsOf(m.baseline.rows, m.candidate.rows)
-	byID := groupBy(all, func(v *variant) (string, bool) { return v.id, true })
+	anyContent := slices.ContainsFunc(all, func(v *variant) bool { return v.content != Fingerprint{} })
+	byID := groupBy(all, func(v *variant) (string, bool) { return v.id, anyContent })
 
 	// An id that stands for several contents is only a place in a shuffled list.
 	unsteady := map[string]bool{}
@@ -67,6 +70,8 @@ func (m *Matching) findCases() {
 	// What is left on one arm each, under one id or one label, is one case, perhaps edited.
 	joinFacing(groupBy(all, func(v *variant) (string, bool) { return v.id, unsteady[v.id] && v.alone() }))
 	joinFacing(groupBy(all, func(v *variant) (string, bool) { return v.label, v.alone() }))
+	m.cases = make([]matchedCase, 0, len(all))
+	m.baseline.runs, m.candidate.runs = make([][]int32, 0, len(all)), make([][]int32, 0, len(all))
 	for _, v := range all {
 		if v.on(0) || v.on(1) {
 			m.cases = append(m.cases, matchedCase{id: v.id, label: v.label, index: len(m.cases), changed: v.changed})
@@ -82,25 +87,33 @@ func variantsOf(arms ...Rows) (all []*variant) {
 		id      string
 		content Fingerprint
 	}
-	found := map[key]*variant{}
+	found := map[key]int{}
 	for arm, rows := range arms {
+		at := -1
 		for i := range rows.Len() {
 			row := rows.At(i)
 			k := key{row.Case, row.content()}
 			if k.id == "" {
 				k.id = CaseID(row.Label)
 			}
-			v := found[k]
-			if v == nil {
-				v = &variant{id: k.id, label: cmp.Or(row.Label, k.id), content: k.content}
-				found[k], all = v, append(all, v)
+			// A case's rows come together, and both arms' cases mostly in one order.
+			if at+1 < len(all) && all[at+1].is(k.id, k.content) {
+				at++
+			} else if at < 0 || !all[at].is(k.id, k.content) {
+				var known bool
+				at, known = found[k]
+				if !known {
+					at, found[k] = len(all), len(all)
+					all = append(all, &variant{id: k.id, label: cmp.Or(row.Label, k.id), content: k.content})
+				}
 			}
+			v := all[at]
 			v.runs[arm] = append(v.runs[arm], int32(i))
 		}
 	}
 	slices.SortFunc(all, func(a, b *variant) int {
 		if a.id != b.id {
-			return strings.Compare(a.id, b.id)
+			return compareLabels(a.id, b.id) // which leaves the cases little to sort
 		}
 		return slices.Compare(a.content[:], b.content[:])
 	})
@@ -146,6 +159,11 @@ func join(group []*variant) {
 
 // compareLabels puts task-9 before task-10.
 func compareLabels(a, b string) int {
-	stemA, stemB := strings.TrimRight(a, "0123456789"), strings.TrimRight(b, "0123456789")
-	return cmp.Or(strings.Compare(stemA, stemB), cmp.Compare(len(a), len(b)), strings.Compare(a, b))
+	stem := func(label string) string {
+		for label != "" && isDigit(label[len(label)-1]) {
+			label = label[:len(label)-1]
+		}
+		return label
+	}
+	return cmp.Or(strings.Compare(stem(a), stem(b)), cmp.Compare(len(a), len(b)), strings.Compare(a, b))
 }

@@ -67,7 +67,18 @@ func (s *Sheet) checkListIndex(checks []Check) int32 {
 	if !ok {
 		at = int32(len(s.checkLists))
 		s.checkListAt[key] = at
-		s.checkLists = append(s.checkLists, slices.Clone(checks))
+		s.checkLists = append(s.checkLists, sharingNames(checks, s.checkLists[at-1]))
 	}
 	return at
+}
+
+// sharingNames copies a list. The list before it is mostly of the same case, so their words are kept once.
+func sharingNames(checks, before []Check) []Check {
+	checks = slices.Clone(checks)
+	for i := range min(len(checks), len(before)) {
+		if checks[i].Name == before[i].Name {
+			checks[i].Name = before[i].Name
+		}
+	}
+	return checks
 }

@@ -45,7 +45,6 @@ func (s *Set) resolve(c Choice) Choice {
 // An arm is one of the arms that a slice of a Set holds.
 type arm struct {
 	name, stated, about string
-	rows                int
 }
 
 func (a arm) shown() string { return cmp.Or(a.name, Unnamed) }
@@ -54,9 +53,22 @@ func (a arm) shown() string { return cmp.Or(a.name, Unnamed) }
 type slice struct {
 	set    *Set
 	choice Choice
-	keep   func(*Row) bool
 	arms   []arm
+	places map[string][]place // by arm
 }
+
+func (p *slice) add(at place, set *Setting) {
+	name := p.set.sheets[at.sheet].armOf(set)
+	if p.places == nil {
+		p.places = map[string][]place{}
+	}
+	if p.places[name] == nil {
+		p.arms = append(p.arms, arm{name: name, stated: set.Arm, about: set.About})
+	}
+	p.places[name] = append(p.places[name], at)
+}
+
+func (p *slice) rowsOf(a arm) *selection { return &selection{unpacker{set: p.set}, p.places[a.name]} }
 
 func (s *Set) slice(c Choice) (*slice, error) {
 	c = s.resolve(c)
@@ -64,17 +76,12 @@ func (s *Set) slice(c Choice) (*slice, error) {
 	if err != nil {
 		return nil, err
 	}
-	part, at := &slice{set: s, choice: c, keep: keep}, map[string]int{}
-	var r Row // one for all, since keep takes its address
-	for r = range s.All() {
-		if !keep(&r) {
-			continue
-		}
-		if _, ok := at[r.Arm]; !ok {
-			at[r.Arm] = len(part.arms)
-			part.arms = append(part.arms, arm{name: r.Arm, stated: r.stated.Arm, about: r.stated.About})
-		}
-		part.arms[at[r.Arm]].rows++
+	if len(c.Where) == 0 {
+		keep = nil
+	}
+	part := &slice{set: s, choice: c}
+	for at, set := range s.settings(keep) {
+		part.add(at, set)
 	}
 	slices.SortFunc(part.arms, func(a, b arm) int { return strings.Compare(a.name, b.name) })
 	return part, nil
@@ -135,16 +142,13 @@ func (p *slice) choose(refusal *fault.Error, flags string) error {
 }
 
 func (p *slice) rows(a arm) (Arm, error) {
-	rows, graded := &selection{unpacker{set: p.set}, make([]place, 0, a.rows)}, false
+	rows, graded := p.rowsOf(a), false
 	var models []string
-	var at place
-	var r Row
-	for at, r = range p.set.placed(0, len(p.set.sheets)) {
-		if r.Arm != a.name || !p.keep(&r) {
-			continue
-		}
-		rows.places, graded = append(rows.places, at), graded || r.Scored || r.Error != trials.Ungraded
-		models = including(models, r.Model)
+	for _, at := range rows.places {
+		sheet := p.set.sheets[at.sheet]
+		r := &sheet.records[at.record]
+		graded = graded || r.whole > 0 || classes[r.class] != trials.Ungraded
+		models = including(models, cmp.Or(sheet.Settings[r.setting].Model, p.set.given.Model))
 	}
 	if !graded {
 		return Arm{}, fault.Refuse("no-results", "none of the %d rows of the %s arm has a score", rows.Len(), a.shown()).

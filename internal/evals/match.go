@@ -37,6 +37,14 @@ func Match(baseline, candidate Rows) *Matching {
 	return m
 }
 
+// Alone sorts one arm's rows into cases, as the candidate of a Matching with no baseline.
+func Alone(rows Rows) *Matching {
+	m := &Matching{baseline: side{rows: List{}}, candidate: side{rows: rows}}
+	m.findCases()
+	m.candidate.flat = m.candidate.isFlat()
+	return m
+}
+
 // Len returns the number of cases on either arm.
 func (m *Matching) Len() int { return len(m.cases) }
 

@@ -45,7 +45,7 @@ func Pair(from, to *Set, b, c Choice) (baseline, candidate Arm, err error) {
 	if candidate, err = right.rows(second); err != nil {
 		return Arm{}, Arm{}, err
 	}
-	to.setApartFrom(from, baseline, candidate)
+	to.setApartFrom(from, left.rowsOf(first), right.rowsOf(second))
 	baseline.Name, candidate.Name = tellApart(left, right, first, second)
 	was, is, ownNames := meanings(left, right, first, second)
 	baseline.noSkill = was.noSkill && !is.noSkill
@@ -102,7 +102,7 @@ func tellApart(left, right *slice, first, second arm) (baseline, candidate strin
 func (p *slice) warnOfOthers(used ...arm) {
 	for _, a := range p.arms {
 		if !slices.ContainsFunc(used, func(u arm) bool { return u.name == a.name }) {
-			p.set.warn("left out the arm %s (%d of the rows)", a.shown(), a.rows)
+			p.set.warn("left out the arm %s (%d of the rows)", a.shown(), len(p.places[a.name]))
 		}
 	}
 }

@@ -138,7 +138,7 @@ func (p past) flatWith(rows Rows) bool {
 			return false
 		}
 	}
-	return Match(rows, List{}).baseline.flat
+	return Alone(rows).candidate.flat
 }
 
 // checkUnnumbered refuses a source that states neither run nor repeat, if it may be

@@ -59,6 +59,9 @@ func sameResult(a, b trials.Score) bool {
 func (s *side) isFlat() bool {
 	first := map[[2]string]trials.Score{}
 	for _, runs := range s.runs {
+		if len(runs) < 2 {
+			continue
+		}
 		clear(first)
 		for _, at := range runs {
 			row := s.rows.At(int(at))

@@ -9,7 +9,6 @@ import (
 
 	"evolve/contracts"
 	"evolve/internal/evals/scalar"
-	"evolve/trials/stats"
 )
 
 // Rows are the rows of one arm. Those of a Set stay packed, at a quarter of the
@@ -104,25 +103,45 @@ func (s *Set) placed(from, to int) iter.Seq2[place, Row] {
 	}
 }
 
+// settings yields the place and setting of each row that keep wants. With no keep, no row is unpacked.
+func (s *Set) settings(keep func(*Row) bool) iter.Seq2[place, *Setting] {
+	return func(yield func(place, *Setting) bool) {
+		u := unpacker{set: s}
+		var row Row // one for all, since keep takes its address
+		for n, sheet := range s.sheets {
+			for i := range sheet.records {
+				at := place{int32(n), int32(i)}
+				if keep != nil {
+					row = u.unpack(at)
+				}
+				if (keep == nil || keep(&row)) && !yield(at, &sheet.Settings[sheet.records[i].setting]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *Sheet) armOf(set *Setting) string { return cmp.Or(set.ArmName, set.Arm, s.ArmName) }
+
 // An unpacker makes rows of records. It remembers the last case, since a case's
-// rows come together, and the few scores that most sources have.
+// rows come together.
 type unpacker struct {
 	set        *Set
 	last       Subject
 	lastDigest contracts.Digest
-	ratios     map[scalar.Share]stats.Ratio
 }
 
-func (u *unpacker) unpack(at place) Row {
+func (u *unpacker) unpack(at place) (row Row) {
 	s := u.set.sheets[at.sheet]
 	r := &s.records[at.record]
 	c, set, given := &s.subjects[r.subject], &s.Settings[r.setting], &u.set.given
 	content := cmp.Or(set.content, c.Content)
-	row := Row{
+	row = Row{
 		Case: c.Name, Label: c.Label, Content: content, CaseDigest: cmp.Or(contracts.Digest(set.CaseDigest), u.digest(c.Name, content)),
-		Arm: cmp.Or(set.ArmName, set.Arm, s.ArmName), Repeat: int(r.repeat), Numbered: r.numbered, Phase: set.Phase,
+		Arm: s.armOf(set), Repeat: int(r.repeat), Numbered: r.numbered, Phase: set.Phase,
 
-		Score: u.ratio(scalar.Share{Part: r.part, Whole: r.whole}), Scored: r.whole > 0, Checks: s.checkLists[r.checks],
+		Score: scalar.Share{Part: r.part, Whole: r.whole}.Ratio(), Scored: r.whole > 0, Checks: s.checkLists[r.checks],
 		Verdict: r.verdict, Error: classes[r.class], Symptom: set.Symptom,
 
 		Model: cmp.Or(set.Model, given.Model), Runtime: cmp.Or(set.Runtime, given.Runtime), Run: set.Run, Anonymous: set.anonymous,
@@ -148,18 +167,6 @@ func (u *unpacker) digest(id string, content Fingerprint) contracts.Digest {
 		u.last, u.lastDigest = c, contracts.Digest(hex.EncodeToString(sum[:]))
 	}
 	return u.lastDigest
-}
-
-func (u *unpacker) ratio(score scalar.Share) stats.Ratio {
-	ratio, ok := u.ratios[score]
-	if !ok && score.Known() {
-		if u.ratios == nil || len(u.ratios) == 4096 {
-			u.ratios = map[scalar.Share]stats.Ratio{}
-		}
-		ratio = score.Ratio()
-		u.ratios[score] = ratio
-	}
-	return ratio
 }
 
 func optional(value *float64) *float64 {

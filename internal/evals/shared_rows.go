@@ -5,7 +5,7 @@ import "evolve/contracts"
 // setApartFrom deals with the rows of s, the candidate's source, that have the ID of a
 // baseline's row. People number the runs of old.csv and new.csv alike. If any two such
 // rows disagree, the tables are no copies, and the candidate's runs get ids of their own.
-func (s *Set) setApartFrom(from *Set, baseline, candidate Rows) {
+func (s *Set) setApartFrom(from *Set, baseline, candidate *selection) {
 	o := overlapOf(baseline, candidate)
 	if o.disagree && s != from && s.Format == "table" {
 		s.renameRuns(o.runs)
@@ -21,17 +21,20 @@ type overlap struct {
 	disagree bool // in a score, a time or what was spent
 }
 
-func overlapOf(baseline, candidate Rows) overlap {
-	series := func(r Row) [2]string { return [2]string{r.Run, r.stated.Arm} }
+func overlapOf(baseline, candidate *selection) overlap {
+	series := func(rows *selection, i int) [2]string {
+		sheet := rows.set.sheets[rows.places[i].sheet]
+		set := &sheet.Settings[sheet.records[rows.places[i].record].setting]
+		return [2]string{set.Run, set.Arm}
+	}
 	used := map[[2]string]bool{}
-	for r := range baseline.All() {
-		used[series(r)] = true
+	for i := range baseline.Len() {
+		used[series(baseline, i)] = true
 	}
 	indexOf := map[[16]byte]int{}
 	for i := range candidate.Len() {
-		r := candidate.At(i)
-		if used[series(r)] { // usually none is, and no row needs a hash
-			indexOf[keyOf(string(r.ID()))] = i
+		if used[series(candidate, i)] { // usually none is, and no row needs a hash
+			indexOf[keyOf(string(candidate.At(i).ID()))] = i
 		}
 	}
 	o := overlap{runs: map[string]bool{}}

@@ -54,6 +54,7 @@ type Sheet struct {
 	subjects   []Subject
 	checkLists [][]Check // the first is empty
 
+	lastSubject Subject // as it was added
 	subjectAt   map[[16]byte]int32
 	settingAt   map[Setting]int32
 	checkListAt map[[16]byte]int32
@@ -117,11 +118,12 @@ func (s *Sheet) Add(e *Entry) error {
 		e.Repeat = unnumbered
 	}
 	subject, setting := s.subjectIndex(e.Subject), e.Setting
+	s.lastSubject = e.Subject
 	if e.Content != s.subjects[subject].Content {
 		setting.content = e.Content
 	}
 	s.records = append(withRoom(s.records, s.Done), record{
-		subject: subject, setting: s.settingIndex(setting), checks: s.checkListIndex(e.Checks),
+		subject: subject, setting: s.settingIndex(&setting), checks: s.checkListIndex(e.Checks),
 		repeat: e.Repeat, numbered: e.Numbered, order: e.Order, line: int32(min(e.Line, math.MaxInt32)),
 		part: e.Score.Part, whole: e.Score.Whole, counted: e.Counted, verdict: e.Verdict, reply: e.Reply,
 		class: uint8(slices.Index(classes, e.Class)), cached: e.Cached, micros: e.When.Micros, local: e.When.Local,
@@ -144,6 +146,9 @@ func orNaN(a scalar.Amount) float64 {
 
 // subjectIndex keeps each case once, with its id for a Name.
 func (s *Sheet) subjectIndex(c Subject) int32 {
+	if len(s.records) > 0 && c == s.lastSubject { // a case's rows often come together
+		return s.records[len(s.records)-1].subject
+	}
 	if c.Name == "" {
 		c.Name = FingerprintOf(scalar.Tidy(c.Label), string(c.Content[:])).CaseID()
 	}
@@ -175,12 +180,17 @@ func keyOf(id string) [16]byte {
 	return [16]byte(sum[:])
 }
 
-func (s *Sheet) settingIndex(set Setting) int32 {
-	at, ok := s.settingAt[set]
+func (s *Sheet) settingIndex(set *Setting) int32 {
+	for _, recent := range slices.Backward(s.records[max(0, len(s.records)-2):]) { // the arms may take turns
+		if s.Settings[recent.setting] == *set {
+			return recent.setting
+		}
+	}
+	at, ok := s.settingAt[*set]
 	if !ok {
 		at = int32(len(s.Settings))
-		s.settingAt[set] = at
-		s.Settings = append(s.Settings, set)
+		s.settingAt[*set] = at
+		s.Settings = append(s.Settings, *set)
 	}
 	return at
 }

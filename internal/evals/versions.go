@@ -87,9 +87,8 @@ func (s *Set) Versions(c VersionChoice) (versions []Version, err error) {
 // A versionSlice is the rows of every arm that have one value in a column.
 type versionSlice struct {
 	slice
-	name   string
-	first  [2]int             // the sheet and line of its first row
-	places map[string][]place // by arm
+	name  string
+	first [2]int // the sheet and line of its first row
 }
 
 func (s *Set) split(column string, keep func(*Row) bool) (parts []*versionSlice) {
@@ -106,30 +105,26 @@ func (s *Set) split(column string, keep func(*Row) bool) (parts []*versionSlice)
 		}
 		part := named[name]
 		if part == nil {
-			part = &versionSlice{slice: slice{set: s}, name: name, first: where, places: map[string][]place{}}
+			part = &versionSlice{slice: slice{set: s}, name: name, first: where}
 			named[name], parts = part, append(parts, part)
 		}
 		if slices.Compare(where[:], part.first[:]) < 0 {
 			part.first = where
 		}
-		if part.places[r.Arm] == nil {
-			part.arms = append(part.arms, arm{name: r.Arm, stated: r.stated.Arm, about: r.stated.About})
-		}
-		part.places[r.Arm] = append(part.places[r.Arm], at)
+		part.add(at, r.stated)
 	}
 	slices.SortStableFunc(parts, func(a, b *versionSlice) int { return slices.Compare(a.first[:], b.first[:]) })
 	return parts
 }
 
 func (p *versionSlice) version(c VersionChoice) (Version, error) {
-	rowsOf := func(a arm) Rows { return &selection{unpacker{set: p.set}, p.places[a.name]} }
 	var without Rows
 	if c.Without != "" && len(p.arms) > 1 {
 		named, err := p.find(c.Without, trials.BaselineArm, "--baseline-arm NAME")
 		if err != nil {
 			return Version{}, err
 		}
-		without, p.arms = rowsOf(named), slices.DeleteFunc(p.arms, func(a arm) bool { return a == named })
+		without, p.arms = p.rowsOf(named), slices.DeleteFunc(p.arms, func(a arm) bool { return a == named })
 	}
 	chosen, err := p.find(c.Arm, trials.CandidateArm, "--arm NAME")
 	if err != nil {
@@ -137,9 +132,9 @@ func (p *versionSlice) version(c VersionChoice) (Version, error) {
 	}
 	bare := slices.IndexFunc(p.arms, func(a arm) bool { return NoSkill(a.name) && a != chosen })
 	if without == nil && bare >= 0 {
-		without = rowsOf(p.arms[bare])
+		without = p.rowsOf(p.arms[bare])
 	}
-	runs := Arm{Rows: rowsOf(chosen), Name: chosen.shown(), noSkill: NoSkill(chosen.name)}
+	runs := Arm{Rows: p.rowsOf(chosen), Name: chosen.shown(), noSkill: NoSkill(chosen.name)}
 	return Version{Name: p.name, Runs: runs, Without: without, Skills: p.set.skillsOf(runs, c.Column)}, nil
 }
 

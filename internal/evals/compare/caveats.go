@@ -103,7 +103,7 @@ func addUsage(u *trials.Usage, groups []evals.Group) {
 
 func addSpend(totals *trials.Totals, g evals.Group, of func(*evals.Row) *float64) {
 	spent := func(rows []evals.Row) (sum float64, runs int) {
-		var amounts []float64
+		amounts := make([]float64, 0, 16)
 		for i := range rows {
 			if r := &rows[i]; of(r) != nil && !r.Cached && !r.Lost() {
 				amounts = append(amounts, *of(r))

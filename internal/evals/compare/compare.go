@@ -63,7 +63,7 @@ func Arms(baseline, candidate evals.Rows, opt Options) (Comparison, error) {
 	if c.Alpha.Sign() == 0 {
 		c.Alpha = contracts.DefaultAlpha()
 	}
-	var tests tests
+	tests := tests{falls: make([]fall, 0, matching.Len())}
 	for m := range matching.Cases() {
 		groups := m.Alike()
 		r := read(groups)

@@ -49,7 +49,7 @@ func (e *excuses) add(m evals.Matched, r readings, ranked []ranks.Case) {
 
 // charge scores 0 for each lost run of the candidate's beyond the baseline's share,
 // where that costs the most. It returns all the cases, and how many runs it charged.
-func (e *excuses) charge() (strict tally, charged int) {
+func (e *excuses) charge(ranker *ranks.Ranker) (strict tally, charged int) {
 	allowed := e.baselineLost
 	if e.baselineRuns > e.candidateRuns {
 		allowed = allowed * e.candidateRuns / e.baselineRuns
@@ -61,7 +61,7 @@ func (e *excuses) charge() (strict tally, charged int) {
 	}
 	strict = e.whole
 	for _, r := range e.struck {
-		strict.add(r, r.ranked())
+		strict.add(r, r.ranked(ranker))
 	}
 	return strict, charged
 }

@@ -27,14 +27,17 @@ type readings struct {
 	lostBaseline, lostCandidate []int // by group
 }
 
-func read(groups []evals.Group) (r readings) {
-	for _, g := range groups {
+func read(groups []evals.Group) readings {
+	n := len(groups)
+	samples, lost := make([]sample, 3*n), make([]int, 2*n)
+	r := readings{measured: samples[:n], even: samples[n : 2*n], wary: samples[2*n:], lostBaseline: lost[:n], lostCandidate: lost[n:]}
+	for i, g := range groups {
 		from, failedFrom, lostFrom := sortOut(g.Baseline)
 		to, failedTo, lostTo := sortOut(g.Candidate)
-		r.measured = append(r.measured, sample{from, to})
-		r.even = append(r.even, sample{withZeros(from, failedFrom), withZeros(to, failedTo)})
-		r.wary = append(r.wary, sample{withZeros(from, min(failedFrom, failedTo)), withZeros(to, failedTo)})
-		r.lostBaseline, r.lostCandidate = append(r.lostBaseline, lostFrom), append(r.lostCandidate, lostTo)
+		r.measured[i] = sample{from, to}
+		r.even[i] = sample{withZeros(from, failedFrom), withZeros(to, failedTo)}
+		r.wary[i] = sample{withZeros(from, min(failedFrom, failedTo)), withZeros(to, failedTo)}
+		r.lostBaseline[i], r.lostCandidate[i] = lostFrom, lostTo
 	}
 	return r
 }
@@ -96,10 +99,10 @@ func sign(gain float64) int {
 	return cmp.Compare(gain, 0)
 }
 
-func (r reading) ranked() []ranks.Case {
+func (r reading) ranked(ranker *ranks.Ranker) []ranks.Case {
 	cases := make([]ranks.Case, len(r))
 	for i, s := range r {
-		cases[i] = ranks.Rank(s.baseline, s.candidate)
+		cases[i] = ranker.Rank(s.baseline, s.candidate)
 	}
 	return cases
 }

@@ -26,6 +26,7 @@ func (t *tally) leans() int { return sign(mean(t.gains)) }
 
 // tests gathers what the verdicts are judged on.
 type tests struct {
+	ranker     ranks.Ranker
 	even, wary tally
 	differ     bool // the two are not the same
 	excuses    excuses
@@ -34,10 +35,10 @@ type tests struct {
 }
 
 func (t *tests) add(m evals.Matched, r readings) {
-	even := r.even.ranked()
+	even := r.even.ranked(&t.ranker)
 	wary := even
 	if !slices.EqualFunc(r.even, r.wary, func(a, b sample) bool { return len(a.baseline) == len(b.baseline) }) {
-		wary, t.differ = r.wary.ranked(), true
+		wary, t.differ = r.wary.ranked(&t.ranker), true
 	}
 	t.even.add(r.even, even)
 	t.wary.add(r.wary, wary)
@@ -54,7 +55,7 @@ func (c *Comparison) judge(t *tests) {
 		wary = ranks.Test(t.wary.cases)
 	}
 	c.P, c.PWorse = wary.Above, even.Below
-	strict, charged := t.excuses.charge()
+	strict, charged := t.excuses.charge(&t.ranker)
 	lead := wary.Z
 	if charged > 0 {
 		unexcused := ranks.Test(strict.cases)

@@ -38,7 +38,7 @@ var (
 
 func looksLikePromptfooCSV(head []byte) bool {
 	_, ok := findPromptfooCSV(head)
-	return ok && !bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))
+	return ok
 }
 
 func findPromptfooCSV(head []byte) (found promptfooCSV, ok bool) {

@@ -52,7 +52,11 @@ func (in *input) recognise() error {
 	if err != nil && err != io.EOF {
 		return err
 	}
-	if _, isTable := findHeader(head, in.opt.OwnNames.naming()); isTable && in.opening() != '{' && !looksLikeJUnit(head) {
+	if in.opening() == '{' {
+		in.recogniseJSON()
+		return nil
+	}
+	if _, isTable := findHeader(head, in.opt.OwnNames.naming()); isTable && !looksLikeJUnit(head) {
 		in.format = &csvTable
 		return nil
 	}

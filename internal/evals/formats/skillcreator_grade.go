@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"evolve/internal/evals"
@@ -46,6 +47,9 @@ func gradeOf(run *node, arm string) (g grade) {
 		g.count(run, arm)
 	}
 	for _, part := range []*node{run.object("summary"), run.object("result"), run.object("grading"), run} {
+		if !part.isObject() {
+			continue
+		}
 		if g.list == nil {
 			part.find(func(list *node) bool { return g.count(list, arm) }, checksKeys...)
 		}
@@ -89,7 +93,7 @@ func (g *grade) count(list *node, arm string) bool {
 	if listsRuns(list) || countIn(list).Known() || list.word(rateKeys...) != "" {
 		return false
 	}
-	var checks []evals.Check
+	checks := make([]evals.Check, 0, len(list.inside))
 	var counted scalar.Share
 	anyClear, named := false, true
 	for i := range list.inside {
@@ -141,7 +145,7 @@ func (g grade) score(e *evals.Entry) {
 func describeRun(e *evals.Entry, run *node) {
 	metrics := run.object("execution_metrics")
 	parts := []*node{run, run.object("result"), run.object("timing"), run.object("usage"), run.object("metrics"), metrics.object("token_counts")}
-	for _, part := range parts {
+	for _, part := range slices.DeleteFunc(parts, func(part *node) bool { return part == nil }) {
 		// Not "tokens", where the aggregator puts a count of characters if it has no other.
 		inAndOut := part.number("input_tokens").Plus(part.number("output_tokens"))
 		e.Tokens = e.Tokens.Or(part.number("total_tokens").Nonzero()).Or(inAndOut.Nonzero())

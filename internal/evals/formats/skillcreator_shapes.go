@@ -17,6 +17,8 @@ var (
 	caseKeys   = []string{"eval_id", "case_id", "test_id", "task_id", "scenario_id", "case", "eval", "scenario", "eval_name", "case_name", "test_name"}
 	armKeys    = []string{"configuration", "condition", "config", "arm", "variant"}
 	repeatKeys = []string{"run_number", "run_index", "run", "repeat", "trial"}
+	// runKeys are those that a run may have, and a check has not.
+	runKeys = slices.Concat(armKeys, repeatKeys, totalKeys, []string{"pass_rate"})
 
 	// groupKey matches the keys that hold runs, and not sums such as by_topic.
 	groupKey = lazy.Regexp(`(?i)^((per|by|all|detailed|eval|test)_?)?(eval|evaluation|case|scenario|task|test|result|run|trial|grading|detail|` +
@@ -176,6 +178,6 @@ func listsRuns(list *node) bool {
 	}
 	first := &list.inside[0]
 	return evals.RoleOf(first.key) != "" || runName().MatchString(first.key) ||
-		first.word(slices.Concat(armKeys, repeatKeys, totalKeys, []string{"pass_rate"})...) != "" ||
+		first.word(runKeys...) != "" ||
 		first.find((*node).isList, checksKeys...) != nil
 }

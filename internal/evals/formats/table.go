@@ -95,7 +95,7 @@ func (t *table) misnamed(c column, problem, when string, other column) {
 
 // text returns a cell, or "" for any way of writing that it has no value.
 func (t *table) text(c column) string {
-	if scalar.Blank(t.cells[c]) {
+	if t.cells[c] == "" || scalar.Blank(t.cells[c]) {
 		return ""
 	}
 	return norm.NFKC.String(t.cells[c])

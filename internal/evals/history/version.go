@@ -67,8 +67,7 @@ type caseRuns struct {
 
 // casesOf sorts an arm's rows into cases.
 func casesOf(rows evals.Rows) []caseRuns {
-	unpacked := slices.AppendSeq(make(evals.List, 0, rows.Len()), rows.All())
-	matching := evals.Match(evals.List{}, unpacked)
+	matching := evals.Alone(rows)
 	cases := make([]caseRuns, 0, matching.Len())
 	for m := range matching.Cases() {
 		cases = append(cases, caseRuns{Runs: m.Candidate, label: m.Label, scores: scoresOf(m.Candidate.Rows)})

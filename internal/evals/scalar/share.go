@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"math"
 	"strings"
 
 	"evolve/trials/stats"
@@ -22,8 +23,16 @@ func (s Share) Known() bool { return s.Whole > 0 }
 // Valid reports whether the score lies from 0 to 1, or is unknown.
 func (s Share) Valid() bool { return s.Part >= 0 && s.Part <= float64(s.Whole) }
 
-// Ratio returns a known score exactly.
-func (s Share) Ratio() stats.Ratio { return stats.FromFloat(s.Part).Scale(1, int(s.Whole)) }
+// Ratio returns the score exactly, or 0 if it is unknown.
+func (s Share) Ratio() stats.Ratio {
+	switch {
+	case !s.Known():
+		return stats.Ratio{}
+	case s.Valid() && s.Part == math.Trunc(s.Part):
+		return stats.NewRatio(int64(s.Part), int64(s.Whole))
+	}
+	return stats.FromFloat(s.Part).Scale(1, int(s.Whole))
+}
 
 // ParseScore reads 0.8, 0,8, 4/5, 80% or a word such as PASS.
 func ParseScore(text string) (Share, bool) {

@@ -11,7 +11,6 @@ import (
 // A term is a case as it enters the sum.
 type term struct {
 	Case
-	shape  string
 	weight int
 }
 
@@ -20,21 +19,21 @@ type term struct {
 // outweigh all the rest. Any weights keep the test exact, so they are whole numbers.
 func weigh(cases []Case) (terms []term) {
 	const finest = 64
-	most := 0
+	terms = make([]term, 0, len(cases))
+	most, unit := 0, 0
 	for _, c := range cases {
-		most = max(most, min(c.runs+1, finest))
-	}
-	unit := 0
-	for _, c := range cases {
-		if c.runs > 0 {
-			weight := c.step * max(1, (2*most+c.runs+1)/(2*(c.runs+1)))
-			terms, unit = append(terms, term{c, c.shape(), weight}), stats.GCD(unit, weight)
+		if c.shape != nil {
+			terms, most = append(terms, term{Case: c}), max(most, min(c.runs+1, finest))
 		}
+	}
+	for i, t := range terms {
+		terms[i].weight = t.step * max(1, (2*most+t.runs+1)/(2*(t.runs+1)))
+		unit = stats.GCD(unit, terms[i].weight)
 	}
 	for i := range terms {
 		terms[i].weight /= unit
 	}
-	slices.SortFunc(terms, func(a, b term) int { return cmp.Or(strings.Compare(a.shape, b.shape), cmp.Compare(a.sum, b.sum)) })
+	slices.SortFunc(terms, func(a, b term) int { return cmp.Or(strings.Compare(a.key, b.key), cmp.Compare(a.sum, b.sum)) })
 	return terms
 }
 
@@ -44,7 +43,7 @@ func affordable(terms []term, variance float64) bool {
 	const mostVariance, mostRuns, mostForOne, mostForAll = 1.5e6, 1000, 3e7, 1e9
 	total := 0.0
 	for i, t := range terms {
-		if i > 0 && t.shape == terms[i-1].shape {
+		if i > 0 && t.key == terms[i-1].key {
 			continue
 		}
 		ties := slices.Sorted(slices.Values(t.ties))
@@ -117,7 +116,7 @@ func (t term) distribution() *distribution {
 func distributionOf(terms []term) *distribution {
 	all := make([]*distribution, len(terms))
 	for i, t := range terms {
-		if i > 0 && t.shape == terms[i-1].shape {
+		if i > 0 && t.key == terms[i-1].key {
 			all[i] = all[i-1]
 		} else {
 			all[i] = t.distribution()

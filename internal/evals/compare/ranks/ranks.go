@@ -10,47 +10,38 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-
-	"evolve/trials/stats"
 )
 
 // A Case is the ranked runs of one case. The zero Case shows nothing.
 type Case struct {
-	ties []int // how many runs have each score, from the lowest score up
-	// ranks are those scores' mean ranks, less the lowest, in units of step.
-	ranks []int
-	step  int // in half ranks
+	*shape
+	sum int // of the candidate's ranks
+}
 
-	runs, dealt int // on both arms, and on the candidate's
-	sum         int // of the candidate's ranks
+// A Ranker ranks cases. Many have the same shape, which it works out once.
+type Ranker struct {
+	shapes map[string]*shape
+	sorted []float64
+	ties   []int
 }
 
 // Rank ranks the scores of one case.
-func Rank(baseline, candidate []float64) Case {
+func (r *Ranker) Rank(baseline, candidate []float64) Case {
 	if len(baseline) == 0 || len(candidate) == 0 {
 		return Case{}
 	}
-	all := slices.Concat(baseline, candidate)
-	slices.Sort(all)
-	c := Case{runs: len(all), dealt: len(candidate)}
-	var scores []float64
-	for i, score := range all {
-		if i == 0 || score != all[i-1] {
-			scores, c.ties = append(scores, score), append(c.ties, 0)
+	r.sorted, r.ties = append(append(r.sorted[:0], baseline...), candidate...), r.ties[:0]
+	slices.Sort(r.sorted)
+	for i, score := range r.sorted {
+		if i == 0 || score != r.sorted[i-1] {
+			r.ties = append(r.ties, 0)
 		}
-		c.ties[len(c.ties)-1]++
+		r.ties[len(r.ties)-1]++
 	}
-	if len(scores) == 1 {
+	if len(r.ties) == 1 {
 		return Case{}
 	}
-	c.ranks = make([]int, len(scores))
-	for i := 1; i < len(scores); i++ {
-		c.ranks[i] = c.ranks[i-1] + c.ties[i-1] + c.ties[i]
-		c.step = stats.GCD(c.step, c.ranks[i])
-	}
-	for i := range c.ranks {
-		c.ranks[i] /= c.step
-	}
+	c, scores := Case{shape: r.shapeOf(len(candidate))}, slices.Compact(r.sorted)
 	for _, score := range candidate {
 		at, _ := slices.BinarySearch(scores, score)
 		c.sum += c.ranks[at]
@@ -58,52 +49,37 @@ func Rank(baseline, candidate []float64) Case {
 	return c
 }
 
-// moments returns the mean and variance of the sum, if the arms are alike.
-func (c Case) moments() (mean, variance float64) {
-	var total, squares float64
-	for i, rank := range c.ranks {
-		total += float64(c.ties[i]) * float64(rank)
-		squares += float64(c.ties[i]) * float64(rank) * float64(rank)
+func (r *Ranker) shapeOf(dealt int) *shape {
+	key := binary.AppendUvarint(make([]byte, 0, 64), uint64(dealt))
+	for _, tied := range r.ties {
+		key = binary.AppendUvarint(key, uint64(tied))
 	}
-	runs, dealt := float64(c.runs), float64(c.dealt)
-	return dealt * total / runs, dealt * (runs - dealt) * (runs*squares - total*total) / (runs * runs * (runs - 1))
+	if r.shapes == nil {
+		r.shapes = map[string]*shape{}
+	}
+	s := r.shapes[string(key)]
+	if s == nil {
+		s = newShape(string(key), slices.Clone(r.ties), dealt)
+		r.shapes[s.key] = s
+	}
+	return s
 }
 
 // Z returns by how many standard deviations the candidate's ranks are above chance.
 func (c Case) Z() float64 {
-	if c.runs == 0 {
+	if c.shape == nil {
 		return 0
 	}
-	mean, variance := c.moments()
-	return (float64(c.sum) - mean) / math.Sqrt(variance)
+	return (float64(c.sum) - c.mean) / math.Sqrt(c.variance)
 }
 
 // LeastBelow returns the smallest Tails.Below that the case's scores could give:
 // the chance that the candidate is dealt the very lowest.
 func (c Case) LeastBelow() float64 {
-	logChoose := func(n, k int) float64 {
-		all, _ := math.Lgamma(float64(n + 1))
-		in, _ := math.Lgamma(float64(k + 1))
-		out, _ := math.Lgamma(float64(n - k + 1))
-		return all - in - out
+	if c.shape == nil {
+		return 1
 	}
-	left := c.dealt
-	for _, tied := range c.ties {
-		if left <= tied {
-			return math.Exp(logChoose(tied, left) - logChoose(c.runs, c.dealt))
-		}
-		left -= tied
-	}
-	return 1
-}
-
-// shape is the same for cases whose sums have the same distribution.
-func (c Case) shape() string {
-	key := binary.AppendUvarint(nil, uint64(c.dealt))
-	for _, tied := range c.ties {
-		key = binary.AppendUvarint(key, uint64(tied))
-	}
-	return string(key)
+	return c.least
 }
 
 // Tails are what the test comes to.
@@ -126,10 +102,9 @@ func Test(cases []Case) Tails {
 	var sum int
 	var lead, variance float64
 	for _, t := range terms {
-		mean, spread := t.moments()
 		sum += t.weight * t.sum
-		lead += float64(t.weight) * (float64(t.sum) - mean)
-		variance += float64(t.weight) * float64(t.weight) * spread
+		lead += float64(t.weight) * (float64(t.sum) - t.mean)
+		variance += float64(t.weight) * float64(t.weight) * t.variance
 	}
 	r := Tails{Z: lead / math.Sqrt(variance)}
 	if affordable(terms, variance) {

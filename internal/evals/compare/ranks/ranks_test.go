@@ -22,7 +22,7 @@ func draw(rng *rand.Rand, runs, levels int) (scores []float64) {
 func drawCases(cases, runs, levels int) (all []Case) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range cases {
-		all = append(all, Rank(draw(rng, runs, levels), draw(rng, runs, levels)))
+		all = append(all, new(Ranker).Rank(draw(rng, runs, levels), draw(rng, runs, levels)))
 	}
 	return all
 }
@@ -46,7 +46,7 @@ func TestAgreesWithDealingEveryWay(t *testing.T) {
 		var cases []Case
 		for range 1 + rng.IntN(4) {
 			scores, dealt := draw(rng, runs, 2+rng.IntN(5)), 1+rng.IntN(runs-1)
-			cases = append(cases, Rank(scores[dealt:], scores[:dealt]))
+			cases = append(cases, new(Ranker).Rank(scores[dealt:], scores[:dealt]))
 			observed += wins(scores, 1<<dealt-1)
 			var ways []int
 			for mask := range uint(1) << runs {
@@ -87,12 +87,12 @@ func TestAgreesWithDealingEveryWay(t *testing.T) {
 func TestOneRunAnArmIsTheSignTest(t *testing.T) {
 	low, high := []float64{0}, []float64{0.3}
 	for _, v := range []stats.Vote{{Wins: 4}, {Wins: 6, Losses: 1}, {Wins: 60}, {Wins: 2550, Losses: 2450}} {
-		cases := []Case{Rank(low, low)}
+		cases := []Case{new(Ranker).Rank(low, low)}
 		for i := range v.Wins + v.Losses {
 			if i < v.Wins {
-				cases = append(cases, Rank(low, high))
+				cases = append(cases, new(Ranker).Rank(low, high))
 			} else {
-				cases = append(cases, Rank(high, low))
+				cases = append(cases, new(Ranker).Rank(high, low))
 			}
 		}
 		if got, want := Test(cases).Above, v.P().Float(); math.Abs(got-want) > 1e-9*want {
@@ -106,9 +106,9 @@ func TestACaseRunOftenDoesNotOutweighTheRest(t *testing.T) {
 	for i := range high {
 		high[i] = 1
 	}
-	cases := []Case{Rank(high, low)}
+	cases := []Case{new(Ranker).Rank(high, low)}
 	for range 30 {
-		cases = append(cases, Rank(low[:1], high[:1]))
+		cases = append(cases, new(Ranker).Rank(low[:1], high[:1]))
 	}
 	if got := Test(cases); got.Z < 2 {
 		t.Errorf("30 wins against one loss: %+v", got)
