@@ -25,6 +25,9 @@ func shorten(all []string, most int) []string {
 	for i, text := range all {
 		whole[i] = plain.Safe(text)
 	}
+	if !slices.ContainsFunc(whole, func(text string) bool { return len(text) > most }) {
+		return whole
+	}
 	stem := sharedStem(whole)
 	for i, text := range whole {
 		if len(stem) > len("…") && utf8.RuneCountInString(text) > most {
