@@ -17,11 +17,11 @@ var providers = strings.Fields(`
 
 // makers are further words that may stand before a model's own name, or start it.
 var makers = strings.Fields(`
-	accounts ai21 aider alibaba api assistant au baidu ca cerebras claude cloudflare codestral codex cohere command converse copilot
-	cursor dashscope databricks deepinfra deepseek devstral gemini gemma github glm goose gov gpt granite grok haiku hermes
-	hosted huggingface ibm jamba jp kimi llama lmstudio magistral microsoft minimax mistral mixtral mockllm moonshot nebius
-	nemotron nova nvidia o1 o3 o4 opencode openhands opus org perplexity phi qwen replicate sambanova sglang sonnet
-	togetherai vercel watsonx writer x z zai`)
+	accounts ai21 aider alibaba api assistant au auto baidu ca cerebras chatgpt claude cloudflare codellama codestral codex cohere command
+	converse copilot cursor dashscope databricks davinci deepinfra deepseek devstral falcon gemini gemma github glm goose gov gpt granite
+	grok haiku hermes hosted huggingface ibm jamba jp kimi llama lmstudio magistral microsoft minimax ministral mistral mixtral mockllm
+	model moonshot nebius nemotron nova nvidia o1 o3 o4 olmo opencode openhands opus org perplexity phi pixtral qwen qwq replicate
+	sambanova sglang smollm sonar sonnet tinyllama titan togetherai vercel watsonx writer x z zai`)
 
 func partsOf(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
@@ -47,7 +47,7 @@ var modelID = lazy.Regexp(`^((?:[\w-]+[:/])*?)([a-z][\w.-]*)` +
 	`((?:[:@](?:latest|default|free|beta|thinking|cloud|instruct|\d{1,3}|20\d{6}|\d+\.\d+\.\d+|e?[\d.x]+[bmk](?:-[\w.-]+)?))*(?:\[\d+[mk]\])?)$`)
 
 // joinModelID returns a model's id with hyphens for its punctuation, or "" if
-// name could as well be a path, a host and port, or a user and password.
+// name could as well be a path, a host and port, a private deployment, or a user and password.
 func joinModelID(name string) string {
 	if !strings.ContainsAny(name, ":/@[") {
 		return name
@@ -58,14 +58,11 @@ func joinModelID(name string) string {
 	}
 	before := strings.NewReplacer(":", "-", "/", "-").Replace(parts[1])
 	model, tag := parts[2], strings.NewReplacer(":", "-", "@", "-", "[", "-", "]", "").Replace(parts[3])
-	// A maker's name before a colon is a model's with its tag, or a user's with a password.
-	isProvider := func(word string) bool { return slices.Contains(providers, word) }
-	served := strings.HasSuffix(parts[1], "/") || slices.ContainsFunc(partsOf(before), isProvider)
 	switch {
-	case allPublic(before) && (served || startsPublic(model)):
-		return before + model + tag
-	case !startsPublic(model):
+	case !startsPublic(model): // a deployment that its owner named, or a password
 		return ""
+	case allPublic(before):
+		return before + model + tag
 	}
 	// Anyone may publish a well-known model, as in hf/someone/qwen3-8b. Who did is left out.
 	server := before[:strings.LastIndexAny(strings.TrimRight(parts[1], ":/"), ":/")+1]

@@ -24,7 +24,7 @@ func TestNames(t *testing.T) {
 		{"openrouter/deepseek/deepseek-r1:free", "openrouter-deepseek-deepseek-r1-free", "deepseek-free"},
 		{"together/meta-llama/Llama-3.3-70B", "together-meta-llama-llama-3.3-70b", "llama"},
 		{"hf/someone/Qwen3-8B", "hf-qwen3-8b", "qwen"},
-		{"azure:chat:my-deployment", "azure-chat-my-deployment", "my-deployment"},
+		{"mockllm/model", "mockllm-model", "mockllm-model"},
 		{"o3", "o3", "o3"},
 		{"", "", "unknown"},
 	} {
@@ -52,6 +52,7 @@ func TestPrivateNamesAreDigested(t *testing.T) {
 		"llm.corp.acme.com:8443", "llm.corp.acme.com", "LLM.ACME.COM.", "acme.com-8443", "acme.ai", "db01.internal", "llm.acme.engineering",
 		"openai:llm.acme.com", "openai.azure.com", "openai.azure.com-443", "openai/acme.com/gpt-4o", "acme.com/gpt-4o", "acme/team/gpt-4o",
 		"customers/acme/contract.pdf", "customers/acme", "contract.pdf", "Q3.XLSX", `C:\models\llama3`, "~/llama3", "./llama3",
+		"openai:hunter2", "azure/zorg-prod-gpt4", "azure:chat:my-deployment",
 		"models/llama3.gguf", "ft:gpt-4o:acme:support:9abc", "123456789012", "role-123456789012",
 		"arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.anthropic.claude-opus-4-v1:0",
 	} {
