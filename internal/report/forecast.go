@@ -27,7 +27,11 @@ func Forecast(o sequential.Outlook, goal trials.Goal, noiseSeen bool) []string {
 			lines = append(lines, fmt.Sprintf("  %s shows as %s after about %s", change, goal, count(s.Runs, "run")))
 		}
 	}
-	if o.SmallestGain > 0 {
+	switch {
+	case o.SmallestGain <= 0:
+	case goal == trials.GoalNoWorse:
+		lines = append(lines, "A wider --margin, steadier cases or a larger budget would help. The test can find harm all the same.")
+	default:
 		lines = append(lines, fmt.Sprintf("It takes a true gain of about %s to have an even chance.", count(int(math.Round(100*o.SmallestGain)), "point")))
 	}
 	return lines

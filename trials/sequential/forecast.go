@@ -16,7 +16,7 @@ const PassFailNoise = 0.5
 type Outlook struct {
 	Budget     int        `json:"budget"`      // runs, besides reruns
 	FewestRuns int        `json:"fewest_runs"` // to a good finding, if every pair is a whole win
-	Scenarios  []Scenario `json:"scenarios"`   // by rising gain; for the goal no-worse, the first has none
+	Scenarios  []Scenario `json:"scenarios"`   // by rising gain; the goal no-worse has one, with no gain
 	// SmallestGain is the true gain on every case that has an even chance of a good
 	// finding within the budget. Below 0, an unchanged skill has a better chance than that.
 	SmallestGain float64 `json:"smallest_gain"`
@@ -39,7 +39,7 @@ func Forecast(terms Terms, noise float64, maxRuns int) Outlook {
 	o := Outlook{Budget: terms.Budget(), FewestRuns: terms.likelyRuns(1, 0, runs)}
 	gains := []float64{0.1, 0.25, 0.5}
 	if terms.Goal == trials.GoalNoWorse {
-		gains = []float64{0, 0.1}
+		gains = []float64{0}
 	}
 	for _, gain := range gains {
 		o.Scenarios = append(o.Scenarios, Scenario{gain, terms.likelyRuns(gain, noise, runs)})
