@@ -1,10 +1,8 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,40 +14,25 @@ import (
 
 // outputFlags say in which format a report is wanted, and where.
 type outputFlags struct {
-	format reportFormat
+	format report.Format
 	out    string
 }
 
-type reportFormat string
+// A formatFlag is --format.
+type formatFlag report.Format
 
-const (
-	asText     reportFormat = "text"
-	asMarkdown reportFormat = "markdown"
-	asHTML     reportFormat = "html"
-	asJSON     reportFormat = "json"
-)
-
-// formatNamed reads a format's name or a file's extension.
-func formatNamed(word string) reportFormat {
-	return map[string]reportFormat{
-		"text": asText, "txt": asText, "markdown": asMarkdown, "md": asMarkdown, "html": asHTML, "htm": asHTML, "json": asJSON,
-	}[strings.ToLower(strings.TrimPrefix(word, "."))]
+func (f *formatFlag) Set(word string) error {
+	format, err := report.ParseFormat(word)
+	*f = formatFlag(format)
+	return err
 }
 
-func (f *reportFormat) Set(word string) error {
-	*f = formatNamed(word)
-	if *f == "" {
-		return errors.New("it takes text, markdown, html or json")
-	}
-	return nil
-}
+func (f *formatFlag) String() string { return string(*f) }
 
-func (f *reportFormat) String() string { return string(*f) }
-
-func (f *reportFormat) Type() string { return "format" }
+func (f *formatFlag) Type() string { return "format" }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Var(&f.format, "format", "text, markdown, html or json (default: by the extension of --out, else text)")
+	cmd.Flags().Var((*formatFlag)(&f.format), "format", "text, markdown, html or json (default: by the extension of --out, else text)")
 	cmd.Flags().StringVar(&f.out, "out", "", "`file` to write the report to; only an earlier report is replaced")
 }
 
@@ -60,25 +43,25 @@ func (f *outputFlags) settle(env *cli.Env) error {
 		f.out = ""
 	}
 	if f.format == "" {
-		f.format = formatNamed(filepath.Ext(f.out))
+		f.format, _ = report.ParseFormat(filepath.Ext(f.out)) // any other is text
 	}
 	if f.format == "" && env.JSON {
-		f.format = asJSON
+		f.format = report.AsJSON
 	}
 	if f.out != "" {
 		return files.CheckReplaceable(f.out, "an earlier report", report.IsSaved)
 	}
-	if env.JSON && f.format != asJSON {
+	if env.JSON && f.format != report.AsJSON {
 		return cli.Usage("--json and --format %s both ask for the standard output", f.format).WithHint("send the report to a file with --out FILE")
 	}
-	env.JSON = f.format == asJSON
+	env.JSON = f.format == report.AsJSON
 	return nil
 }
 
 // unseen returns the warnings that a report must carry. A terminal has shown them
 // already, but a saved report has not.
 func (f *outputFlags) unseen(warnings []string) []string {
-	if f.out != "" || f.format == asMarkdown || f.format == asHTML {
+	if f.out != "" || f.format == report.AsMarkdown || f.format == report.AsHTML {
 		return warnings
 	}
 	return nil
@@ -88,16 +71,11 @@ func (f *outputFlags) unseen(warnings []string) []string {
 // after it.
 func (f *outputFlags) show(env *cli.Env, doc report.Document, value func() any, next ...string) error {
 	write := func(w io.Writer) error {
-		draw := doc.Text
-		switch f.format {
-		case asJSON:
+		if f.format == report.AsJSON {
 			return files.WriteJSON(w, value())
-		case asMarkdown:
-			draw = doc.Markdown
-		case asHTML:
-			draw = doc.HTML
 		}
-		_, err := io.WriteString(w, draw())
+		text, _ := doc.Draw(f.format)
+		_, err := io.WriteString(w, text)
 		return err
 	}
 	if f.out != "" {
@@ -111,7 +89,7 @@ func (f *outputFlags) show(env *cli.Env, doc report.Document, value func() any, 
 	case f.out != "":
 		doc.PrintVerdicts(env)
 		env.Printf("\nwrote %s\n", plain.Safe(f.out))
-	case f.format == asMarkdown || f.format == asHTML:
+	case f.format == report.AsMarkdown || f.format == report.AsHTML:
 		return write(env.Stdout)
 	default:
 		doc.Print(env)

@@ -118,18 +118,14 @@ func history(c *call) error {
 
 // report sends a report in the format that the query asks for.
 func (c *call) report(value func() any, document func() report.Document) error {
-	format := cmp.Or(c.r.URL.Query().Get("format"), "json")
-	if format == "json" {
+	format, err := report.ParseFormat(cmp.Or(c.r.URL.Query().Get("format"), "json"))
+	if err != nil {
+		return fault.Refuse("usage", "%w", err)
+	}
+	if format == report.AsJSON {
 		return c.json(value(), nil)
 	}
-	doc := document()
-	medium, ok := map[string]struct {
-		mime string
-		draw func() string
-	}{"text": {"text/plain", doc.Text}, "markdown": {"text/markdown", doc.Markdown}, "html": {"text/html", doc.HTML}}[format]
-	if !ok {
-		return fault.Refuse("usage", "format takes json, text, markdown or html")
-	}
-	c.w.Header().Set("Content-Type", medium.mime+"; charset=utf-8")
-	return c.send([]byte(medium.draw()))
+	text, mediaType := document().Draw(format)
+	c.w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+	return c.send([]byte(text))
 }
