@@ -27,6 +27,7 @@ standard input.
 
 --skill answers for one exact folder. It exits 1 unless that content was SHADOW_ACCEPTED
 and has not been rejected or vetoed since. It also says which version is current.
+A checkout whose line ends git has converted gets the answer of the version that it is of.
 A bundle that does not verify exits 4.`,
 		Example: `  evolve audit ledger.bundle --key evolve.pub
   evolve audit ledger.bundle --key evolve.pub --checkpoint evolve.checkpoint --skill skills/deploy`,

@@ -66,7 +66,11 @@ func printStanding(env *cli.Env, s *lineage.Folder) {
 	if s.Accepted {
 		colour = terminal.Green
 	}
-	env.Printf("\n%s: this exact folder, with the digest %s, ", env.Paint(colour, s.Answer), s.Digest.Short())
+	subject := "this exact folder, with"
+	if s.Converted != "" {
+		subject = "this folder differs only in its line ends (CRLF or LF), as git's core.autocrlf converts them, from a version on record.\nThat version, with"
+	}
+	env.Printf("\n%s: %s the digest %s, ", env.Paint(colour, s.Answer), subject, s.Digest.Short())
 	where := fmt.Sprintf("%s in %s, entry %d", s.CandidateID, s.RunID, s.Entry)
 	switch s.Answer {
 	case lineage.Unknown:

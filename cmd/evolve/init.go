@@ -14,14 +14,15 @@ import (
 	"evolve/internal/store"
 	"evolve/internal/text/plain"
 	"evolve/schemas"
-	"evolve/trials/stats"
 )
 
 type initOptions struct {
 	contract, skill             string
 	by                          actorFlag
 	runID, fromRun              string
-	name, project, alpha        string
+	name, project               string
+	alpha                       alphaFlag
+	baseline                    skill.Identity // what --skill holds
 	planning, governance, graph string
 }
 
@@ -49,7 +50,7 @@ other run about the same version of the skill, and copies none.`,
 	f.StringVar(&o.fromRun, "from-run", "", "`id` of an earlier run whose receipts count too, even if they are of another version")
 	f.StringVar(&o.name, "name", "", "`name` of the skill (default: the one in SKILL.md)")
 	f.StringVar(&o.project, "project", "", "`name` of the project (default: the skill's)")
-	f.StringVar(&o.alpha, "max-false-accept", "", "`chance` of accepting a useless change, at most 1/4 (default 1/16)")
+	o.alpha.registerForContract(cmd)
 	f.StringVar(&o.planning, "planning", "", "`file` of planning terms, to freeze its digest")
 	f.StringVar(&o.governance, "governance", "", "`file` of governance terms, to freeze its digest")
 	f.StringVar(&o.graph, "graph", "", "`file` of the agent graph, to freeze its digest")
@@ -68,11 +69,17 @@ func (o *initOptions) run(ctx context.Context, env *cli.Env) error {
 		if file.path != "" && o.fromRun == "" {
 			return s.Init(file.text)
 		}
+		if file.path == "" {
+			if contract.Baseline, err = s.VersionOf(o.baseline); err != nil {
+				return service.InitReply{}, err
+			}
+		}
 		return s.Open(contract)
 	})
 	if err != nil {
 		return file.locate(err)
 	}
+	noteLineEnds(env, o.skill, o.baseline, reply.Baseline)
 	return show(env, reply, reply.Footer, func() {
 		env.Printf("Opened %s for the skill %s, in shadow only.\n", reply.RunID, reply.Skill)
 		env.Printf("  contract  %s\n", reply.Contract)
@@ -106,6 +113,7 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 	if err != nil {
 		return c, err
 	}
+	o.baseline = baseline
 	own := baseline.Name
 	if o.name != "" {
 		baseline.Name = skill.Slug(o.name)
@@ -118,7 +126,7 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 		c.DeclaredName = own
 	}
 	c.RunID, c.Project = o.runID, cmp.Or(o.project, c.Project)
-	if c.MaxFalseAccept, err = parseAlpha(o.alpha); err != nil {
+	if c.MaxFalseAccept, err = o.alpha.parseIfGiven(); err != nil {
 		return c, err
 	}
 	for digest, path := range map[*contracts.Digest]string{&c.Planning: o.planning, &c.Governance: o.governance, &c.Graph: o.graph} {
@@ -129,23 +137,11 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 			return c, err
 		}
 	}
-	return c, contracts.CheckAlpha(c.Alpha())
+	return c, nil
 }
 
 func errNoSkillName() error {
 	return cli.Usage("the skill's name has no form in lower-case letters, digits and hyphens").WithHint("give it one with --name")
-}
-
-// parseAlpha reads --max-false-accept, which may have been left out.
-func parseAlpha(text string) (*stats.Ratio, error) {
-	if text == "" {
-		return nil, nil
-	}
-	alpha, err := stats.ParseRatio(text)
-	if err != nil {
-		return nil, cli.Usage("--max-false-accept: %w", err)
-	}
-	return &alpha, nil
 }
 
 func digestOfFile(path string) (contracts.Digest, error) {

@@ -67,6 +67,7 @@ func (o *registerOptions) run(ctx context.Context, env *cli.Env) error {
 	if err != nil {
 		return file.locate(err)
 	}
+	noteLineEnds(env, o.skill, o.edited, reply.Digest)
 	return show(env, reply, reply.Footer, func() {
 		env.Printf("Registered %s in %s.\n  digest   %s\n  answers  %s\n",
 			reply.CandidateID, reply.RunID, reply.Digest, cmp.Or(plain.Few(reply.PatternIDs), "no pattern yet"))

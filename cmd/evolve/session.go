@@ -6,9 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"evolve/contracts"
+	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/service"
 	"evolve/internal/store"
+	"evolve/internal/text/plain"
 )
 
 // storeOptions resolves the state root.
@@ -79,4 +81,11 @@ func (a actorFlag) parseIfGiven() (contracts.Actor, error) {
 		return contracts.Actor{}, nil
 	}
 	return a.parse()
+}
+
+// noteLineEnds says so if a folder was taken for a version that has other line ends.
+func noteLineEnds(env *cli.Env, dir string, folder skill.Identity, version contracts.Digest) {
+	if folder.Digest != "" && folder.Digest != version {
+		env.Notef("%s is taken for the version %s, from which only its line ends (CRLF or LF) differ", plain.Safe(dir), version.Short())
+	}
 }

@@ -17,12 +17,15 @@ import (
 
 type startOptions struct {
 	baseline, candidate string
-	name, alpha         string
+	name                string
+	alpha               alphaFlag
 	by, proposer        actorFlag
 	casesFrom, cases    []string
 	patterns            []string
 	terms               termFlags
 	sources             sourceFlags
+
+	before, after skill.Identity // what the two folders hold
 }
 
 func startCommand(env *cli.Env) *cobra.Command {
@@ -62,7 +65,7 @@ again continues the same test. On other terms it is another attempt, with a high
 		"`id` of a pattern that the edit means to fix (repeatable; default: the leading eligible failures of its cases)")
 	o.terms.register(cmd)
 	f.StringVar(&o.name, "name", "", "`name` of the skill (default: the one in SKILL.md)")
-	f.StringVar(&o.alpha, "max-false-accept", "", "`chance` of accepting a useless change, at most 1/4 (default 1/16)")
+	o.alpha.registerForContract(cmd)
 	o.sources.register(cmd)
 	cmd.MarkFlagsOneRequired("baseline")
 	cmd.MarkFlagsOneRequired("candidate")
@@ -85,11 +88,16 @@ func (o *startOptions) run(ctx context.Context, env *cli.Env) error {
 	}
 	reply, err := ask(ctx, env, store.Create, func(s service.Session) (service.PlanReply, error) {
 		s.NamesIn = names.namesIn(o.casesFrom)
+		if req.Baseline, req.Candidate, err = s.VersionsOf(o.before, o.after); err != nil {
+			return service.PlanReply{}, err
+		}
 		return s.Start(req)
 	})
 	if err != nil {
 		return recordFile{}.locate(err)
 	}
+	noteLineEnds(env, o.baseline, o.before, req.Baseline)
+	noteLineEnds(env, o.candidate, o.after, req.Candidate)
 	for _, name := range o.cases {
 		if id := evals.CaseID(name); id != name && evals.IsDigest(id) {
 			env.Notef("the ledger and the to-do table know the case %q as %s; results may use either", name, id)
@@ -100,19 +108,18 @@ func (o *startOptions) run(ctx context.Context, env *cli.Env) error {
 
 // versions returns a request that names the skill and its two versions.
 func (o *startOptions) versions() (req service.StartRequest, err error) {
-	baseline := skill.Identity{Digest: contracts.NoSkill}
+	o.before = skill.Identity{Digest: contracts.NoSkill}
 	if !strings.EqualFold(o.baseline, "none") {
-		if baseline, err = skill.Read(o.baseline); err != nil {
+		if o.before, err = skill.Read(o.baseline); err != nil {
 			return req, err
 		}
 	}
-	candidate, err := skill.Read(o.candidate)
-	if err != nil {
+	if o.after, err = skill.Read(o.candidate); err != nil {
 		return req, err
 	}
-	req = service.StartRequest{Skill: skill.Slug(o.name), Baseline: baseline.Digest, Candidate: candidate.Digest}
+	req = service.StartRequest{Skill: skill.Slug(o.name), Baseline: o.before.Digest, Candidate: o.after.Digest}
 	if o.name == "" {
-		req.Skill, err = service.SkillName(baseline, candidate)
+		req.Skill, err = service.SkillName(o.before, o.after)
 	}
 	if err == nil && req.Skill == "" {
 		return req, errNoSkillName()
@@ -152,7 +159,7 @@ func (o *startOptions) addTerms(req *service.StartRequest, names labels) (err er
 	if req.Proposer, err = o.proposer.parseIfGiven(); err != nil {
 		return err
 	}
-	if req.Alpha, err = parseAlpha(o.alpha); err != nil {
+	if req.Alpha, err = o.alpha.parseIfGiven(); err != nil {
 		return err
 	}
 	req.Seed, req.PatternIDs = o.terms.seed, o.patterns

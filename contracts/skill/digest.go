@@ -44,34 +44,52 @@ func Litter(name string) bool {
 // is not followed: its line ends in ":link-" and the SHA-256 of its target's
 // name. [Litter] is left out.
 func TreeDigest(dir string) (contracts.Digest, error) {
-	if info, err := os.Stat(dir); err != nil {
+	var sums []contracts.Digest
+	files, err := readTree(dir, func(tree fs.FS, file treeFile) error {
+		sum, err := file.digest(tree)
+		sums = append(sums, sum)
+		return err
+	})
+	if err != nil {
 		return "", err
+	}
+	return digestOfTree(files, sums), nil
+}
+
+// readTree lists a folder's files, and calls read for each in turn.
+func readTree(dir string, read func(fs.FS, treeFile) error) ([]treeFile, error) {
+	if info, err := os.Stat(dir); err != nil {
+		return nil, err
 	} else if !info.IsDir() {
-		return "", fault.Refuse("not-a-skill", "is not a folder").At(dir, 0)
+		return nil, fault.Refuse("not-a-skill", "is not a folder").At(dir, 0)
 	}
 	tree := os.DirFS(dir)
 	files, err := listTree(tree)
-	if err != nil {
-		return "", fault.From(err).At(dir, 0)
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = read(tree, files[i])
 	}
+	if err != nil {
+		return nil, fault.From(err).At(dir, 0)
+	}
+	return files, nil
+}
+
+func digestOfTree(files []treeFile, sums []contracts.Digest) contracts.Digest {
 	h := sha256.New()
 	for i, file := range files {
-		sum, err := file.digest(tree)
-		if err != nil {
-			return "", fault.From(err).At(dir, 0)
-		}
 		if i > 0 {
 			fmt.Fprintln(h)
 		}
-		fmt.Fprintf(h, "%s:%s", strings.Join(file.parts, "/"), sum)
+		fmt.Fprintf(h, "%s:%s", strings.Join(file.parts, "/"), sums[i])
 	}
-	return contracts.Digest(hex.EncodeToString(h.Sum(nil))), nil
+	return contracts.Digest(hex.EncodeToString(h.Sum(nil)))
 }
 
 type treeFile struct {
 	name  string
 	parts []string
 	link  bool
+	size  int64
 }
 
 func listTree(tree fs.FS) (files []treeFile, err error) {
@@ -93,7 +111,7 @@ func listTree(tree fs.FS) (files []treeFile, err error) {
 		if strings.Contains(name, "\n") || !link && !info.Mode().IsRegular() {
 			return fault.Refuse("not-a-skill", "%q is not an ordinary file with an ordinary name", name)
 		}
-		files = append(files, treeFile{name, strings.Split(norm.NFC.String(name), "/"), link})
+		files = append(files, treeFile{name: name, parts: strings.Split(norm.NFC.String(name), "/"), link: link, size: info.Size()})
 		size += info.Size()
 		if size > MaxTreeBytes || len(files) > MaxTreeFiles {
 			return fault.Refuse("input-too-large", "holds more than %d files or %d GiB", MaxTreeFiles, MaxTreeBytes>>30).

@@ -3,6 +3,7 @@ package skill
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -53,5 +54,30 @@ func TestTreeDigestDoesNotFollowLinks(t *testing.T) {
 	}
 	if first := linked("one"); first != linked("two") || first == digestOf(t, map[string]string{"SKILL.md": "s", "link": outside}) {
 		t.Error("a link must count by its target's name, and not as a file")
+	}
+}
+
+func TestACheckoutKnowsItsOtherLineEnds(t *testing.T) {
+	folder := func(text string) Identity {
+		dir := t.TempDir()
+		files := fstest.MapFS{File: {Data: []byte(text)}, "logo.png": {Data: []byte("\x00\r\n\n")}, "old-mac.txt": {Data: []byte("a\rb\n")}}
+		if err := os.CopyFS(dir, files); err != nil {
+			t.Fatal(err)
+		}
+		id, err := Read(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return id
+	}
+	lf, crlf, mixed := folder("a\nb\n"), folder("a\r\nb\r\n"), folder("a\r\nb\n")
+	for name, c := range map[string][2][]contracts.Digest{
+		"LF":    {lf.Checkouts(), {lf.Digest, crlf.Digest}},
+		"CRLF":  {crlf.Checkouts(), {crlf.Digest, lf.Digest}},
+		"mixed": {mixed.Checkouts(), {mixed.Digest, lf.Digest, crlf.Digest}},
+	} {
+		if !slices.Equal(c[0], c[1]) {
+			t.Errorf("%s: got %v, want %v", name, c[0], c[1])
+		}
 	}
 }

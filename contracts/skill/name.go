@@ -27,6 +27,8 @@ type Identity struct {
 	Name     string
 	Declared bool // Name is from SKILL.md
 	Digest   contracts.Digest
+
+	withLF, withCRLF contracts.Digest // for Checkouts
 }
 
 // Read identifies the skill in a folder. The path of its SKILL.md will do too.
@@ -48,7 +50,7 @@ func Read(dir string) (id Identity, err error) {
 	if !id.Declared {
 		id.Name = Slug(filepath.Base(Resolve(dir)))
 	}
-	id.Digest, err = TreeDigest(dir)
+	id.Digest, id.withLF, id.withCRLF, err = checkoutDigests(dir)
 	return id, err
 }
 

@@ -65,7 +65,7 @@ func TestReadPrefersTheDeclaredName(t *testing.T) {
 		}
 		digest, _ := TreeDigest(dir)
 		for _, path := range []string{dir, filepath.Join(dir, File)} {
-			if got, err := Read(path); err != nil || got != (Identity{want, want == "pdf-tools", digest}) {
+			if got, err := Read(path); err != nil || got.Name != want || got.Declared != (want == "pdf-tools") || got.Digest != digest {
 				t.Errorf("%q: %+v, %v", text, got, err)
 			}
 		}

@@ -85,7 +85,10 @@ func (s Session) Propose(runID string, edited skill.Identity, c trials.Candidate
 	if err != nil {
 		return RegisterReply{}, err
 	}
-	c.SchemaVersion, c.Digest = schemas.Version, edited.Digest
+	c.SchemaVersion = schemas.Version
+	if _, c.Digest, err = s.VersionsOf(skill.Identity{Digest: run.Contract.Baseline}, edited); err != nil {
+		return RegisterReply{}, err
+	}
 	c.ID = cmp.Or(c.ID, c.DefaultID())
 	var again bool // it was proposed so before, when there were other patterns to cite
 	cited, err := query(s, func(st *state.State) ([]patterns.Pattern, error) {

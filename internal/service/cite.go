@@ -62,7 +62,7 @@ func claim(c *trials.Candidate, cited []patterns.Pattern) error {
 		if p.Signature.ExpectedBehavior != c.ExpectedBehavior {
 			return fault.Refuse("unsupported-candidate", "the patterns are about different behaviours, %s and %s",
 				c.ExpectedBehavior, p.Signature.ExpectedBehavior).
-				WithHint("choose those about one with --pattern; `evolve compile` lists them")
+				WithHint("choose those about one with --pattern; `evolve compile --all` lists them")
 		}
 		c.PatternIDs = append(c.PatternIDs, p.ID)
 		c.ModelFamilies, c.Runtimes = append(c.ModelFamilies, p.Signature.ModelFamily), append(c.Runtimes, p.Signature.Runtime)

@@ -79,7 +79,12 @@ func Compile(ctx context.Context, lend Lender, runID string) (CompileReply, erro
 
 // CompileFolder is [Compile] of the run that says most about a skill's folder.
 func CompileFolder(ctx context.Context, lend Lender, id skill.Identity) (CompileReply, error) {
-	return compileEarly(ctx, lend, func(st *state.State) (state.Run, error) { return runOfFolder(st, id) }, id.Digest)
+	version, err := Ask(lend, func(s Session) (contracts.Digest, error) { return s.VersionOf(id) })
+	if err != nil {
+		return CompileReply{}, err
+	}
+	id.Digest = version
+	return compileEarly(ctx, lend, func(st *state.State) (state.Run, error) { return runOfFolder(st, id) }, version)
 }
 
 // runOfFolder returns the latest run with evidence of this very content, else the latest about its skill.

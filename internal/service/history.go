@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 
+	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/evals"
@@ -41,4 +42,21 @@ func knownSkill(st *state.State, id skill.Identity) (string, error) {
 			WithHint("it knows %s", cmp.Or(evals.Choices(lineage.Skills(st)), "none yet"))
 	}
 	return name, nil
+}
+
+// VersionOf returns the digest by which the ledger knows a folder, whatever its line ends.
+func (s Session) VersionOf(id skill.Identity) (contracts.Digest, error) {
+	return query(s, func(st *state.State) (contracts.Digest, error) { return lineage.VersionOf(st, id), nil })
+}
+
+// VersionsOf is VersionOf for a baseline and an edit of it. An edit of nothing but line ends is still an edit.
+func (s Session) VersionsOf(baseline, edit skill.Identity) (before, after contracts.Digest, err error) {
+	if before, err = s.VersionOf(baseline); err != nil {
+		return "", "", err
+	}
+	after, err = s.VersionOf(edit)
+	if before == after {
+		return baseline.Digest, edit.Digest, err
+	}
+	return before, after, err
 }

@@ -6,6 +6,7 @@ package audit
 import (
 	"context"
 	"io"
+	"slices"
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
@@ -69,7 +70,7 @@ func Audit(ctx context.Context, file io.Reader, req Request) (*Report, error) {
 		}
 		record := state.Decide.Load(st, e.Ref)
 		c, err := st.Candidate(e.Run, record.Request.CandidateID)
-		if err == nil && (req.Skill.Digest == "" || c.Digest == req.Skill.Digest) {
+		if err == nil && (req.Skill.Digest == "" || slices.Contains(req.Skill.Checkouts(), c.Digest)) {
 			report.Decisions = append(report.Decisions, decisionOf(st, c, record))
 		}
 		return err
@@ -84,6 +85,7 @@ func Audit(ctx context.Context, file io.Reader, req Request) (*Report, error) {
 	}
 	if req.Skill.Digest != "" {
 		report.Skill = lineage.Place(history.State, req.Skill)
+		report.Decisions = slices.DeleteFunc(report.Decisions, func(d Decision) bool { return d.Digest != report.Skill.Digest })
 	}
 	return report, nil
 }

@@ -65,10 +65,26 @@ type Folder struct {
 	BaselineOf string    `json:"baseline_of,omitzero"` // the latest run that it is the baseline of
 	IsCurrent  bool      `json:"is_current"`
 	Current    *Accepted `json:"current"`
+	// Converted is the folder's own digest, if it is the version that Standing is about only but for its line ends.
+	Converted contracts.Digest `json:"converted_sha256,omitzero"`
+}
+
+// VersionOf returns the digest by which the ledger knows a folder. That is its own, unless
+// the ledger has only the same files with other line ends, as after a checkout on Windows.
+func VersionOf(st *state.State, id skill.Identity) contracts.Digest {
+	runs := st.Runs()
+	for _, digest := range id.Checkouts() {
+		isBaseline := slices.ContainsFunc(runs, func(run state.Run) bool { return run.Contract.Baseline == digest })
+		if digest != "" && (isBaseline || len(st.CandidatesWith(digest)) > 0) {
+			return digest
+		}
+	}
+	return id.Digest
 }
 
 // SkillOf finds a folder's skill by its content, or else by its name.
 func SkillOf(st *state.State, id skill.Identity) string {
+	id.Digest = VersionOf(st, id)
 	var byContent, byDeclaredName string
 	for _, run := range st.Runs() {
 		if id.Digest != "" && id.Digest == run.Contract.Baseline {
@@ -89,13 +105,17 @@ func SkillOf(st *state.State, id skill.Identity) string {
 
 // Place says where a folder stands.
 func Place(st *state.State, id skill.Identity) *Folder {
-	f := &Folder{Standing: *StandingOf(st, id.Digest), Skill: SkillOf(st, id)}
+	version := VersionOf(st, id)
+	f := &Folder{Standing: *StandingOf(st, version), Skill: SkillOf(st, id)}
+	if version != id.Digest {
+		f.Converted = id.Digest
+	}
 	for _, run := range st.Runs() {
-		if id.Digest == run.Contract.Baseline {
+		if version == run.Contract.Baseline {
 			f.BaselineOf = run.Run
 		}
 	}
 	f.SkillKnown, f.Current = len(st.RunsOf(f.Skill)) > 0, Current(st, f.Skill)
-	f.IsCurrent = f.Current != nil && f.Current.Digest == id.Digest
+	f.IsCurrent = f.Current != nil && f.Current.Digest == version
 	return f
 }

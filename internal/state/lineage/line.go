@@ -81,7 +81,7 @@ func Of(st *state.State, name string) Line {
 	var suite map[contracts.Digest]bool
 	for _, c := range candidatesOf(st, name) {
 		a := st.Assess(c)
-		v := versionOf(st, c, a)
+		v := describe(st, c, a)
 		if own := suiteOf(a.Plan); len(own) > 0 {
 			v.SuiteChanged, suite = suite != nil && !maps.Equal(own, suite), own
 		}
@@ -102,7 +102,7 @@ func suiteOf(plan trials.Plan) map[contracts.Digest]bool {
 	return suite
 }
 
-func versionOf(st *state.State, c state.Candidate, a trials.Assessment) Version {
+func describe(st *state.State, c state.Candidate, a trials.Assessment) Version {
 	v := Version{
 		Name: c.Digest.Short(), Digest: c.Digest, Commit: a.Plan.Commits.Candidate, Baseline: c.Run.Contract.Baseline, Upgrade: c.Upgrade,
 		RunID: c.Run.Run, CandidateID: c.ID, Rules: c.Run.Rules, Time: c.Stamp.Time, Proposer: c.Proposer,

@@ -29,7 +29,7 @@ var byCode = map[string]string{
 	"decision-final":        "late evidence needs a new run: " + newRun,
 	"old-rules":             "test the change in a new run: " + start + "\nor, with its receipts: " + newRun,
 	"duplicate-candidate":   "`evolve status` shows where the old one stands",
-	"unsupported-candidate": "`evolve compile` lists the patterns, and what each still lacks",
+	"unsupported-candidate": "`evolve compile --all` lists the patterns, and what each still lacks",
 	"plan-not-found":        "to test step by step: " + plan + "\nfor a test of your own: " + start,
 	"plan-not-ready":        "plan again with more cases: " + plan,
 	"plan-unwinnable":       "say so with --cases",
