@@ -8,14 +8,14 @@ import (
 	"evolve/ledger"
 )
 
-// reread is a receipt's entry after its schema check.
+// reread is an entry after its schema check, with its receipt if it is one.
 type reread struct {
 	Receipt
 	err error
 }
 
-// Scan is [ledger.Scan] with the receipts of one run, or of all if run is empty,
-// checked against their schema in parallel. visit gets nil for any other entry.
+// Scan is [ledger.Scan] with the receipts of one run, or every entry if run is empty, checked
+// against their schemas in parallel. visit gets nil for any entry but those receipts.
 func Scan(ctx context.Context, r io.Reader, from, to ledger.Head, run string, visit func(*ledger.Entry, *Receipt) error) error {
 	return scan(ctx, r, from, to, nil, run, visit)
 }
@@ -30,29 +30,22 @@ func scan(ctx context.Context, r io.Reader, from, to ledger.Head, tree *ledger.T
 	return ledger.ScanTree(ctx, r, from, to, tree, func(entries []ledger.Entry, receipts *[]reread) {
 		*receipts = slices.Grow((*receipts)[:0], len(entries))[:len(entries)]
 		for i := range entries {
-			if e, r := &entries[i], &(*receipts)[i]; wanted(e) {
+			switch e, r := &entries[i], &(*receipts)[i]; {
+			case wanted(e):
 				r.err = r.Reread(e)
+			case run == "" && e.Kind != ledger.Genesis:
+				r.err = checkSchema(e)
+			default:
+				r.err = nil
 			}
 		}
 	}, func(e *ledger.Entry, receipts *[]reread, i int) error {
-		if !wanted(e) {
-			return visit(e, nil)
-		}
-		if r := &(*receipts)[i]; r.err == nil {
+		switch r := &(*receipts)[i]; {
+		case r.err != nil:
+			return r.err
+		case wanted(e):
 			return visit(e, &r.Receipt)
 		}
-		return (*receipts)[i].err
+		return visit(e, nil)
 	})
-}
-
-// Replay judges a stored entry again, and adds it to the history. It takes what a
-// scan visits.
-func (s *State) Replay(e *ledger.Entry, receipt *Receipt) error {
-	if receipt != nil {
-		return s.replayReceipt(e, receipt)
-	}
-	if err := s.Recheck(e); err != nil {
-		return err
-	}
-	return s.Apply(e)
 }

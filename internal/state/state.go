@@ -1,7 +1,7 @@
 // Package state is evolve's one state machine. Given the history and a
 // request, [State.Judge] returns the entry to append or a refusal. The command
 // line, the daemon and the auditor all go through it, so an audit is simply a
-// replay: [State.Recheck] judges each stored request again and compares.
+// replay: [State.Replay] judges each stored request again and compares.
 //
 // The state is the ledger itself. An [Index] says which entries concern a topic,
 // and the rules read those entries afresh from the [Log]. Each kind of entry has
@@ -9,15 +9,12 @@
 package state
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"evolve/contracts/fault"
 	"evolve/ledger"
 	"evolve/patterns"
 	"evolve/schemas"
@@ -173,45 +170,4 @@ func (s *State) Apply(e *ledger.Entry) error {
 	s.noteAttempt(s.records[e.Seq])
 	s.receiving = nil
 	return s.err
-}
-
-// Recheck proves that the rules, given the history before it, make exactly this
-// entry of the request in it. It is for every kind but receipts.
-func (s *State) Recheck(e *ledger.Entry) error {
-	if e.Kind == ledger.Genesis {
-		return nil
-	}
-	r, err := ruleOf(e)
-	if err != nil {
-		return err
-	}
-	var stored payload[jsontext.Value, jsontext.Value]
-	if json.Unmarshal(e.Payload, &stored) != nil {
-		return breach(e, "its payload is unreadable")
-	}
-	var j Judgement
-	err = cmp.Or(s.checkVersion(e), schemas.Get(r.schema).Verify(stored.Request))
-	if err == nil {
-		j, err = s.judge(r, Request{Kind: e.Kind, Run: e.Run, Body: stored.Request, Time: e.Time(), rules: e.Rules, own: true})
-	}
-	switch {
-	case s.err != nil:
-		return s.err
-	case err != nil:
-		return refusedOnReplay(e, err)
-	case j.Payload == nil:
-		return breach(e, "it repeats entry %d", j.Same.Seq)
-	case !bytes.Equal(j.Payload, e.Payload):
-		return breach(e, "the stored %s is not what the rules give for the entries before it", e.Kind)
-	}
-	return nil
-}
-
-func refusedOnReplay(e *ledger.Entry, err error) error {
-	f := fault.From(err).At("", 0)
-	return breach(e, "the rules refuse this %s (%s: %v)", e.Kind, f.Code, f)
-}
-
-func breach(e *ledger.Entry, format string, args ...any) *fault.Error {
-	return ledger.Broken("state-invalid", e.Seq, e.Seq-1, format, args...)
 }

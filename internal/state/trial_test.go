@@ -118,7 +118,8 @@ func TestTrialResultIsReplayed(t *testing.T) {
 		j, err := st.Judge(req)
 		b.check(err)
 		recheck := func(old, changed string) error {
-			return st.Recheck(&ledger.Entry{Kind: req.Kind, Run: trialRun, Rules: state.Rules, Payload: bytes.Replace(j.Payload, []byte(old), []byte(changed), 1)})
+			forged := bytes.Replace(j.Payload, []byte(old), []byte(changed), 1)
+			return st.Replay(&ledger.Entry{Kind: req.Kind, Run: trialRun, Rules: state.Rules, Payload: forged}, nil)
 		}
 		for old, changed := range map[string]string{
 			`"REJECTED"`:              `"SHADOW_ACCEPTED"`,
