@@ -3,11 +3,29 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"evolve/contracts"
+	"evolve/internal/cli"
 	"evolve/trials/stats"
 )
 
-func (a *alphaFlag) registerForContract(cmd *cobra.Command) {
-	cmd.Flags().StringVar((*string)(a), "max-false-accept", "", "`chance` of accepting a useless change, at most 1/4 (default 1/16)")
+// An alphaFlag is --max-false-accept.
+type alphaFlag string
+
+func (a *alphaFlag) register(cmd *cobra.Command, mistake string) {
+	usage := "how often chance alone may " + mistake + ", as a `ratio` or decimal up to 1/4 (default " + contracts.DefaultAlpha().String() + ")"
+	cmd.Flags().StringVar((*string)(a), "max-false-accept", "", usage)
+}
+
+// parse returns the default for a flag that was left out.
+func (a alphaFlag) parse() (stats.Ratio, error) {
+	if a == "" {
+		return contracts.DefaultAlpha(), nil
+	}
+	alpha, err := stats.ParseRatio(string(a))
+	if err != nil || contracts.CheckAlpha(alpha) != nil {
+		return alpha, cli.Usage("--max-false-accept takes a number above 0 and at most 1/4, such as 1/16 or 0.05")
+	}
+	return alpha, nil
 }
 
 // parseIfGiven returns nil for a flag that was left out, as a contract has it.

@@ -5,12 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/contracts"
 	"evolve/internal/cli"
 	"evolve/internal/evals"
 	"evolve/internal/evals/compare"
 	"evolve/internal/report"
-	"evolve/trials/stats"
 )
 
 type compareOptions struct {
@@ -75,27 +73,11 @@ func (o *compareOptions) run(ctx context.Context, env *cli.Env, args []string) e
 	}
 	value := func() any { return report.NewComparisonJSON(c, from, to, o.sources.warnings) }
 	var doc report.Document
-	if !env.JSON || o.output.format != asJSON { // it takes a fifth of the time
+	if !env.JSON || o.output.format != report.AsJSON { // it takes a fifth of the time
 		doc = report.Comparison(c, from, to, o.output.unseen(o.sources.warnings)...)
 	}
 	if err := o.output.show(env, doc, value, next...); err != nil {
 		return err
 	}
 	return o.failOn.check(better, c.Harmful())
-}
-
-// An alphaFlag is --max-false-accept, for a look that no contract governs.
-type alphaFlag string
-
-func (a *alphaFlag) register(cmd *cobra.Command, mistake string) {
-	usage := "how often chance alone may " + mistake + ", as a `ratio` or decimal up to 1/4"
-	cmd.Flags().StringVar((*string)(a), "max-false-accept", contracts.DefaultAlpha().String(), usage)
-}
-
-func (a alphaFlag) parse() (stats.Ratio, error) {
-	alpha, err := stats.ParseRatio(string(a))
-	if err != nil || contracts.CheckAlpha(alpha) != nil {
-		return alpha, cli.Usage("--max-false-accept takes a number above 0 and at most 1/4, such as 1/16 or 0.05")
-	}
-	return alpha, nil
 }

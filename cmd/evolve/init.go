@@ -50,7 +50,7 @@ other run about the same version of the skill, and copies none.`,
 	f.StringVar(&o.fromRun, "from-run", "", "`id` of an earlier run whose receipts count too, even if they are of another version")
 	f.StringVar(&o.name, "name", "", "`name` of the skill (default: the one in SKILL.md)")
 	f.StringVar(&o.project, "project", "", "`name` of the project (default: the skill's)")
-	o.alpha.registerForContract(cmd)
+	o.alpha.register(cmd, "pass a useless change")
 	f.StringVar(&o.planning, "planning", "", "`file` of planning terms, to freeze its digest")
 	f.StringVar(&o.governance, "governance", "", "`file` of governance terms, to freeze its digest")
 	f.StringVar(&o.graph, "graph", "", "`file` of the agent graph, to freeze its digest")

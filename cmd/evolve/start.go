@@ -65,7 +65,7 @@ again continues the same test. On other terms it is another attempt, with a high
 		"`id` of a pattern that the edit means to fix (repeatable; default: the leading eligible failures of its cases)")
 	o.terms.register(cmd)
 	f.StringVar(&o.name, "name", "", "`name` of the skill (default: the one in SKILL.md)")
-	o.alpha.registerForContract(cmd)
+	o.alpha.register(cmd, "pass a useless change")
 	o.sources.register(cmd)
 	cmd.MarkFlagsOneRequired("baseline")
 	cmd.MarkFlagsOneRequired("candidate")
