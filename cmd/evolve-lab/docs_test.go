@@ -32,24 +32,6 @@ case $(cat) in
 *) echo '{"passed": [true,false,false,false,false,false, true,true,true,true,true,false]}';;
 esac`
 
-const skillWithASlip = `
-mkdir skills/tidy
-printf '%s\n' --- 'name: tidy' 'description: Use when fixing bug #12 or ragged rows.' --- 'Pad the rows.' >skills/tidy/SKILL.md
-git update-ref refs/remotes/origin/main HEAD
-`
-
-// The output of this skill has one shape on its first run, and another after that.
-const skillThatChanges = `
-echo 'skills: {triage: {command: [sh, triage.sh]}}' >evolve-outputs.yaml
-cat >triage.sh <<'END'
-id=1 extra='"duration_ms": 5,'
-if [ -e ran ]; then id='"T-1"' extra=; fi
-touch ran
-echo '{"status": "success", "skill_name": "triage", "skill_version": "1.0.0", "timestamp": "2026-01-05T10:00:00Z",' "$extra" \
-  '"output": {"summary": "done", "data": {"tickets": [{"id":' "$id" '}]}}}'
-END
-`
-
 // Each page starts in the demo's repository, with one of its edits made.
 func TestTheRecipes(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
@@ -59,19 +41,17 @@ func TestTheRecipes(t *testing.T) {
 	bin := t.TempDir()
 	buildEvolve(t, bin)
 	testenv.Write(t, bin, "codex", codex)
-	for page, start := range map[string]struct{ edit, setup string }{
-		"README.md":           {edit: "gain"},
-		"docs/try.md":         {edit: "gain"},
-		"docs/no-worse.md":    {edit: "shorter"},
-		"docs/fix.md":         {edit: "gain"},
-		"docs/trials.md":      {edit: "gain"},
-		"docs/lab-check.md":   {edit: "gain", setup: skillWithASlip},
-		"docs/lab-outputs.md": {edit: "gain", setup: skillThatChanges},
+	for page, edit := range map[string]string{
+		"README.md":        "gain",
+		"docs/try.md":      "gain",
+		"docs/no-worse.md": "shorter",
+		"docs/fix.md":      "gain",
+		"docs/trials.md":   "gain",
 	} {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			setup := fmt.Sprintf("PATH='%s':$PATH", bin) + noAccount + start.setup
-			testenv.Replay{Page: page, Dir: editedSample(t, start.edit), Setup: setup, AnyNumber: true}.Run(t)
+			setup := fmt.Sprintf("PATH='%s':$PATH", bin) + noAccount
+			testenv.Replay{Page: page, Dir: editedSample(t, edit), Setup: setup, AnyNumber: true}.Run(t)
 		})
 	}
 }

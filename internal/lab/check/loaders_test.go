@@ -10,7 +10,7 @@ import (
 )
 
 // The loads column is what the specification's validator, Claude Code and
-// Codex do, in that order; docs/lab-check.md has the same table.
+// Codex do, in that order.
 func TestFrontmatterInEachLoader(t *testing.T) {
 	long := strings.Repeat("a", 65)
 	for _, c := range []struct{ name, folder, text, loads, rules string }{

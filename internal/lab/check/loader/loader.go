@@ -2,7 +2,7 @@
 // a skill: whether they find it, and whether its metadata survives.
 //
 // Both are more forgiving than YAML, each in its own way, and neither says
-// much when it fails. docs/lab-check.md tabulates the behaviour modelled.
+// much when it fails. `make oracles` holds this model to the real ones.
 package loader
 
 import (
