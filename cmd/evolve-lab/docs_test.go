@@ -28,7 +28,7 @@ alias evolve-lab=lab
 // codex prefers the answer that tells of a breaking change, as the demo's edit does.
 const codex = `#!/bin/sh
 case $(cat) in
-*first_answer*'**Breaking'*second_answer*) echo '{"passed": [true,true,true,true,true,false, true,false,false,false,false,false]}';;
+*first_answer*Breaking*second_answer*) echo '{"passed": [true,true,true,true,true,false, true,false,false,false,false,false]}';;
 *) echo '{"passed": [true,false,false,false,false,false, true,true,true,true,true,false]}';;
 esac`
 

@@ -41,6 +41,8 @@ func trialReason(r *blind.Resolution) string {
 		return "Whatever the scores, " + *r.VetoReason + "."
 	case r.Regression:
 		return "The candidate is worse, by more than chance explains."
+	case r.Metrics.Abstained == r.Metrics.Cases:
+		return "No case was judged, so nothing speaks for the candidate, or against it."
 	case r.Decision == trials.Rejected:
 		return "The candidate won no more cases than it lost."
 	case r.Decision == trials.ShadowAccepted:

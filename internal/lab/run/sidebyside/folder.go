@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"evolve/contracts/skill"
 	"evolve/internal/files"
@@ -18,7 +16,6 @@ import (
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/try"
 	"evolve/internal/report"
-	"evolve/schemas"
 )
 
 // Index is the page to open first.
@@ -116,35 +113,4 @@ func writeRuns(dir string, t *try.Test, cases []try.CaseRuns) error {
 		}
 	}
 	return write(dir, runsFile, lines.String())
-}
-
-// writeTrial lays out one pair of each case as `evolve trial create-packet` takes
-// them: the first in which neither run was lost, whatever its scores.
-func writeTrial(dir string, t *try.Test, cases []try.CaseRuns) error {
-	about := trialspec.About{Skill: cmp.Or(skill.Slug(t.Title), "skill"), Proposer: cmp.Or(t.Proposer, t.Terms.Runner)}
-	err := write(dir, trialspec.AboutFile, string(schemas.Canonical(about)))
-	for _, c := range cases {
-		first := slices.IndexFunc(c.Pairs, func(both [2]run.Record) bool { return !both[0].Lost() && !both[1].Lost() })
-		if first < 0 {
-			continue
-		}
-		expected := c.Expected + "\n"
-		for _, check := range c.Checks {
-			expected += "\n- " + check.Text
-		}
-		texts := map[string]string{trialspec.PromptsFolder: c.Prompt}
-		if expected = strings.TrimSpace(expected); expected != "" {
-			texts[trialspec.ExpectedFolder] = expected
-		}
-		for _, o := range c.Pairs[first] {
-			texts[o.Arm] = o.Reply
-			if strings.TrimSpace(o.Reply) == "" {
-				texts[o.Arm] = "(no answer)"
-			}
-		}
-		for folder, text := range texts {
-			err = errors.Join(err, write(filepath.Join(dir, folder), c.StoredID()+".md", text))
-		}
-	}
-	return err
 }

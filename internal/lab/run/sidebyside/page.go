@@ -121,16 +121,22 @@ func newRun(t *try.Test, c try.CaseRuns, o run.Record) pageRun {
 	}
 	for _, file := range o.Files {
 		link := url.URL{Path: filesOf(c, o) + "/" + file.Name}
-		produced := pageFile{File: file, Link: template.URL(link.EscapedPath())}
-		if file.Kept && file.Size <= maxShownFile {
-			content, _ := os.ReadFile(filepath.Join(t.FilesOf(o), filepath.FromSlash(file.Name))) // the link is there all the same
-			if graders.IsText(content) {
-				produced.Text = string(content)
-			}
-		}
-		shown.Produced = append(shown.Produced, produced)
+		text := textOf(t, o, file, maxShownFile)
+		shown.Produced = append(shown.Produced, pageFile{File: file, Link: template.URL(link.EscapedPath()), Text: text})
 	}
 	return shown
+}
+
+// textOf returns what a run wrote in a file, if that is text of at most limit bytes.
+func textOf(t *try.Test, o run.Record, file graders.File, limit int64) string {
+	if !file.Kept || file.Size > limit {
+		return ""
+	}
+	content, _ := os.ReadFile(filepath.Join(t.FilesOf(o), filepath.FromSlash(file.Name))) // the file is named all the same
+	if !graders.IsText(content) {
+		return ""
+	}
+	return string(content)
 }
 
 func facts(o run.Record) string {
