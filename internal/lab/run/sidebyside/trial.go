@@ -11,6 +11,7 @@ import (
 	"evolve/contracts/skill"
 	"evolve/internal/files/trialspec"
 	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/try"
 	"evolve/internal/text/mdtext"
 	"evolve/schemas"
@@ -30,7 +31,7 @@ func writeTrial(dir string, t *try.Test, cases []try.CaseRuns) error {
 		for _, check := range c.Checks {
 			expected += "\n- " + check.Text
 		}
-		texts := map[string]string{trialspec.PromptsFolder: c.Prompt}
+		texts := map[string]string{trialspec.PromptsFolder: promptOf(c)}
 		if expected = strings.TrimSpace(expected); expected != "" {
 			texts[trialspec.ExpectedFolder] = expected
 		}
@@ -44,23 +45,41 @@ func writeTrial(dir string, t *try.Test, cases []try.CaseRuns) error {
 	return err
 }
 
-// maxQuotedFiles is for one answer. A judge is shown two, with their replies, in [graders.MaxQuotedReply].
+// maxQuotedFiles is for one prompt or answer. A judge is shown two answers in [graders.MaxQuotedReply].
 const maxQuotedFiles = 64 << 10
+
+// promptOf returns a case's prompt and then its files, without which an answer cannot be judged.
+func promptOf(c try.CaseRuns) string {
+	prompt, room := c.Prompt+"\n", maxQuotedFiles
+	for _, input := range c.Inputs {
+		var text string
+		if len(input.Content) <= room && graders.IsText(input.Content) {
+			text = string(input.Content)
+		}
+		prompt += quoteFile("was given", input.Name, text, len(input.Content) > 0)
+		room -= len(text)
+	}
+	return prompt
+}
 
 // answerOf returns a run's reply and then its files, since a reply may say no more than "done".
 func answerOf(t *try.Test, o run.Record) string {
-	answer, room := cmp.Or(strings.TrimSpace(o.Reply), "(no answer)")+"\n", int64(maxQuotedFiles)
+	answer, room := cmp.Or(strings.TrimSpace(o.Reply), "(no answer)")+"\n", maxQuotedFiles
 	for _, file := range o.Files {
-		answer += fmt.Sprintf("\nThe agent %s the file %s", file.Change, mdtext.Code(file.Name))
-		switch text := textOf(t, o, file, room); {
-		case text != "":
-			answer += ":\n\n" + mdtext.Block("", strings.TrimSuffix(text, "\n")+"\n")
-			room -= file.Size
-		case file.Size > 0:
-			answer += ", which is too long to show or is not text.\n"
-		default:
-			answer += ".\n"
-		}
+		text := textOf(t, o, file, int64(room))
+		answer += quoteFile(string(file.Change), file.Name, text, file.Size > 0)
+		room -= len(text)
 	}
 	return answer
+}
+
+func quoteFile(verb, name, text string, hasContent bool) string {
+	sentence := fmt.Sprintf("\nThe agent %s the file %s", verb, mdtext.Code(name))
+	switch {
+	case text != "":
+		return sentence + ":\n\n" + mdtext.Block("", strings.TrimSuffix(text, "\n")+"\n")
+	case hasContent:
+		return sentence + ", which is too long to show or is not text.\n"
+	}
+	return sentence + ".\n"
 }
