@@ -7,46 +7,8 @@ import (
 
 	"evolve/contracts"
 	"evolve/internal/state"
-	"evolve/internal/store/hints"
-	"evolve/internal/text/plain"
 	"evolve/trials"
 )
-
-// A Step is a command that takes some work further.
-type Step struct {
-	Lab    bool // a command of evolve-lab
-	Verb   string
-	Target Target   // only the ids that the command needs
-	Args   []string // words in capitals are for the user to fill in
-}
-
-func step(verb string, t Target, args string) Step {
-	return Step{Verb: verb, Target: t, Args: strings.Fields(args)}
-}
-
-// String spells the step for a shell.
-func (s Step) String() string {
-	words := []string{"evolve", s.Verb}
-	if s.Lab {
-		words[0] = "evolve-lab"
-	}
-	for _, arg := range slices.Concat(hints.Flags(s.Target), s.Args) {
-		words = append(words, plain.Quote(arg))
-	}
-	return strings.Join(words, " ")
-}
-
-// commands spells steps for the user's shell.
-func (s Session) commands(steps ...Step) (commands []string) {
-	for _, step := range steps {
-		command := step.String()
-		if s.Spell != nil {
-			command = s.Spell(command)
-		}
-		commands = append(commands, command)
-	}
-	return commands
-}
 
 // firstStep is what to do in an empty store.
 var firstStep = startStep("EDITED-DIR", "ACTOR@LINEAGE")
@@ -124,10 +86,10 @@ func (g guide) afterAdvice(run state.Run, advice Advice) []Step {
 		return g.forRun(run)
 	case len(advice.ToFix) == 0:
 		return nil
-	case g.AssessPlan(latest, plan).Provenance == trials.Checked:
-		return []Step{{Lab: true, Verb: "try", Args: []string{"EDITED-DIR"}}}
 	}
-	return []Step{startStep("EDITED-DIR", latest.Proposer.String())}
+	a := g.AssessPlan(latest, plan)
+	a.Plan.Goal = trials.GoalBetter
+	return []Step{restart(a, "EDITED-DIR", latest.Proposer.String())}
 }
 
 // forPlan returns the steps that follow from one of the candidate's plans, or from its having none.
@@ -153,13 +115,13 @@ func (g guide) forPlan(c state.Candidate, p state.Plan) []Step {
 		if len(g.Owed(c, p, trials.Budget{Resume: true})) == 0 {
 			resume = append(resume, largerBudget(a)...)
 		}
-		return []Step{restart(p, "EDITED-AGAIN-DIR", runnerOf(p)), g.todo(c, p, ids, resume...)}
+		return []Step{restart(a, "EDITED-AGAIN-DIR", runnerOf(p)), g.todo(c, p, ids, resume...)}
 	case a.Because(trials.ReviewNeeded):
-		return g.forReviewer(c, p)
+		return g.forReviewer(c, a)
 	case a.Because(trials.TrialUnresolved):
 		return []Step{step("trial resolve", Target{}, "--packet PACKET.json --sealed SEALED.json --evaluation EVALUATION.json")}
 	case a.Because(trials.PatternNeeded) && c.Run.Closed:
-		return []Step{restart(p, "EDITED-DIR", "OTHER-ACTOR@OTHER-LINEAGE")}
+		return []Step{restart(a, "EDITED-DIR", "OTHER-ACTOR@OTHER-LINEAGE")}
 	case a.Because(trials.PatternNeeded):
 		return []Step{step("ingest", g.runIDs(c.Run), otherProducer), decide}
 	}
@@ -171,7 +133,7 @@ func largerBudget(a trials.Assessment) []string {
 }
 
 // forReviewer follows the author's good finding: a reviewer goes on with their test, or starts one.
-func (g guide) forReviewer(c state.Candidate, authors state.Plan) []Step {
+func (g guide) forReviewer(c state.Candidate, authors trials.Assessment) []Step {
 	for _, p := range slices.Backward(c.Plans) {
 		if p.Independent && len(g.Owed(c, p, trials.Budget{})) > 0 {
 			return g.forPlan(c, p)
@@ -193,11 +155,14 @@ func replan(c state.Candidate, p state.Plan, ids Target, cases int) Step {
 	return step("plan", ids, "--catalog CATALOG-WITH-NEW-CASES --cases "+strconv.Itoa(min(cases, c.Run.Contract.MaxTestsPerPhase)))
 }
 
-// restart is another test with the plan's goal.
-func restart(p state.Plan, candidate, by string) Step {
+// restart is another test with the same goal, and by the lab if this one was.
+func restart(a trials.Assessment, candidate, by string) Step {
 	s := startStep(candidate, by)
-	if p.Goal != trials.GoalBetter {
-		s.Args = append(s.Args, "--goal", string(p.Goal))
+	if a.Provenance == trials.Checked && a.Plan.Sequential {
+		s = Step{Lab: true, Verb: "try", Args: []string{candidate, "--by", by}}
+	}
+	if a.Plan.Goal != trials.GoalBetter {
+		s.Args = append(s.Args, "--goal", string(a.Plan.Goal))
 	}
 	return s
 }
