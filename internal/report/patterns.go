@@ -38,7 +38,7 @@ func (r RunReport) listedPatterns() (listed []patterns.Pattern, cited map[string
 func (r RunReport) patterns() section {
 	listed, cited, more := r.listedPatterns()
 	failing := slices.DeleteFunc(slices.Clone(listed), patterns.Pattern.Passes)
-	t := table{head: []string{"pattern", "seen", "evidence", "status"}, more: more + len(listed) - len(failing)}
+	t := table{head: []string{"pattern", "seen", "evidence", "status"}, more: more}
 	misses := patterns.NearMisses(listed)
 	for _, p := range failing {
 		status := say("%v", p.Status)
