@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path"
 	"regexp"
 	"strings"
@@ -15,6 +16,9 @@ import (
 func TestTheRecipes(t *testing.T) {
 	for _, page := range []string{"audit.md", "own-results.md", "results.md"} {
 		t.Run(page, func(t *testing.T) {
+			if _, err := exec.LookPath("jq"); err != nil && page == "audit.md" {
+				t.Skip("needs jq")
+			}
 			t.Parallel()
 			testenv.Replay{Page: "docs/" + page}.Run(t)
 		})
@@ -24,10 +28,7 @@ func TestTheRecipes(t *testing.T) {
 func TestTheManualNamesRealCommands(t *testing.T) { testenv.ManualCommands(t, program) }
 
 func TestTheExampleRecordsAreValid(t *testing.T) {
-	for _, block := range testenv.Blocks(t, "docs/formats.md", "json") {
-		if block.Info == "" { // a sketch, with placeholders
-			continue
-		}
+	for _, block := range append(testenv.Blocks(t, "docs/formats.md", "json"), testenv.Blocks(t, "docs/fixed-plans.md", "json")...) {
 		if _, err := schemas.Get(block.Info).Read([]byte(block.Text)); err != nil {
 			t.Errorf("%s: %v", block.Info, err)
 		}

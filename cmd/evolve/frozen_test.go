@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"testing"
 
@@ -40,17 +39,18 @@ func TestFrozenFilesPassTheFormatPagesScripts(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "formats.md"))
-	must(err)
+	scripts := map[string]string{}
+	for _, block := range testenv.Blocks(t, "docs/formats.md", "sh") {
+		scripts[block.Info] = block.Text
+	}
 	dir := testenv.TempDir(t)
 	must(os.CopyFS(dir, frozen))
 	expect := func(name, in, want string, passes bool) {
 		t.Helper()
-		script := regexp.MustCompile("(?s)```sh " + name + "\n(.*?)```").FindSubmatch(page)
-		if script == nil {
+		if scripts[name] == "" {
 			t.Fatalf("the page has no script called %s", name)
 		}
-		sh := exec.CommandContext(t.Context(), "sh", "-c", string(script[1]))
+		sh := exec.CommandContext(t.Context(), "sh", "-c", scripts[name])
 		sh.Dir = filepath.Join(dir, in)
 		if out, err := sh.CombinedOutput(); (err == nil) != passes || !bytes.Contains(out, []byte(want)) {
 			t.Errorf("%s in %s: %v: %s", name, in, err, out)
@@ -62,12 +62,15 @@ func TestFrozenFilesPassTheFormatPagesScripts(t *testing.T) {
 		must(os.WriteFile(filepath.Join(dir, name), bytes.Replace(text, []byte(from), []byte(to), 1), 0o600))
 	}
 	expect("chain", "store", "entries chain to", true)
+	expect("seal", "store", "01625a0b4ab5", true)
 	expect("unpack", ".", "", true)
 	expect("chain", ".", "entries chain to", true)
 	expect("checkpoint", ".", "Verified Successfully", true)
 
 	change("store/ledger.jsonl", "NEEDS_EVIDENCE\",\"losses", "SHADOW_ACCEPTED\",\"losses")
 	expect("chain", "store", "does not end at the head", false)
+	change("store/ledger.jsonl", `"candidate":"variant_a"`, `"candidate":"variant_b"`)
+	expect("seal", "store", "does not open", false)
 	change("checkpoint", "evolve-ledger/0", "evolve-ledger/1")
 	expect("checkpoint", ".", "Failure", false)
 	change("ledger.jsonl", "shadow-only", "release")
