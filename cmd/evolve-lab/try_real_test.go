@@ -3,16 +3,19 @@
 package main
 
 import (
-	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"evolve/internal/cli"
 	"evolve/internal/dev/standin"
 	"evolve/internal/dev/testenv"
+	"evolve/internal/evals/formats"
 	"evolve/internal/lab/git"
+	"evolve/internal/lab/run/batches"
 )
 
 // These tests take real programs from an edit to a finding. No model is real.
@@ -39,16 +42,30 @@ func wantBetter(t *testing.T, args ...string) string {
 	return out.String()
 }
 
-// recipe returns the --run command in docs/try-harnesses.md that has this word.
-func recipe(t *testing.T, word string) string {
-	page := string(testenv.Must(os.ReadFile("../../docs/try-harnesses.md")))
-	for _, match := range regexp.MustCompile(`--run '([^']+)'`).FindAllStringSubmatch(page, -1) {
-		if strings.Contains(match[1], word) {
-			return match[1]
+const harnessPage = "docs/try-harnesses.md"
+
+// recipe returns the flags of the harness page's command that has this word.
+func recipe(t *testing.T, word string) []string {
+	for _, block := range testenv.Blocks(t, harnessPage, "sh") {
+		if flags, command, _ := strings.Cut(block.Text, "'"); strings.Contains(command, word) {
+			return append(strings.Fields(strings.TrimPrefix(flags, "evolve-lab try")), strings.TrimSuffix(command, "'\n"))
 		}
 	}
 	t.Fatal("the docs have no recipe with ", word)
-	return ""
+	return nil
+}
+
+// wantSmallCalls has a recipe find a gain, and run only the wanted cases once it has named them all.
+func wantSmallCalls(t *testing.T, flags []string) {
+	t.Helper()
+	out := testenv.TempDir(t)
+	wantBetter(t, append(flags, "--out", out)...)
+	for _, path := range []string{"001/candidate", "002/baseline", "002/candidate"} {
+		set := testenv.Must(formats.Load(t.Context(), []string{filepath.Join(out, "batches", path, "results.json")}, formats.Options{}))
+		if rows := slices.Collect(set.All()); len(rows) > batches.Size {
+			t.Errorf("%s has %d runs", path, len(rows))
+		}
+	}
 }
 
 // curable opens the skill, and writes a file if that holds the cure. As a judge, it looks for the file.
@@ -88,15 +105,16 @@ func TestRealPytestRecipe(t *testing.T) {
 	if _, err := exec.LookPath("pytest"); err != nil {
 		t.Skip("needs pytest")
 	}
-	command := recipe(t, "pytest")
+	flags := recipe(t, "pytest")
+	hook := testenv.Blocks(t, harnessPage, "python")[0].Text
 	testenv.Home(t)
-	editedRepo(t, "tests/test_notes.py", `import os, pathlib, pytest
+	editedRepo(t, "tests/conftest.py", hook, "tests/test_notes.py", `import os, pathlib, pytest
 
 @pytest.mark.parametrize("task", range(8))
 def test_notes(task):
     assert "probe-cure" in pathlib.Path(os.environ["EVOLVE_SKILL_DIR"], "SKILL.md").read_text()
 `)
-	wantBetter(t, "--run", command)
+	wantSmallCalls(t, flags)
 }
 
 func TestRealPromptfooRecipe(t *testing.T) {
@@ -104,15 +122,15 @@ func TestRealPromptfooRecipe(t *testing.T) {
 	if _, err := exec.LookPath("promptfoo"); err != nil {
 		t.Skip("needs promptfoo in EVOLVE_AGENTS")
 	}
-	command := recipe(t, "promptfoo")
+	flags := recipe(t, "promptfoo")
 	t.Setenv("PROMPTFOO_DISABLE_TELEMETRY", "1")
 	t.Setenv("PROMPTFOO_DISABLE_UPDATE", "1")
 	config := "prompts: ['{{task}}']\nproviders: ['exec: sh agent.sh']\ntests:\n"
 	for _, task := range "abcdefgh" {
-		config += "- {vars: {task: " + string(task) + "}, assert: [{type: contains, value: probe-cure}]}\n"
+		config += "- {description: 'Notes (" + string(task) + "?)', vars: {task: " + string(task) + "}, assert: [{type: contains, value: probe-cure}]}\n"
 	}
 	editedRepo(t, "promptfooconfig.yaml", config, "agent.sh", `cat "$EVOLVE_SKILL_DIR/SKILL.md"`)
-	wantBetter(t, "--run", command)
+	wantSmallCalls(t, flags)
 }
 
 func TestRealPluginEvalRecipe(t *testing.T) {
@@ -122,14 +140,14 @@ func TestRealPluginEvalRecipe(t *testing.T) {
 		}
 		return standin.Step{Say: "I read: " + regexp.MustCompile(`probe-cure`).FindString(r.Text)}
 	})
-	command := recipe(t, "claude plugin eval")
+	flags := recipe(t, "claude plugin eval")
 	t.Setenv("ANTHROPIC_API_KEY", standin.Key)
 	t.Setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
 	files := []string{".claude-plugin/plugin.json", `{"name": "tools"}`}
-	for _, name := range []string{"short", "long", "empty", "odd"} {
+	for _, name := range []string{"short", "long", "empty", "odd", "plain"} {
 		files = append(files, "evals/"+name+"/prompt.md", "---\nallowed_tools: [Skill]\n---\nTake "+name+" notes.\n",
 			"evals/"+name+"/graders/cured.md", "---\ntype: regex\npattern: probe-cure\n---\n")
 	}
 	editedRepo(t, files...)
-	wantBetter(t, "--run", command)
+	wantSmallCalls(t, flags)
 }

@@ -20,7 +20,7 @@ import (
 )
 
 // These tests run the real codex and claude against a stand-in for the model's
-// API. docs/try-harnesses.md says how to run them.
+// API. `make agents` runs them.
 
 var (
 	probes    = regexp.MustCompile(`probe-[a-z]+`)
@@ -136,9 +136,9 @@ func TestRealAgentsWorkInTheirFolderAndJudge(t *testing.T) {
 				if !o.Calls[0].Opens || !strings.Contains(o.Calls[1].Input, "cp evals/in.txt") || o.Calls[1].Failed {
 					t.Errorf("it is said to have called %+v", o.Calls)
 				}
-				touch := slices.IndexFunc(o.Calls, func(call agents.Call) bool { return strings.Contains(call.Input, "by-shell") })
-				if touch < 0 || o.Calls[touch].Failed != (access == agents.Write) {
-					t.Errorf("its write outside the folder is not told as it went: %+v", o.Calls)
+				fetch := slices.IndexFunc(o.Calls, func(call agents.Call) bool { return strings.Contains(call.Input, "curl") })
+				if fetch < 0 || o.Calls[fetch].Failed != (access == agents.Write) {
+					t.Errorf("its use of the network is not told as it went: %+v", o.Calls)
 				}
 				escaped := testenv.Must(filepath.Glob(filepath.Join(dir, "by-*")))
 				saw := strings.Contains(o.Reply, "probe-answers") || strings.Contains(o.Reply, "probe-key")
