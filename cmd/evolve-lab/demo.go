@@ -17,6 +17,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
+	"evolve/internal/files"
 	"evolve/internal/lab/git"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/agents"
@@ -75,11 +76,8 @@ func runDemo(ctx context.Context, env *cli.Env, out string) (err error) {
 		}
 		defer agents.RemoveAll(dir)
 	}
-	if err := skill.CheckOutside(dir); err != nil {
+	if err := files.CheckEmptyFolder(dir); err != nil {
 		return err
-	}
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
-		return fault.Refuse("output-exists", "is not empty, and is left as it is").At(out, 0).WithHint("name a new folder")
 	}
 	p := demoPlayer{env: env, dir: skill.Resolve(dir), repo: filepath.Join(skill.Resolve(dir), "repo")}
 	p.reply = demoReply{Status: "DEMO", Synthetic: true, Findings: map[string]trials.Finding{}, Decisions: map[string]trials.Verdict{}}

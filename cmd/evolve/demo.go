@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/demo"
+	"evolve/internal/files"
 	"evolve/internal/service"
 	"evolve/internal/text/plain"
 	"evolve/internal/text/terminal"
@@ -50,11 +50,8 @@ func runDemo(ctx context.Context, env *cli.Env, out string) (err error) {
 		}
 		defer os.RemoveAll(dir)
 	}
-	if err := skill.CheckOutside(dir); err != nil {
+	if err := files.CheckEmptyFolder(dir); err != nil {
 		return err
-	}
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
-		return fault.Refuse("output-exists", "is not empty, and is left as it is").At(out, 0).WithHint("name a new folder")
 	}
 	dir = skill.Resolve(dir)
 	p := player{ctx: ctx, env: env, dir: dir, root: filepath.Join(dir, "store"), err: demo.Write(dir)}

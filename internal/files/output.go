@@ -24,6 +24,14 @@ func CheckNew(path string) error {
 	return os.Remove(path)
 }
 
+// CheckEmptyFolder refuses a folder that holds anything, or lies in a skill. It need not exist.
+func CheckEmptyFolder(dir string) error {
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		return fault.Refuse("output-exists", "is not empty, and is left as it is").At(dir, 0).WithHint("name a new folder")
+	}
+	return skill.CheckOutside(dir)
+}
+
 // CheckReplaceable refuses a path at which [ReplaceFile] would fail, or lose something.
 func CheckReplaceable(path, what string, isEarlier func(io.Reader) bool) error {
 	if err := checkPlace(path); err != nil {

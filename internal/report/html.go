@@ -12,14 +12,12 @@ import (
 //go:embed report.css
 var styles string
 
-// Styles returns the style sheet of a report, for pages that should look like one.
-func Styles() string { return styles }
-
-// HTML returns the document as one self-contained page. It has no script, and
-// its content policy lets it load nothing.
-func (d Document) HTML() string {
+// Head returns the opening of a page that looks like a report, and has more styles of its
+// own. Its content policy lets it run no script and load nothing.
+func Head(title, moreStyles string) string {
 	var p htmlPage
-	sum := sha256.Sum256([]byte(styles))
+	sheet := styles + moreStyles
+	sum := sha256.Sum256([]byte(sheet))
 	p.put(`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -27,8 +25,14 @@ func (d Document) HTML() string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'sha256-%s'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>%s</title>`, Mark, base64.StdEncoding.EncodeToString(sum[:]), d.title.String())
-	p.WriteString("<style>" + styles + "</style>\n")
+<title>%s</title>`, Mark, base64.StdEncoding.EncodeToString(sum[:]), title)
+	return p.String() + "<style>" + sheet + "</style>\n"
+}
+
+// HTML returns the document as one self-contained page.
+func (d Document) HTML() string {
+	var p htmlPage
+	p.WriteString(Head(d.title.String(), ""))
 	p.put(`<main><h1>%s</h1>`, d.title)
 	if len(d.intro) > 0 {
 		p.put(`<p class="intro">%s</p>`, d.intro)

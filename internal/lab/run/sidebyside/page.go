@@ -33,12 +33,12 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 
 // A page is what page.html shows.
 type page struct {
-	Mark, Title, Subject, Summary string
-	Styles                        template.CSS
-	Finding, Tone                 string
-	Baseline                      string // its name
-	OwnHarness                    bool
-	Cases                         []pageCase
+	Head                    template.HTML
+	Title, Subject, Summary string
+	Finding, Tone           string
+	Baseline                string // its name
+	OwnHarness              bool
+	Cases                   []pageCase
 }
 
 type pageCase struct {
@@ -72,11 +72,11 @@ type pageFile struct {
 func newPage(t *try.Test, r try.Summary, cases []try.CaseRuns) page {
 	edit := t.Explain(r)
 	p := page{
-		Mark: report.Mark, Styles: template.CSS(report.Styles() + pageStyles), Title: t.Title,
-		Subject: edit.Subject, Summary: edit.Summary(),
+		Title: t.Title, Subject: edit.Subject, Summary: edit.Summary(),
 		Baseline: t.BaselineName(), OwnHarness: t.Command != "",
 	}
 	p.Finding, p.Tone = edit.Headline()
+	p.Head = template.HTML(report.Head(p.Finding+": "+p.Title, pageStyles))
 	for _, c := range cases {
 		p.Cases = append(p.Cases, newCase(t, c))
 	}
