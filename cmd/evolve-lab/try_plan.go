@@ -50,7 +50,7 @@ func describeTry(t *try.Test, o try.Outlook) string {
 
 func describeCommand(t *try.Test) []string {
 	return append(strings.Split(t.Command, "\n"),
-		"it runs with your own permissions, and its first results name the cases",
+		"it runs with your own permissions, and its first results name the cases: up to one pass more than the runs below",
 		fmt.Sprintf("each arm is then asked for up to %d at a time, in $EVOLVE_CASES; ignoring that list takes more runs", t.BatchSize()),
 		"a plain table needs a run or time column, or batches that score the same are taken for a cache's",
 	)
