@@ -117,3 +117,25 @@ func TestBrokenCasesAreFoundAmongRealNoise(t *testing.T) {
 		}
 	}
 }
+
+// Cases that pass like coins collapse by chance more often than any others.
+func TestChanceRarelyBreaksACase(t *testing.T) {
+	const tries = 2000
+	rng := rand.New(rand.NewPCG(5, 6))
+	coins := func() (text string) {
+		for i := range 8 {
+			text += fmt.Sprintf(" c%d:%d,%d,%d", i, rng.IntN(2), rng.IntN(2), rng.IntN(2))
+		}
+		return text
+	}
+	broke := 0
+	for range tries {
+		if len(mustCompare(t, arm(coins()), arm(coins())).Broken()) > 0 {
+			broke++
+		}
+	}
+	t.Logf("some case broke in %d of %d", broke, tries)
+	if 64*broke > tries {
+		t.Error("want once in 64 or less")
+	}
+}
