@@ -18,11 +18,11 @@ type inspectInput struct {
 	cut   bool // some text ends as Inspect ends one that it shortens for a summary
 }
 
-var (
-	// inspectMedia is what a summary has in place of a part that is no text.
-	inspectMedia = lazy.Regexp(`^\((Image|Audio|Video|Document|Data|Reasoning|Tool_use)\)$`)
-	inspectCut   = "(content truncated)"
-)
+// inspectCut ends a text that was cut for a summary. Older versions write only "...".
+const inspectCut = "(content truncated)"
+
+// inspectMedia is what a summary has in place of a part that is no text.
+var inspectMedia = lazy.Regexp(`^\((Image|Audio|Video|Document|Data|Reasoning|Tool_use)\)$`)
 
 func (in *inspectInput) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	var parts []inspectInput

@@ -66,42 +66,52 @@ func (c Conversation) uses() (uses []*use) {
 
 // body returns the body of the version's SKILL.md, if some folder holds the version.
 func (v Version) body(all []Conversation) (text string, found bool, err error) {
-	dir := v.Dir
-	if dir == "" {
-		dir = v.loadedFrom(all)
+	if v.Dir == "" {
+		return v.bodyWhereLoaded(all)
 	}
-	if dir == "" {
-		return "", false, nil
+	digest, text, err := readSkill(v.Dir)
+	if err == nil && v.Digest != "" && digest != v.Digest {
+		err = fault.Refuse("skill-mismatch", "holds skill %s, but the run's baseline is %s", digest.Short(), v.Digest.Short()).
+			At(v.Dir, 0).WithHint("give a copy of the skill as it was when the run was opened")
 	}
-	id, err := skill.Read(dir)
-	if err != nil {
-		return "", false, err
-	}
-	if v.Digest != "" && id.Digest != v.Digest {
-		return "", false, fault.Refuse("skill-mismatch", "holds skill %s, but the run's baseline is %s", id.Digest.Short(), v.Digest.Short()).
-			At(dir, 0).WithHint("give a copy of the skill as it was when the run was opened")
-	}
-	source, err := files.ReadFile(filepath.Join(strings.TrimSuffix(dir, skill.File), skill.File), stream.MaxValue)
-	return bodyOf(string(source)), true, err
+	return text, true, err
 }
 
-// loadedFrom returns a folder that some conversation loaded the skill from and that holds the version, or "".
-func (v Version) loadedFrom(all []Conversation) string {
+// bodyWhereLoaded looks for the version in the folders that the conversations loaded the skill from.
+// Failing that, it refuses a conversation whose text is that of a folder with another version.
+func (v Version) bodyWhereLoaded(all []Conversation) (text string, found bool, doubt error) {
 	const mostTried = 20
 	tried := map[string]bool{}
 	for _, c := range slices.Backward(all) {
 		for _, u := range c.uses() {
 			onThisMachine := filepath.IsAbs(u.dir) && !strings.HasPrefix(filepath.ToSlash(u.dir), "//")
-			if !onThisMachine || tried[u.dir] || len(tried) == mostTried {
+			if v.Digest == "" || !onThisMachine || tried[u.dir] || len(tried) == mostTried {
 				continue
 			}
 			tried[u.dir] = true
-			if id, err := skill.Read(u.dir); err == nil && id.Digest == v.Digest {
-				return u.dir
+			digest, text, err := readSkill(u.dir)
+			switch {
+			case err != nil: // it has since been moved
+			case digest == v.Digest:
+				return text, true, nil
+			case u.body.couldBe(text):
+				doubt = fault.Refuse("skill-mismatch", "loaded the skill that is in %s, which is not the run's version", u.dir).
+					At(c.File(), 0).WithHint(nameTheFolder)
 			}
 		}
 	}
-	return ""
+	return "", false, doubt
+}
+
+const nameTheFolder = "add --skill DIR, with the skill as it was when the run was opened; only the conversations that loaded its text will count"
+
+func readSkill(dir string) (digest contracts.Digest, body string, err error) {
+	id, err := skill.Read(dir)
+	if err != nil {
+		return "", "", err
+	}
+	text, err := files.ReadFile(filepath.Join(strings.TrimSuffix(dir, skill.File), skill.File), stream.MaxValue)
+	return id.Digest, bodyOf(string(text)), err
 }
 
 func checkOneText(all []Conversation) error {
@@ -113,7 +123,7 @@ func checkOneText(all []Conversation) error {
 			case !u.body.shown():
 			case first.shown() && u.body.differsFrom(first):
 				return fault.Refuse("skill-mismatch", "loaded another text of the skill than %s did, and nothing shows which is the run's", firstFile).
-					At(c.File(), 0).WithHint("add --skill DIR, with the skill as it was when the run was opened; only the conversations that loaded it will count")
+					At(c.File(), 0).WithHint(nameTheFolder)
 			case !first.shown() || first.loose && !u.body.loose:
 				first, firstFile = u.body, c.File()
 			}

@@ -84,6 +84,9 @@ func TestTheVersionsFolderIsFoundOrAskedFor(t *testing.T) {
 	if _, _, err := OfVersion(mixed("/gone/triage"), Version{Digest: v.Digest}); !fault.Is(err, "skill-mismatch") {
 		t.Errorf("two texts and no folder: %v", err)
 	}
+	if _, _, err := OfVersion(mixed(v.Dir)[2:], Version{Digest: contracts.NoSkill}); !fault.Is(err, "skill-mismatch") {
+		t.Errorf("one text, from a folder that holds another version: %v", err)
+	}
 	if _, _, err := OfVersion(mixed(v.Dir), Version{Digest: contracts.NoSkill, Dir: v.Dir}); !fault.Is(err, "skill-mismatch") {
 		t.Errorf("the folder of another version: %v", err)
 	}
