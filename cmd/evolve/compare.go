@@ -28,8 +28,8 @@ func compareCommand(env *cli.Env) *cobra.Command {
 
 Every run of both arms is ranked within its case. The verdict is BETTER or WORSE if
 chance would rarely give such ranks and the mean agrees, and otherwise
-NO_CLEAR_DIFFERENCE. A case whose own fall is clear is listed as broken, and fails
---fail-on whatever the verdict. One path may hold both arms.
+NO_CLEAR_DIFFERENCE. A case whose fall is clear, alone or with others, is listed as
+broken, and fails --fail-on whatever the verdict. One path may hold both arms.
 
 This is a quick look at results that already exist. It needs no store, records
 nothing, and is not a decision.`,

@@ -36,7 +36,7 @@ type Case struct {
 	Failed                      int     // the candidate's runs that have no score, and counted as 0
 
 	Flaky         bool     // an arm both passed and failed it
-	Broken        bool     // its own fall is clear
+	Broken        bool     // its fall is clear, alone or with others
 	Suspect       bool     // it fell far, but more runs are needed to tell
 	LeftOutChecks []string // those that not every run has
 }
@@ -108,7 +108,7 @@ func (c Comparison) Named(outcomes ...CaseStatus) []string {
 // Flaky returns the names of the cases that an arm both passed and failed.
 func (c Comparison) Flaky() []string { return c.names(func(one Case) bool { return one.Flaky }) }
 
-// Broken returns the names of the cases whose own fall is clear.
+// Broken returns the names of the cases whose fall is clear.
 func (c Comparison) Broken() []string { return c.names(func(one Case) bool { return one.Broken }) }
 
 // Suspects returns the names of the cases that are worth running again.
