@@ -64,26 +64,27 @@ func (b body) couldBe(source string) bool {
 }
 
 // textAfter returns what follows mark in the first string of the current line that has it.
-// Lines are otherwise read only as far as their openings.
-func (r *reader) textAfter(mark string) (string, bool) {
+// Lines are otherwise read only as far as their openings. Each is searched once, however many loads it holds.
+func (r *reader) textAfter(mark string) string {
 	tokens := jsontext.NewDecoder(bytes.NewBuffer(r.raw), stream.Lenient)
+	r.raw = nil
 	for {
 		token, err := tokens.ReadToken()
 		if err != nil {
-			return "", false
+			return ""
 		}
 		if token.Kind() != '"' {
 			continue
 		}
 		if _, after, found := strings.Cut(token.String(), mark); found {
-			return after, true
+			return after
 		}
 	}
 }
 
 // sawClaudesBody takes the folder and text of our skill from the line that loads it.
 func (r *reader) sawClaudesBody() {
-	loaded, _ := r.textAfter(skillPreamble)
+	loaded := r.textAfter(skillPreamble)
 	dir, text, _ := strings.Cut(loaded, "\n")
 	text, _, _ = strings.Cut(text, "\n\nARGUMENTS: ") // which it adds where the skill has no place for them
 	r.use.saw(dir, scalar.Tidy(text), false)
@@ -91,7 +92,7 @@ func (r *reader) sawClaudesBody() {
 
 // sawMention takes them from Codex's <skill> message.
 func (r *reader) sawMention(name string) {
-	loaded, _ := r.textAfter("<name>" + name + "</name>")
+	loaded := r.textAfter("<name>" + name + "</name>")
 	_, loaded, _ = strings.Cut(loaded, "<path>")
 	path, text, _ := strings.Cut(loaded, "</path>")
 	r.use.saw(filepath.Dir(path), bodyOf(strings.TrimSuffix(strings.TrimSpace(text), "</skill>")), false)
@@ -100,7 +101,7 @@ func (r *reader) sawMention(name string) {
 // sawOutput takes the text from the output of a command that read our skill, if that starts at its frontmatter.
 func (r *reader) sawOutput() {
 	const start = "---\nname:"
-	output, _ := r.textAfter(start)
+	output := r.textAfter(start)
 	name, _, _ := strings.Cut(output, "\n")
 	output = start + elided().Split(output, 2)[0]
 	if r.ours(bare(strings.Trim(name, ` "'`))) && frontmatter().MatchString(output) {
