@@ -40,8 +40,11 @@ func (s Session) steps(t Target) ([]Step, error) {
 	})
 }
 
-// runIDs returns the run's id, unless a command would pick that run by itself.
+// runIDs returns the run's id, unless it is quick to see that a command would pick that run by itself.
 func (g guide) runIDs(run state.Run) Target {
+	if g.Crowded() {
+		return Target{Run: run.Run}
+	}
 	if picked, err := g.PickRun(""); err == nil && picked.Run == run.Run {
 		return Target{}
 	}
@@ -50,6 +53,9 @@ func (g guide) runIDs(run state.Run) Target {
 
 // candidateIDs is runIDs for a candidate.
 func (g guide) candidateIDs(c state.Candidate) Target {
+	if g.Crowded() {
+		return c.Target()
+	}
 	if picked, err := g.PickCandidate("", ""); err == nil && picked.Stamp.Seq == c.Stamp.Seq {
 		return Target{}
 	}

@@ -76,6 +76,20 @@ func (s *State) PickCandidate(runID, id string) (Candidate, error) {
 	return c, err
 }
 
+// Crowded reports whether there are so many runs or candidates that to pick one without its id, which
+// reads them all, costs more than a request about one.
+func (s *State) Crowded() bool {
+	const most = 20
+	if len(Init.refs(s, "all")) > most {
+		return true
+	}
+	candidates := 0
+	for _, run := range s.Runs() {
+		candidates += len(Register.refs(s, run.Run))
+	}
+	return candidates > most
+}
+
 // hasFinding reports whether every test of the candidate has come to a finding.
 func (s *State) hasFinding(c Candidate) bool {
 	return len(c.Plans) > 0 && !slices.ContainsFunc(c.Plans, func(p Plan) bool {
