@@ -41,7 +41,7 @@ from an evals.json or a skill-creator workspace in the current folder or just be
 		Args: cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error { return o.run(c.Context(), env) },
 	}
-	runFlag(cmd, &o.runID)
+	cmd.Flags().StringVar(&o.runID, "run-id", "", "`id` of the run (default: the only open one, or the latest that was tested)")
 	cmd.Flags().BoolVar(&o.all, "all", false, "list every pattern of the baseline, with its id and what it lacks")
 	cmd.Flags().StringVar(&o.skill, "skill", "", "`folder` of the version to ask about")
 	cmd.MarkFlagsMutuallyExclusive("skill", "run-id")

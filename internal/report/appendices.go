@@ -13,7 +13,9 @@ func (r RunReport) attested(candidates []state.CandidateView) section {
 	t := table{head: []string{"what", "said by"}}
 	actor := func(a contracts.Actor) line { return name(a.String()) }
 	t.add(say("the contract of %v", name(r.Run.Run)), actor(r.Contract.CreatedBy))
-	t.add(say("%v", count(int(r.Receipts), "receipt")), say("their producers"))
+	if r.Receipts > 0 {
+		t.add(say("%v", count(int(r.Receipts), "receipt")), say("their producers"))
+	}
 	labRows(&t, say("the baseline"), r.Lab)
 	for _, c := range candidates {
 		t.add(say("%v, as a change of %v", name(c.ID), name(c.Skill)), actor(c.Proposer))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"evolve/contracts"
+	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/state"
 	"evolve/internal/store"
@@ -74,7 +75,20 @@ func compileReply(all patterns.Ranking, most int) CompileReply {
 
 // Compile is [Session.Compile], but reads the receipts while others write.
 func Compile(ctx context.Context, lend Lender, runID string) (CompileReply, error) {
-	return compileEarly(ctx, lend, func(st *state.State) (state.Run, error) { return st.PickRun(runID) }, "")
+	return compileEarly(ctx, lend, func(st *state.State) (state.Run, error) { return runToCompile(st, runID) }, "")
+}
+
+// runToCompile is [state.State.PickRun], except that tests which were left open do not make the choice ambiguous.
+func runToCompile(st *state.State, runID string) (state.Run, error) {
+	run, err := st.PickRun(runID)
+	if !fault.Is(err, "ambiguous-run") {
+		return run, err
+	}
+	runs := st.Runs()
+	if slices.ContainsFunc(runs, func(run state.Run) bool { return !run.Closed && len(testedEdits(st, run)) == 0 }) {
+		return run, err
+	}
+	return runs[len(runs)-1], nil
 }
 
 // CompileFolder is [Compile] of the run that says most about a skill's folder.
