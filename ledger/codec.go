@@ -59,8 +59,8 @@ const (
 	kindAt = idAt + ulid.EncodedSize + len(`","kind":"`)
 )
 
-// parse fills e from the line at offset. It finds values that spell exactly that
-// line, so no second spelling can pass. The payload is the caller's to check.
+// parse fills e, but for its Hash, from the line at offset. It finds values that spell
+// exactly that line, so no second spelling can pass. The payload is the caller's to check.
 func (c *codec) parse(e *Entry, line []byte, offset int64) bool {
 	if len(line) < kindAt+prevLen || e.ID.UnmarshalText(line[idAt:idAt+ulid.EncodedSize]) != nil {
 		return false
@@ -70,7 +70,6 @@ func (c *codec) parse(e *Entry, line []byte, offset int64) bool {
 	found := c.spells(e, line) || c.pick(line) && c.spells(e, line)
 	if found {
 		e.Line, e.Offset, e.Size = line, offset, offset+int64(len(line))+1
-		e.Hash = sha256.Sum256(line)
 	}
 	return found
 }

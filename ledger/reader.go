@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"io/fs"
@@ -137,7 +138,9 @@ func (r *Reader) Entry(ref Ref) (*Entry, error) {
 		return nil, err
 	}
 	e := new(Entry)
-	if !new(codec).parse(e, bytes.TrimSuffix(line, []byte("\n")), ref.Offset) || e.Ref != ref {
+	parsed := new(codec).parse(e, bytes.TrimSuffix(line, []byte("\n")), ref.Offset)
+	e.Hash = sha256.Sum256(e.Line)
+	if !parsed || e.Ref != ref {
 		return nil, brokenChain(ref.Seq, 0, "it is not what was written")
 	}
 	return e, nil

@@ -46,11 +46,13 @@ func ScanTree[T any](ctx context.Context, r io.Reader, from, to Head, tree *Tree
 		return c, err
 	}, func(c *chunk[T]) {
 		c.parse()
+		if tree == nil {
+			hashLines(c.entries)
+		} else {
+			c.subtrees = tree.hash(c.subtrees[:0], c.entries)
+		}
 		if prepare != nil {
 			prepare(c.entries, &c.prepared)
-		}
-		if tree != nil {
-			c.subtrees = tree.hash(c.subtrees[:0], c.entries)
 		}
 	}, func(c *chunk[T]) error {
 		defer pool.Put(c)

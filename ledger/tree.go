@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"crypto/sha256"
 	"slices"
 
 	"golang.org/x/mod/sumdb/tlog"
@@ -46,12 +45,17 @@ func (f forest) push(s subtree, gaps []int64) forest {
 	return append(f, s)
 }
 
-// hash does nearly all the work of adding entries, and is safe for concurrent use.
+// hash does nearly all the work of adding entries, and is safe for concurrent use. It
+// also sets the Hash of each, since a line's two hashes are quickest taken together.
 func (t *Tree) hash(f forest, entries []Entry) forest {
-	var leaf []byte
+	h := newPairHasher()
+	var record []byte
 	for i := range entries {
-		leaf = append(append(leaf[:0], 0), entries[i].Line...) // tlog.RecordHash, in one block of memory
-		f = f.push(subtree{sha256.Sum256(leaf), entries[i].Seq, 1}, t.sizes)
+		e := &entries[i]
+		record = append(append(record[:0], 0), e.Line...) // what tlog.RecordHash hashes
+		var leaf Hash
+		e.Hash, leaf = h.sum(e.Line, record)
+		f = f.push(subtree{tlog.Hash(leaf), e.Seq, 1}, t.sizes)
 	}
 	return f
 }
