@@ -2,9 +2,13 @@ package daemon
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"net/http"
 	"os"
+
+	"github.com/valyala/fasthttp"
 
 	"evolve/contracts/fault"
 	"evolve/internal/files"
@@ -14,15 +18,16 @@ import (
 // A body is a request's body, whose failures are the client's and not the system's.
 type body struct {
 	io.Reader
+	declared    int64 // negative if it comes in chunks
 	read, limit int64
 }
 
-// body refuses at once a body that is declared too large.
-func (c *call) body(limit int64) (*body, error) {
-	if c.r.ContentLength > limit {
-		return nil, errTooLarge(limit, "bytes")
+func (c *call) body(limit int64) *body {
+	return &body{
+		Reader:   cmp.Or[io.Reader](c.exchange.RequestBodyStream(), http.NoBody),
+		declared: int64(c.exchange.Request.Header.ContentLength()),
+		limit:    limit,
 	}
-	return &body{Reader: c.r.Body, limit: limit}, nil
 }
 
 func (b *body) Read(p []byte) (int, error) {
@@ -31,12 +36,16 @@ func (b *body) Read(p []byte) (int, error) {
 	switch {
 	case b.read > b.limit:
 		return 0, errTooLarge(b.limit, "bytes")
-	case err == nil || errors.Is(err, io.EOF):
+	case err == nil || errors.Is(err, io.EOF) && b.read >= b.declared:
 		return n, err
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return n, fault.Refuse("client-too-slow", "the body stopped arriving").WithHint("send it again; what is on record already is never added twice")
+	case timedOut(err):
+		return n, errTooSlow()
 	}
 	return n, fault.Refuse("body-unreadable", "the body was cut short, or its chunks are malformed")
+}
+
+func timedOut(err error) bool {
+	return errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, fasthttp.ErrTimeout)
 }
 
 // A buffer pays for what it takes in. So a client costs what it has sent, and
@@ -56,12 +65,8 @@ func (b *buffer) Write(p []byte) (int, error) {
 
 // text reads the whole body.
 func (c *call) text(limit int64) ([]byte, error) {
-	body, err := c.body(limit)
-	if err != nil {
-		return nil, err
-	}
 	all := buffer{call: c}
-	_, err = io.Copy(&all, files.NewReader(body))
+	_, err := io.Copy(&all, files.NewReader(c.body(limit)))
 	return all.text, err
 }
 

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"net/url"
+	"runtime/debug"
 	"time"
 
+	"github.com/valyala/fasthttp"
 	"golang.org/x/sync/semaphore"
 
 	"evolve/contracts/fault"
@@ -15,28 +18,26 @@ import (
 	"evolve/internal/store"
 )
 
-const jsonType = "application/json"
-
 // A call is one request being answered.
 type call struct {
 	*Daemon
-	// working ends when the daemon gives up. It is not the request's context: a
-	// whole request is carried out even if its sender has stopped listening.
-	working context.Context
-	w       http.ResponseWriter
-	r       *http.Request
+	// working ends when the daemon gives up. A whole request is carried out even if
+	// its sender has stopped listening.
+	working  context.Context
+	exchange *fasthttp.RequestCtx
 
-	held    int64 // of the daemon's memory
-	status  int
+	route   string     // its pattern, once that is known
+	names   pathNames  // what its path has for the pattern's placeholders
+	query   url.Values // its parameters
+	held    int64      // of the daemon's memory
 	failure *fault.Error
-	started bool // the reply has begun
 }
 
 func (c *call) target() service.Target {
-	return service.Target{Run: c.r.PathValue("run"), Candidate: c.r.PathValue("candidate")}
+	return service.Target{Run: c.names.run, Candidate: c.names.candidate}
 }
 
-// hold accounts for n bytes until the call ends. It never waits, since those who
+// hold accounts for n bytes until the reply is sent. It never waits, since those who
 // hold the memory may be waiting for more themselves.
 func (c *call) hold(n int) error {
 	more := min(int64(n)-allowance, c.opts.Limits.Memory) - c.held
@@ -47,6 +48,13 @@ func (c *call) hold(n int) error {
 		return c.lacking("memory")
 	}
 	c.held += more
+	c.exchange.SetUserValue("call", c) // the server closes it when the exchange is over
+	return nil
+}
+
+// Close gives back what c holds.
+func (c *call) Close() error {
+	c.memory.Release(c.held)
 	return nil
 }
 
@@ -57,10 +65,8 @@ func (c *call) lacking(what string) error {
 
 // await runs wait, and calls the daemon busy if that outlasts its patience.
 func (c *call) await(what string, wait func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(c.working, c.opts.Limits.Patience)
-	defer cancel()
-	err := wait(ctx)
-	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+	err := wait(c.patience.begin())
+	if errors.Is(err, context.Canceled) {
 		return c.lacking(what)
 	}
 	return err
@@ -126,38 +132,40 @@ func (c *call) create() error {
 	})
 }
 
-// run answers the call by its route.
+// run answers the call with what handle sends, or else with its failure.
 func (c *call) run(handle func(*call) error) {
+	if err := c.catchPanic(handle); err != nil {
+		c.fail(err)
+		c.exchange.SetContentType(jsonType)
+		_ = files.WriteJSON(c.exchange, c.failure.Wire()) // it is only strings
+	}
+	c.log()
+}
+
+// catchPanic keeps a fault in one call from ending all the others.
+func (c *call) catchPanic(handle func(*call) error) (err error) {
 	defer func() {
-		if c.held > 0 {
-			c.memory.Release(c.held)
+		if cause := recover(); cause != nil {
+			err = fault.New(fault.System, "internal", "internal error: panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	defer c.log(time.Now())
-	c.w.Header().Set("Content-Type", jsonType)
-	err := handle(c)
-	if err == nil {
-		return
-	}
-	c.fail(err)
-	if c.started {
-		panic(http.ErrAbortHandler) // drops the connection, so that a part cannot pass for the whole
-	}
-	c.w.Header().Set("Content-Type", jsonType)
-	_ = files.WriteJSON(c, c.failure.Wire())
+	return handle(c)
 }
 
 // log names the route and the outcome, and nothing that the client chose. Only
 // the system's own errors are given in words: a refusal's may quote a record.
-func (c *call) log(began time.Time) {
-	level := slog.LevelDebug
-	if c.status == http.StatusInternalServerError && c.r.Context().Err() == nil {
+func (c *call) log() {
+	level, status := slog.LevelDebug, c.exchange.Response.StatusCode()
+	if status == http.StatusInternalServerError && c.working.Err() == nil {
 		level = slog.LevelError
 	}
 	if !c.opts.Log.Enabled(c.working, level) {
 		return
 	}
-	about := []any{"route", c.r.Pattern, "status", c.status, "took", time.Since(began)}
+	about := []any{"route", c.route, "status", status}
+	if c.route != "" {
+		about = append(about, "took", time.Since(c.exchange.Time()))
+	}
 	if f := c.failure; f != nil {
 		about = append(about, "code", f.Code)
 		if f.Exit == fault.System {

@@ -14,8 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
-	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -45,6 +44,7 @@ type Daemon struct {
 	socket   *socket
 	listener *cappedListener
 	queue    *store.Queue
+	patience *patience
 
 	memory   *semaphore.Weighted // bytes held for clients
 	checking *semaphore.Weighted // bytes being parsed, which takes many times their size
@@ -86,31 +86,28 @@ func (d *Daemon) Serve(ctx context.Context) error {
 	defer abandon()
 	limits := d.opts.Limits
 	d.queue = store.NewQueue(working, d.opts.Store)
-	d.listener = &cappedListener{Listener: d.socket.listener, most: limits.Connections, onFull: func() { d.warnBusy("connections") }}
-	server := &http.Server{
-		Handler: d.handler(working), ConnState: d.listener.track, MaxHeaderBytes: mostHeader,
-		ReadHeaderTimeout: limits.Patience / 3, ReadTimeout: limits.Patience, WriteTimeout: limits.Patience, IdleTimeout: 2 * limits.Patience,
-		BaseContext: func(net.Listener) context.Context { return working },
-		ErrorLog:    slog.NewLogLogger(d.opts.Log.Handler(), slog.LevelError),
+	d.patience = &patience{working: working, length: limits.Patience}
+	d.listener = &cappedListener{
+		UnixListener: d.socket.listener,
+		working:      working,
+		most:         limits.Connections,
+		onFull:       func() { d.warnBusy("connections") },
 	}
+	server := d.newServer(working)
 	d.opts.Log.Info("serving", "socket", d.Socket(), "state_root", d.opts.Store.Root)
-	defer context.AfterFunc(ctx, func() { _ = server.Shutdown(working) })() // the wait is below
+	context.AfterFunc(ctx, func() { d.listener.Close() })
 	var watcher errgroup.Group
 	watcher.Go(func() error {
 		defer stop()
 		return d.watch(ctx)
 	})
 	err := server.Serve(d.listener)
-	if errors.Is(err, http.ErrServerClosed) {
-		err = nil
-	}
 	stop()
 
 	d.opts.Log.Info("draining", "connections", d.listener.open.Load())
-	cutOff := time.AfterFunc(limits.Drain, func() {
-		abandon()
-		_ = server.Close() // its error would be the listener's, which is closed already
-	})
+	cutOff := time.AfterFunc(limits.Drain, abandon)
+	var closer sync.WaitGroup
+	closer.Go(func() { _ = server.ShutdownWithContext(working) }) // it closes each connection that falls idle
 	d.listener.all.Wait()
 	lost := watcher.Wait()
 	if lost == nil {
@@ -118,6 +115,7 @@ func (d *Daemon) Serve(ctx context.Context) error {
 	}
 	inTime := cutOff.Stop()
 	abandon()
+	closer.Wait()
 	d.queue.Close()
 	d.opts.Log.Info("stopped", "drained", inTime)
 	return errors.Join(lost, err, d.socket.release())

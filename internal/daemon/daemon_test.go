@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/valyala/fasthttp"
+
 	"evolve/internal/daemon/load"
 	"evolve/internal/dev/testenv"
 	"evolve/internal/store"
@@ -210,4 +212,10 @@ func TestNothingOfARecordIsLoggedNorASecretEchoed(t *testing.T) {
 			t.Errorf("%q in the log should be %v:\n%s", word, want, s.log())
 		}
 	}
+}
+
+func TestPanicFailsOnlyItsCall(t *testing.T) {
+	c := &call{Daemon: &Daemon{opts: options("", "")}, working: t.Context(), exchange: new(fasthttp.RequestCtx)}
+	c.run(func(*call) error { panic("a fault") })
+	newAnswer(t, c.exchange.Response.StatusCode(), c.exchange.Response.Body(), nil).want(http.StatusInternalServerError, "internal")
 }

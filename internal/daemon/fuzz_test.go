@@ -1,7 +1,10 @@
 package daemon
 
 import (
+	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"net/url"
 	"slices"
 	"testing"
 
@@ -47,4 +50,32 @@ func (s *served) entries() int64 {
 	must(s.t, err)
 	defer log.Close()
 	return log.Head().Seq
+}
+
+// FuzzRoute holds the matching of paths to that of net/http.
+func FuzzRoute(f *testing.F) {
+	mux := http.NewServeMux()
+	for _, r := range routes() {
+		mux.HandleFunc(r.path, func(w http.ResponseWriter, got *http.Request) {
+			fmt.Fprint(w, got.Pattern, pathNames{got.PathValue("run"), got.PathValue("candidate"), got.PathValue("skill"), got.PathValue("kind")})
+		})
+		f.Add(r.path)
+		f.Add(r.path + "/")
+	}
+	f.Fuzz(func(t *testing.T, path string) {
+		want := httptest.NewRecorder()
+		mux.ServeHTTP(want, &http.Request{Method: http.MethodGet, URL: &url.URL{Path: path}})
+		if want.Code != http.StatusOK && want.Code != http.StatusNotFound {
+			return // the server cleans a path before we see it
+		}
+		got := "404 page not found\n"
+		for _, r := range routes() {
+			if names, ok := r.match(path); ok {
+				got = fmt.Sprint(r.path, names)
+			}
+		}
+		if got != want.Body.String() {
+			t.Errorf("%q: got %s, want %s", path, got, want.Body)
+		}
+	})
 }

@@ -111,14 +111,14 @@ func TestOversizedRequests(t *testing.T) {
 		s.dial(undeclared+strings.Repeat(" ", 4<<20)).answer().want(tooLarge, code)
 	}
 	s.post("/v1/runs", []byte("["+strings.Repeat("0,", mostValues)+"0]")).want(tooLarge, code)
-	s.dial("GET /v1/health HTTP/1.1\r\nHost: evolve\r\nX: "+strings.Repeat("x", 2*mostHeader)+"\r\n\r\n").answer().want(http.StatusRequestHeaderFieldsTooLarge, "")
+	s.dial("GET /v1/health HTTP/1.1\r\nHost: evolve\r\nX: "+strings.Repeat("x", 2*mostHeader)+"\r\n\r\n").answer().want(http.StatusRequestHeaderFieldsTooLarge, "header-too-large")
 	s.post(toReceipts, append([]byte(`{"a":"`+strings.Repeat("x", 1<<20)+"\"}\n"), receiptLines(0, 1)...)).want(tooLarge, code).counts(1, 0, 1)
 }
 
 func TestMalformedRequests(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
-	s.dial("\x16\x03\x01 hello\r\n\r\n").answer().want(http.StatusBadRequest, "")
-	s.begin(toReceipts, -1, nil).answer().want(http.StatusBadRequest, "")
+	s.dial("\x16\x03\x01 hello\r\n\r\n").answer().want(http.StatusBadRequest, "request-unreadable")
+	s.begin(toReceipts, -1, nil).answer().want(http.StatusBadRequest, "request-unreadable")
 	s.dial("POST "+toReceipts+" HTTP/1.1\r\nHost: evolve\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n").answer().want(http.StatusBadRequest, "body-unreadable")
 	for _, body := range []string{"{", "\x00\xff", strings.Repeat(`{"a":`, 10_000)} {
 		s.post("/v1/runs", []byte(body)).want(http.StatusBadRequest, "invalid-json")

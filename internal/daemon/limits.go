@@ -37,6 +37,11 @@ const (
 	// watchEvery is how often the daemon looks for its socket and its last entry.
 	watchEvery = 250 * time.Millisecond
 
+	// A client that is turned away while it is sending gets hangUpTime to notice. At the
+	// door it gets only refusalTime, since the next client waits meanwhile.
+	hangUpTime  = 500 * time.Millisecond
+	refusalTime = 10 * time.Millisecond
+
 	// shortBody is room for a few receipts, which are not worth streaming.
 	shortBody = 4 << 10
 	// A stream's receipts are committed once they take batchBytes, or have been

@@ -1,62 +1,96 @@
 package daemon
 
 import (
-	"bytes"
+	"context"
+	"errors"
 	"io"
 	"net"
-	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/valyala/fasthttp"
+
 	"evolve/internal/files"
 )
 
-// A cappedListener lets in only so many connections at once.
+// A cappedListener lets in only so many connections at once, and cuts them off when
+// working ends.
 type cappedListener struct {
-	net.Listener
-	most   int64
-	onFull func()
+	*net.UnixListener
+	working context.Context
+	most    int64
+	onFull  func()
 
 	open atomic.Int64
 	all  sync.WaitGroup
 }
 
-// Accept implements net.Listener.
+// Accept implements net.Listener. Its only error is that the listener is closed.
 func (l *cappedListener) Accept() (net.Conn, error) {
 	for {
-		conn, err := l.Listener.Accept()
-		if err != nil || l.open.Load() < l.most {
-			return conn, err
+		accepted, err := l.AcceptUnix()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return nil, err
+		case err != nil: // such as the system's limit on open files
+			l.onFull()
+			time.Sleep(refusalTime)
+		case l.open.Load() >= l.most:
+			l.onFull()
+			refuseConnection(accepted)
+		default:
+			return &connection{UnixConn: accepted, forget: context.AfterFunc(l.working, func() { accepted.Close() })}, nil
 		}
-		l.onFull()
-		refuseConnection(conn)
 	}
 }
 
-// track is an http.Server's ConnState. A connection is closed only after its
-// handler has returned.
-func (l *cappedListener) track(_ net.Conn, state http.ConnState) {
+// track is a server's ConnState. A connection is closed only after its call has ended.
+func (l *cappedListener) track(conn net.Conn, state fasthttp.ConnState) {
+	conn.(*connection).inRequest.Store(state == fasthttp.StateActive)
 	switch state {
-	case http.StateNew:
+	case fasthttp.StateNew:
 		l.open.Add(1)
 		l.all.Add(1)
-	case http.StateClosed:
+	case fasthttp.StateClosed:
+		conn.(*connection).forget()
 		l.open.Add(-1)
 		l.all.Done()
 	}
 }
 
-// refuseConnection answers without waiting for the question. It then listens for a moment,
-// since a client that cannot finish sending may never read the answer.
-func refuseConnection(conn net.Conn) {
-	defer conn.Close()
-	var body bytes.Buffer
-	refusal := errBusy("connections")
-	_ = files.WriteJSON(&body, refusal.Wire()) // it is only strings
-	reply := http.Response{ProtoMajor: 1, ProtoMinor: 1, Header: http.Header{"Content-Type": {jsonType}}, Close: true}
-	reply.StatusCode, reply.ContentLength, reply.Body = statusOf(refusal, reply.Header), int64(body.Len()), io.NopCloser(&body)
-	if conn.SetDeadline(time.Now().Add(10*time.Millisecond)) == nil && reply.Write(conn) == nil {
+// A connection is one that was let in.
+type connection struct {
+	*net.UnixConn
+	inRequest atomic.Bool
+	forget    func() bool // it then needs no cutting off
+}
+
+// Close implements net.Conn.
+func (c *connection) Close() error {
+	if c.inRequest.Load() {
+		return hangUp(c.UnixConn, hangUpTime)
+	}
+	return c.UnixConn.Close()
+}
+
+// hangUp listens for a moment before it closes, since a client that cannot finish
+// sending may never read the answer.
+func hangUp(conn *net.UnixConn, moment time.Duration) error {
+	if conn.CloseWrite() == nil && conn.SetReadDeadline(time.Now().Add(moment)) == nil {
 		_, _ = io.Copy(io.Discard, conn)
 	}
+	return conn.Close()
+}
+
+// refuseConnection answers without waiting for the question.
+func refuseConnection(conn *net.UnixConn) {
+	var reply fasthttp.Response
+	refusal := errBusy("connections")
+	setStatus(&reply, refusal)
+	reply.Header.SetContentType(jsonType)
+	reply.SetConnectionClose()
+	_ = files.WriteJSON(reply.BodyWriter(), refusal.Wire()) // it is only strings
+	_, _ = reply.WriteTo(conn)                              // a new socket has room for it
+	_ = hangUp(conn, refusalTime)
 }

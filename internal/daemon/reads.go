@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"cmp"
+	"io"
 	"strconv"
 
 	"evolve/contracts"
@@ -38,36 +39,37 @@ func status(c *call) error {
 }
 
 func todo(c *call) (err error) {
-	query := c.r.URL.Query()
 	var by contracts.Actor
-	if query.Has("by") {
-		if by, err = contracts.ParseActor(query.Get("by")); err != nil {
+	if c.query.Has("by") {
+		if by, err = contracts.ParseActor(c.query.Get("by")); err != nil {
 			return err
 		}
 	}
 	var budget trials.Budget
-	if budget.MaxRuns, err = strconv.Atoi(cmp.Or(query.Get("max_runs"), "0")); err != nil || budget.MaxRuns < 0 {
+	if budget.MaxRuns, err = strconv.Atoi(cmp.Or(c.query.Get("max_runs"), "0")); err != nil || budget.MaxRuns < 0 {
 		return fault.Refuse("usage", "max_runs takes a number of runs")
 	}
-	if budget.Resume, err = strconv.ParseBool(cmp.Or(query.Get("resume"), "false")); err != nil {
+	if budget.Resume, err = strconv.ParseBool(cmp.Or(c.query.Get("resume"), "false")); err != nil {
 		return fault.Refuse("usage", "resume takes true or false")
 	}
 	return c.json(ask(c, func(s service.Session) (service.TodoReply, error) { return s.Todo(c.target(), by, budget) }))
 }
 
 func log(c *call) error {
-	return c.scan(func() error {
-		log, err := store.OpenLog(c.r.Context(), c.opts.Store.Root)
-		if err != nil {
-			return err
-		}
-		defer log.Close()
-		return audit.WriteLog(c.r.Context(), c, log, c.target().Run)
+	return c.sendAsWritten(func(w io.Writer) error {
+		return c.scan(func() error {
+			log, err := store.OpenLog(c.working, c.opts.Store.Root)
+			if err != nil {
+				return err
+			}
+			defer log.Close()
+			return audit.WriteLog(c.working, w, log, c.target().Run)
+		})
 	})
 }
 
 func validate(c *call) error {
-	chainOnly, err := strconv.ParseBool(cmp.Or(c.r.URL.Query().Get("chain_only"), "false"))
+	chainOnly, err := strconv.ParseBool(cmp.Or(c.query.Get("chain_only"), "false"))
 	if err != nil {
 		return fault.Refuse("usage", "chain_only takes true or false")
 	}
@@ -89,13 +91,13 @@ func validateAgainst(c *call) error {
 
 func (c *call) replay(v audit.Validation) error {
 	v.Root = c.opts.Store.Root
-	return c.scan(func() error { return c.json(audit.Validate(c.r.Context(), v)) })
+	return c.scan(func() error { return c.json(audit.Validate(c.working, v)) })
 }
 
 func checkpoint(c *call) error {
 	return c.scan(func() error {
 		signer := signing.Signer{Store: c.opts.Store, Key: c.opts.SigningKey}
-		return c.json(signer.Checkpoint(c.r.Context(), ""))
+		return c.json(signer.Checkpoint(c.working, ""))
 	})
 }
 
@@ -108,7 +110,7 @@ func explain(c *call) error {
 }
 
 func history(c *call) error {
-	id := skill.Identity{Name: c.r.PathValue("skill")}
+	id := skill.Identity{Name: c.names.skill}
 	reply, err := ask(c, func(s service.Session) (service.HistoryReply, error) { return s.History(id) })
 	if err != nil {
 		return err
@@ -118,7 +120,7 @@ func history(c *call) error {
 
 // report sends a report in the format that the query asks for.
 func (c *call) report(value func() any, document func() report.Document) error {
-	format, err := report.ParseFormat(cmp.Or(c.r.URL.Query().Get("format"), "json"))
+	format, err := report.ParseFormat(cmp.Or(c.query.Get("format"), "json"))
 	if err != nil {
 		return fault.Refuse("usage", "%w", err)
 	}
@@ -126,6 +128,5 @@ func (c *call) report(value func() any, document func() report.Document) error {
 		return c.json(value(), nil)
 	}
 	text, mediaType := document().Draw(format)
-	c.w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
-	return c.send([]byte(text))
+	return c.send(mediaType+"; charset=utf-8", []byte(text))
 }

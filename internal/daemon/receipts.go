@@ -3,7 +3,6 @@ package daemon
 import (
 	"errors"
 	"io"
-	"net/http"
 	"sync"
 	"time"
 
@@ -23,13 +22,9 @@ type receiptsReply struct {
 
 // receipts stores a body of one receipt or of millions, a batch at a time.
 func receipts(c *call) error {
-	body, err := c.body(c.opts.Limits.Stream)
-	if err != nil {
-		return err
-	}
 	var reply receiptsReply
 	job := ingest.Job{Run: c.target().Run, Do: c.do, Refuse: reply.Refuse}
-	err = c.stream(&job, body)
+	err := c.stream(&job, c.body(c.opts.Limits.Stream))
 	reply.Finish(job.Summary)
 	if reply.Total() > reply.Refused {
 		reply.RunID = job.Run // only now is it known to be a run's name
@@ -40,7 +35,7 @@ func receipts(c *call) error {
 		return ingest.ErrEmpty()
 	case err != nil:
 		c.fail(err)
-		c.w.Header().Set("Connection", "close") // or the reply would wait for the rest of the body
+		c.exchange.SetConnectionClose() // the rest of the body is not wanted
 		reply.Status, reply.Wire = "ERROR", new(c.failure.Wire())
 	case reply.First != nil:
 		c.fail(reply.First)
@@ -58,7 +53,7 @@ var smallBatches = sync.Pool{New: func() any { return new(ingest.Batch) }}
 // stream reads and commits in turn, so a client that sends faster than the disk
 // takes is simply not read.
 func (c *call) stream(job *ingest.Job, body *body) error {
-	source, err := sourceOf(body, c.r.ContentLength)
+	source, err := sourceOf(body)
 	if err != nil {
 		return err
 	}
@@ -82,7 +77,7 @@ func (c *call) stream(job *ingest.Job, body *body) error {
 			return end
 		}
 		began = time.Now()
-		_ = http.NewResponseController(c.w).SetReadDeadline(c.deadline()) // a failure shows in the read
+		_ = c.exchange.Conn().SetReadDeadline(c.deadline()) // a failure shows in the read
 	}
 	batch.Enough = nil
 	if c.held == 0 && body.read <= allowance {
@@ -92,11 +87,11 @@ func (c *call) stream(job *ingest.Job, body *body) error {
 }
 
 // sourceOf reads a short body at once, and any other as it comes.
-func sourceOf(body io.Reader, declared int64) (ingest.Source, error) {
-	if declared < 0 || declared > shortBody {
+func sourceOf(body *body) (ingest.Source, error) {
+	if body.declared < 0 || body.declared > shortBody {
 		return ingest.JSON("", body, allowance), nil
 	}
-	data := make([]byte, declared)
+	data := make([]byte, body.declared)
 	if _, err := io.ReadFull(body, data); err != nil {
 		return nil, err
 	}

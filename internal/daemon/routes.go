@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"context"
 	"net/http"
 	"net/url"
 	"slices"
@@ -18,10 +17,12 @@ type route struct {
 	parameters   []string // that its query may have
 }
 
+type routeTable []route
+
 // routes is the whole API. A test holds docs/daemon.md to it.
-func routes() []route {
+func routes() routeTable {
 	const get, post = http.MethodGet, http.MethodPost
-	return []route{
+	return routeTable{
 		{get, "/v1/health", health, nil},
 		{get, "/v1/status", status, nil},
 		{get, "/v1/skills/{skill}/history", history, []string{"format"}},
@@ -51,34 +52,58 @@ func routes() []route {
 	}
 }
 
-func (d *Daemon) handler(working context.Context) http.Handler {
-	mux := http.NewServeMux()
-	add := func(path string, handle func(*call) error) {
-		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
-			(&call{Daemon: d, working: working, w: w, r: r, status: http.StatusOK}).run(handle)
-		})
+// answer gives a call to its route.
+func (t routeTable) answer(c *call) error {
+	path := string(c.exchange.Path())
+	for _, r := range t {
+		if names, ok := r.match(path); ok {
+			c.route, c.names = r.path, names
+			return r.admit(c)
+		}
 	}
-	for _, r := range routes() {
-		add(r.path, r.admit)
+	return fault.Refuse("route-not-found", "there is no such route").WithHint("`evolve serve --help` lists the routes")
+}
+
+// pathNames are the parts of a path that a route leaves open.
+type pathNames struct{ run, candidate, skill, kind string }
+
+func (r route) match(path string) (names pathNames, ok bool) {
+	if strings.Count(path, "/") != strings.Count(r.path, "/") {
+		return names, false
 	}
-	add("/", func(*call) error {
-		return fault.Refuse("route-not-found", "there is no such route").WithHint("`evolve serve --help` lists the routes")
-	})
-	return mux
+	for wanted := range strings.SplitSeq(r.path, "/") {
+		var part string
+		part, path, _ = strings.Cut(path, "/")
+		switch {
+		case part == "" && wanted != "":
+			return names, false
+		case wanted == "{run}":
+			names.run = part
+		case wanted == "{candidate}":
+			names.candidate = part
+		case wanted == "{skill}":
+			names.skill = part
+		case wanted == "{kind}":
+			names.kind = part
+		case part != wanted:
+			return names, false
+		}
+	}
+	return names, true
 }
 
 // admit refuses what it does not understand: a parameter that was ignored could
 // turn a question into a write.
-func (r route) admit(c *call) error {
-	if c.r.Method != r.method {
-		c.w.Header().Set("Allow", r.method)
+func (r route) admit(c *call) (err error) {
+	if string(c.exchange.Method()) != r.method {
+		c.exchange.Response.Header.Set("Allow", r.method)
 		return fault.Refuse("method-not-allowed", "this route takes %s", r.method)
 	}
-	query, err := url.ParseQuery(c.r.URL.RawQuery)
+	c.query, err = url.ParseQuery(string(c.exchange.URI().QueryString()))
 	if err != nil {
 		return fault.Refuse("usage", "the query is malformed")
 	}
-	for name := range query {
+	for name := range c.query {
 		if !slices.Contains(r.parameters, name) {
 			return fault.Refuse("usage", "the query has a parameter that this route does not take").WithHint("the route is %s", r)
 		}

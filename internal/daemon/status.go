@@ -4,14 +4,22 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/valyala/fasthttp"
+
 	"evolve/contracts/fault"
 )
 
-// statusOf returns the HTTP status of a failure, and adds the header that goes with it.
-func statusOf(f *fault.Error, header http.Header) int {
+// setStatus gives a reply the HTTP status of a failure, and the header that goes with it.
+func setStatus(reply *fasthttp.Response, f *fault.Error) {
+	reply.SetStatusCode(statusOf(f))
+	if f.Code == busy {
+		reply.Header.Set("Retry-After", "1")
+	}
+}
+
+func statusOf(f *fault.Error) int {
 	switch {
 	case f.Code == busy:
-		header.Set("Retry-After", "1")
 		return http.StatusServiceUnavailable
 	case f.Exit != fault.Refused:
 		return http.StatusInternalServerError
@@ -19,7 +27,7 @@ func statusOf(f *fault.Error, header http.Header) int {
 		return http.StatusNotFound
 	}
 	switch f.Code {
-	case "usage", "invalid-json", "duplicate-key", "no-receipts", "body-unreadable":
+	case "usage", "invalid-json", "duplicate-key", "no-receipts", "body-unreadable", "request-unreadable":
 		return http.StatusBadRequest
 	case "method-not-allowed":
 		return http.StatusMethodNotAllowed
@@ -30,6 +38,8 @@ func statusOf(f *fault.Error, header http.Header) int {
 		return http.StatusConflict
 	case "input-too-large":
 		return http.StatusRequestEntityTooLarge
+	case "header-too-large":
+		return http.StatusRequestHeaderFieldsTooLarge
 	}
 	return http.StatusUnprocessableEntity
 }
@@ -44,4 +54,9 @@ func errBusy(lacking string) *fault.Error {
 func errTooLarge(limit int64, unit string) *fault.Error {
 	return fault.Refuse("input-too-large", "the body is larger than the limit of %d %s", limit, unit).
 		WithHint("send it in parts, or give it to the command line as a file")
+}
+
+func errTooSlow() *fault.Error {
+	return fault.Refuse("client-too-slow", "the request stopped arriving").
+		WithHint("send it again; what is on record already is never added twice")
 }

@@ -61,7 +61,7 @@ func openRun(c *call) error {
 
 // entry takes a request for any kind of entry that the state machine knows.
 func entry(c *call) error {
-	req := state.Request{Kind: c.r.PathValue("kind"), Run: c.target().Run}
+	req := state.Request{Kind: c.names.kind, Run: c.target().Run}
 	schema, ok := state.SchemaOf(req.Kind)
 	if !ok {
 		return fault.Refuse("kind-not-found", "there is no such kind of entry").WithHint("give its name in the ledger, such as lab, trial-seal or trial-result")

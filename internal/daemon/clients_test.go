@@ -1,0 +1,70 @@
+package daemon
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// These are the ways in which ordinary HTTP clients differ.
+
+func TestAnyHostWillDo(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	for _, host := range []string{"localhost", "%2Ftmp%2Fevolve.sock", "/tmp/evolve.sock", "2f746d70:0", "unix:socket"} {
+		s.dial("GET /v1/health HTTP/1.1\r\nHost: "+host+"\r\n\r\n").answer().want(http.StatusOK, "")
+	}
+}
+
+func TestHTTP10GetsTheLogWithoutChunks(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	s.post(toReceipts, receiptLines(0, 500)).want(http.StatusOK, "")
+	reply, err := io.ReadAll(s.dial("GET /v1/log HTTP/1.0\r\n\r\n"))
+	must(t, err)
+	header, text, _ := strings.Cut(string(reply), "\r\n\r\n")
+	if !strings.HasPrefix(header, "HTTP/1.0 200") || !jsontext.Value(text).IsValid() || text != s.get("/v1/log").text {
+		t.Errorf("got %.300q", reply)
+	}
+}
+
+func TestClientThatAsksLeaveToSend(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	ask := func(length int) rawClient {
+		return s.dial(fmt.Sprintf("POST %s HTTP/1.1\r\nHost: evolve\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n", toReceipts, length))
+	}
+	ask(2<<30).answer().want(http.StatusRequestEntityTooLarge, "input-too-large")
+
+	body := receiptLines(0, 2)
+	client := ask(len(body))
+	client.answer().want(http.StatusContinue, "")
+	client.say(string(body)).answer().want(http.StatusOK, "").counts(2, 0, 0)
+}
+
+// Python's http.client, for one, reads nothing until it has sent everything.
+func TestRefusedClientCanFinishSending(t *testing.T) {
+	s := serveRun(t, limits(func(l *Limits) { l.Record = 1 << 20 }))
+	body := bytes.Repeat([]byte(" "), 1<<20+1)
+	client := s.begin("/v1/runs", len(body), nil)
+	_, err := client.Write(body)
+	must(t, err)
+	client.answer().want(http.StatusRequestEntityTooLarge, "input-too-large")
+}
+
+func TestUnreadBodyIsNoRequest(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	const inner = "GET /v1/runs/run-other/status HTTP/1.1\r\nHost: evolve\r\n\r\n"
+	client := s.begin("/v1/nothing", len(inner), []byte(inner)).say("GET /v1/health HTTP/1.1\r\nHost: evolve\r\n\r\n")
+	client.answer().want(http.StatusNotFound, "route-not-found")
+	client.answer().want(http.StatusOK, "")
+}
+
+func TestPathsThatAreNoRoute(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	for _, path := range []string{"/", "/v1", "/v1/health/", "/v1/runs/", "/v1/runs/" + run, "/v1/runs/" + run + "/status/more", "/v2/health"} {
+		s.get(path).want(http.StatusNotFound, "route-not-found")
+	}
+}
