@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"log/slog"
+	"os"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,7 +69,17 @@ func (o serveOptions) run(ctx context.Context, env *cli.Env) error {
 	}{Status: "LISTENING", Socket: d.Socket(), StateRoot: opts.Root}
 	try := service.Footer{NextSteps: []string{"curl --unix-socket " + plain.Quote(d.Socket()) + " http://evolve/v1/health"}}
 	_ = show(env, reply, try, func() { env.Printf("Listening on %s\n", plain.Safe(d.Socket())) }) // cli.Run reports lost output
+	makeRoomForSyncs()
 	return d.Serve(ctx)
+}
+
+// makeRoomForSyncs lets requests use every core while the log and the head are synced.
+// A goroutine in a short system call keeps its place among the GOMAXPROCS that may run.
+func makeRoomForSyncs() {
+	const syncsAtOnce = 2
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + syncsAtOnce)
+	}
 }
 
 func (o serveOptions) logger(env *cli.Env) *slog.Logger {

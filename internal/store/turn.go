@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -104,8 +105,12 @@ func (q *Queue) nextBefore(end <-chan struct{}) *job {
 	case j := <-q.jobs:
 		return j
 	case <-end:
-		return nil
 	}
+	runtime.Gosched() // those who have just had their answer may be about to ask again
+	if len(q.jobs) > 0 {
+		return <-q.jobs
+	}
+	return nil
 }
 
 // failWaiting answers first, and the jobs waiting behind it, without running them.
