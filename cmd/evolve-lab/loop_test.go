@@ -77,7 +77,8 @@ func (b bench) openRun() {
 	}
 	b.write("cases.json", "["+strings.Join(cases, ",")+"]")
 	b.write("old/release/SKILL.md", loopSkill)
-	b.write("evolve-outputs.yaml", `skills: {release: {path: old/release, command: [scripted-skill, "{skill}"]}}`)
+	// The project has a name, since each test works in a copy of this folder.
+	b.write("evolve-outputs.yaml", `{project: loop, skills: {release: {path: old/release, command: [scripted-skill, "{skill}"]}}}`)
 	b.run(0, "evolve init --skill old/release --by kim@laptop")
 	for file, producer := range map[string]string{"laptop.csv": "kim@laptop", "nightly.csv": "nightly@ci"} {
 		b.run(1, "evolve-lab scenarios old/release --no-control --out "+file+liveFlags+" -- scripted-agent")
