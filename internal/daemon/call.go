@@ -132,10 +132,16 @@ func (c *call) create() error {
 	})
 }
 
+// inChunks is the length that the server gives a body which comes so.
+const inChunks = -1
+
 // run answers the call with what handle sends, or else with its failure.
 func (c *call) run(handle func(*call) error) {
 	if err := c.catchPanic(handle); err != nil {
 		c.fail(err)
+		if c.exchange.Request.Header.ContentLength() == inChunks {
+			c.exchange.SetConnectionClose() // more may be left than the server will skip, and the client must know now
+		}
 		c.exchange.SetContentType(jsonType)
 		_ = files.WriteJSON(c.exchange, c.failure.Wire()) // it is only strings
 	}

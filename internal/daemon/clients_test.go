@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -60,6 +61,18 @@ func TestUnreadBodyIsNoRequest(t *testing.T) {
 	client := s.begin("/v1/nothing", len(inner), []byte(inner)).say("GET /v1/health HTTP/1.1\r\nHost: evolve\r\n\r\n")
 	client.answer().want(http.StatusNotFound, "route-not-found")
 	client.answer().want(http.StatusOK, "")
+}
+
+// The server gives up on a long body only after the reply, which is too late to tell the client.
+func TestRefusalOfChunksSaysThatTheConnectionEnds(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	client := s.dial("POST /v1/nothing HTTP/1.1\r\nHost: evolve\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n")
+	reply, err := http.ReadResponse(bufio.NewReader(client), nil)
+	must(t, err)
+	defer reply.Body.Close()
+	if reply.StatusCode != http.StatusNotFound || !reply.Close {
+		t.Errorf("got %s, with the header %v", reply.Status, reply.Header)
+	}
 }
 
 func TestPathsThatAreNoRoute(t *testing.T) {
