@@ -19,6 +19,9 @@ func (w *Writer) StartCommit(done func(last Ref, err error)) {
 	go w.carryOut(c) //nolint:errcheck // done is told
 }
 
+// Staged returns how many bytes wait for the next commit.
+func (w *Writer) Staged() int { return len(w.staged) }
+
 // LogIdle returns a channel that is closed once a new commit would not have to wait
 // for the log. What is staged until then shares that commit's syncs.
 func (w *Writer) LogIdle() <-chan struct{} { return w.newest().logged }

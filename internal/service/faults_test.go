@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -17,7 +18,6 @@ import (
 	"evolve/internal/store/ingest"
 	"evolve/ledger"
 	"evolve/ledger/ledgertest"
-	"evolve/schemas"
 	"evolve/trials"
 )
 
@@ -47,11 +47,7 @@ func streamReceipts(w world) (refusal error) {
 	q := store.NewQueue(w.Context(), store.Options{Root: w.root, Mode: store.Write, FS: w.files})
 	defer q.Close()
 	job := ingest.Job{Run: first.Run, Do: q.Do, Refuse: func(f *fault.Error) { refusal = f }}
-	err := job.Drain(w.Context(), ingest.Texts(func(yield func(ingest.Text, error) bool) {
-		for _, r := range receipts(2, 6) {
-			yield(ingest.Text{JSON: schemas.Canonical(r)}, nil)
-		}
-	}))
+	err := job.Drain(w.Context(), inPairs(receipts(2, 6), func() error { return io.EOF }))
 	return errors.Join(err, refusal)
 }
 

@@ -21,6 +21,8 @@ const (
 	lockPoll = 5 * time.Millisecond
 	// mostInGroup bounds how many jobs share a commit.
 	mostInGroup = 1024
+	// enoughStaged is how many bytes take longer to write than to sync.
+	enoughStaged = 1 << 20
 )
 
 // takeTurn opens the store, and runs jobs from next on until they stop coming,
@@ -77,7 +79,7 @@ func (q *Queue) runGroup(s *Store, first *job) (group []*job) {
 			j.err = s.runCatchingPanic(j.work)
 			group = append(group, j)
 		}
-		if s.failed() || len(group) == mostInGroup || time.Since(began) > turn {
+		if s.failed() || len(group) == mostInGroup || s.writer.Staged() >= enoughStaged || time.Since(began) > turn {
 			break
 		}
 	}

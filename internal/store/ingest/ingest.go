@@ -3,13 +3,10 @@
 package ingest
 
 import (
-	"context"
 	"errors"
-	"runtime"
 	"slices"
 
 	"evolve/contracts/fault"
-	"evolve/internal/pipeline"
 	"evolve/internal/store"
 )
 
@@ -28,7 +25,8 @@ func (s Summary) Total() int64 { return s.Ingested + s.Duplicates + s.Refused }
 // A Job puts receipts into one run.
 type Job struct {
 	Run string
-	// Do runs work with the store and commits: a [store.Queue]'s Do.
+	// Do runs work with the store and commits: a [store.Queue]'s Do. It may be called
+	// again once work has returned, while the commit is under way.
 	Do func(work func(*store.Store) error) error
 	// Refuse hears of each refused receipt, in order.
 	Refuse func(*fault.Error)
@@ -43,35 +41,15 @@ type Job struct {
 // mostMalformed is where a Job concludes that its input is not receipts at all.
 const mostMalformed = 100_000
 
-// Drain stores all that source yields. A refusal is counted, and is no error.
-func (j *Job) Drain(ctx context.Context, source Source) error {
-	var end error
-	// A sync.Pool would lose batches to each collection, and growing new ones causes the next.
-	spare := make(chan *Batch, 2*runtime.GOMAXPROCS(0)+4)
-	next := func() (*Batch, error) {
-		if end != nil {
-			return nil, end
-		}
-		b := new(Batch)
-		if len(spare) > 0 {
-			b = <-spare
-			b.Reset()
-		}
-		end = source(b) // what was read before a failure is still stored
-		return b, nil
-	}
-	return pipeline.Ordered(ctx, next, j.check, func(b *Batch) error {
-		err := j.commit(b)
-		spare <- b // it has room for all that can be under way
-		return err
-	})
-}
-
 // Store is one step of Drain, on the caller's goroutine: it checks and commits a
 // batch. It is for a server, whose parallelism comes from its clients.
 func (j *Job) Store(b *Batch) error {
 	j.check(b)
-	return j.commit(b)
+	if err := j.commit(b, j.stage); err != nil {
+		return err
+	}
+	j.count(b)
+	return j.checkMalformed(b)
 }
 
 func (j *Job) check(b *Batch) {
@@ -85,20 +63,27 @@ func (j *Job) check(b *Batch) {
 	}
 }
 
-func (j *Job) commit(b *Batch) error {
-	if slices.ContainsFunc(b.items, func(it item) bool { return it.err == nil }) { // else the store need not be troubled
-		if err := j.Do(func(s *store.Store) error { return j.stage(s, b) }); err != nil {
-			return err
+// commit runs stage with the store, unless no receipt of b could go in.
+func (j *Job) commit(b *Batch, stage func(*store.Store, *Batch) error) error {
+	if !slices.ContainsFunc(b.items, func(it item) bool { return it.receipt.Canonical != nil }) {
+		return nil
+	}
+	return j.Do(func(s *store.Store) error { return stage(s, b) })
+}
+
+// checkMalformed gives up on input that is not receipts at all. It must see every batch.
+func (j *Job) checkMalformed(b *Batch) error {
+	for i := range b.items {
+		j.malformed++
+		if b.items[i].receipt.Canonical != nil {
+			j.malformed = 0
 		}
 	}
-	for i := range b.items {
-		j.count(&b.items[i])
+	if j.malformed < mostMalformed {
+		return nil
 	}
-	if j.malformed >= mostMalformed {
-		return fault.Refuse("input-too-large", "more than the limit of %d receipts in a row are malformed, so the rest was not read", mostMalformed).
-			WithHint("mend the first one that is named, and see whether the others have the same fault")
-	}
-	return nil
+	return fault.Refuse("input-too-large", "more than the limit of %d receipts in a row are malformed, so the rest was not read", mostMalformed).
+		WithHint("mend the first one that is named, and see whether the others have the same fault")
 }
 
 func (j *Job) stage(s *store.Store, b *Batch) error {
@@ -118,15 +103,18 @@ func concernsOneReceipt(err error) bool {
 	return ok && f.Exit == fault.Refused && f.Code != "run-not-found"
 }
 
-func (j *Job) count(it *item) {
+// count reports on a batch that is on disk.
+func (j *Job) count(b *Batch) {
+	for i := range b.items {
+		j.countOne(&b.items[i])
+	}
+}
+
+func (j *Job) countOne(it *item) {
 	s := &j.Summary
 	s.EvidenceID = ""
 	if s.Total() == 0 && it.err == nil {
 		s.EvidenceID = string(it.receipt.EvidenceID)
-	}
-	j.malformed++
-	if it.receipt.Canonical != nil {
-		j.malformed = 0
 	}
 	switch {
 	case it.err != nil:
