@@ -4,7 +4,6 @@ package sidebyside
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -58,7 +57,10 @@ func Check(dir string) error {
 
 // Write writes the report of a test in dir, in place of an earlier one.
 func Write(dir string, t *try.Test, r try.Summary) error {
-	if err := cmp.Or(Check(dir), os.MkdirAll(dir, 0o700)); err != nil {
+	if err := Check(dir); err != nil {
+		return err
+	}
+	if err := makeIgnored(dir); err != nil {
 		return err
 	}
 	cases, finding := t.Runs(r.Assessment), t.Explain(r).Document()
@@ -73,6 +75,15 @@ func Write(dir string, t *try.Test, r try.Summary) error {
 		return errors.Join(err, os.CopyFS(filepath.Join(dir, batchFolder), os.DirFS(t.BatchesDir())))
 	}
 	return errors.Join(err, writeRuns(dir, t, cases), writeTrial(filepath.Join(dir, trialFolder), t, cases))
+}
+
+// makeIgnored makes dir, unless it is there, so that git passes over all of it. Otherwise
+// `git add -A` would publish the replies, and the secret half of any trial sealed there.
+func makeIgnored(dir string) error {
+	if _, err := os.Stat(dir); err == nil { // it may hold the user's own files
+		return nil
+	}
+	return write(dir, ".gitignore", "*\n")
 }
 
 func write(dir, name, text string) error {
