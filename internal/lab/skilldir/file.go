@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -158,4 +159,9 @@ func isBinary(head []byte) bool {
 		}
 	}
 	return bytes.IndexByte(head, 0) >= 0
+}
+
+// IsScript reports whether a file's extension is that of a script.
+func IsScript(name string) bool {
+	return slices.Contains([]string{".py", ".sh", ".js", ".mjs", ".cjs", ".ps1", ".rb"}, path.Ext(name))
 }

@@ -40,7 +40,7 @@ func (e *Evidence) coverage(s *Subject) {
 	for _, f := range read {
 		if c := f.Content(); c.Unread() != "" {
 			e.add(rules.Partial.At(f.Path, max(c.Lines(), 1), "the result is partial: the file was not read in full: %s", c.Unread()))
-		} else if c.Binary && f.Path != d.path && (f.IsMarkdown() || isScript(f)) {
+		} else if c.Binary && f.Path != d.path && (f.IsMarkdown() || skilldir.IsScript(f.Path)) {
 			e.add(rules.Partial.At(f.Path, 1, "the result is partial: the file holds NUL bytes, and was not read as text"))
 		}
 	}

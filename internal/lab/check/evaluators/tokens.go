@@ -1,8 +1,6 @@
 package evaluators
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"evolve/internal/lab/check/rules"
@@ -89,10 +87,6 @@ func profile(name string, tier Tier, text string) FileProfile {
 	return p
 }
 
-func isScript(f *skilldir.File) bool {
-	return slices.Contains([]string{".py", ".sh", ".js", ".mjs", ".cjs", ".ps1", ".rb"}, path.Ext(f.Path))
-}
-
 // tierOf goes by the conventional folders, then by the kind of file.
 func tierOf(f *skilldir.File) Tier {
 	switch {
@@ -102,7 +96,7 @@ func tierOf(f *skilldir.File) Tier {
 		return Tools
 	case strings.HasPrefix(f.Path, "references/") || f.IsMarkdown():
 		return References
-	case isScript(f):
+	case skilldir.IsScript(f.Path):
 		return Tools
 	}
 	return Assets

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -204,6 +205,33 @@ func TestTheCheckBeforeSpending(t *testing.T) {
 			testenv.Write(t, "skills/notes", tc.files...)
 			words := strings.Fields(tc.harness)
 			_, err := prepare(t, Options{Agent: agents.Options{Name: words[0], Extra: words[1:]}})
+			if (err != nil || tc.want != "") && !fault.Is(err, tc.want) {
+				t.Errorf("got %v, want %q", err, tc.want)
+			}
+		})
+	}
+}
+
+func TestAScriptIsNotTriedWhereItCannotRun(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux has its sandbox in bwrap")
+	}
+	for name, tc := range map[string]struct {
+		edited, bwrap string
+		access        agents.Access
+		want          string
+	}{
+		"no sandbox":       {edited: "scripts/tidy", bwrap: "exit 1", want: "no-sandbox"},
+		"beside SKILL.md":  {edited: "tidy.py", bwrap: "exit 1", want: "no-sandbox"},
+		"a sandbox":        {edited: "scripts/tidy", bwrap: "exit 0"},
+		"none is wanted":   {edited: "scripts/tidy", bwrap: "exit 1", access: agents.Full},
+		"only text edited": {edited: "references/a.md", bwrap: "exit 1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inRepo(t, "true")
+			t.Setenv("PATH", testenv.Folder(t, "claude", "", "socat", "", "bwrap", "#!/bin/sh\n"+tc.bwrap)+":"+os.Getenv("PATH"))
+			testenv.Write(t, "skills/notes", tc.edited, "edited")
+			_, err := prepare(t, Options{Agent: agents.Options{Name: agents.Claude, Access: tc.access}})
 			if (err != nil || tc.want != "") && !fault.Is(err, tc.want) {
 				t.Errorf("got %v, want %q", err, tc.want)
 			}

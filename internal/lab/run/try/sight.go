@@ -3,6 +3,7 @@ package try
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
@@ -47,6 +48,17 @@ func checkSeen(r *run.Runner, changed []part) error {
 			WithHint("test the edit on tasks: give --evals a suite with expectations")
 	}
 	return refusal.WithHint("such an edit cannot change a run, and needs no test in this harness")
+}
+
+// checkRunnable refuses a change to a script when the agent, which should be able to run
+// commands, cannot. Both arms would do without the script, and a broken one would pass.
+func checkRunnable(r *run.Runner, changed []part) error {
+	script := slices.IndexFunc(changed, func(p part) bool { return strings.HasPrefix(p.file, "scripts/") || skilldir.IsScript(p.file) })
+	if script < 0 || r.Agent.NoShell == "" {
+		return nil
+	}
+	return fault.Refuse("no-sandbox", "%s has changed, and the agent could not run it: %s", changed[script], r.Agent.NoShell).
+		WithHint("set the sandbox up; or, on a disposable machine, do without one: --access full")
 }
 
 // checkUsable refuses a version that the harness would not load, or that its
