@@ -154,7 +154,7 @@ func TestTheActionAndItsWorkflowPassActionlint(t *testing.T) {
 	steps := strings.ReplaceAll(string(testenv.Must(yaml.Marshal(action.Runs.Steps))), "\n", "\n    ")
 	testenv.Write(t, filepath.Join(m.dir, "author"),
 		"action.yml", string(testenv.Must(os.ReadFile("../../action.yml"))),
-		".github/workflows/gate.yml", strings.Replace(recipeUnder(t, "ci.md", "On GitHub"), "OWNER/evolve@COMMIT", "./", 1),
+		".github/workflows/gate.yml", strings.Replace(testenv.Recipe(t, "workflow"), "OWNER/evolve@COMMIT", "./", 1),
 		".github/workflows/steps.yml", "on: {workflow_call: {inputs: {"+inputs+"}}}\njobs:\n  steps:\n    runs-on: ubuntu-latest\n    steps:\n    "+steps)
 	m.sh(0, "cd author && actionlint")
 }

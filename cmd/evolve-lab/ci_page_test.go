@@ -14,9 +14,9 @@ func TestTheRecipesOfTheCIPage(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t)
 	buildEvolve(t, filepath.Join(m.dir, "bin"))
-	m.sh(0, recipeUnder(t, "ci.md", "Signing"))
+	m.sh(0, testenv.Recipe(t, "team-key"))
 
-	gate := "cd clone && " + strings.TrimSpace(recipeUnder(t, "ci.md", "In any other CI")) + ` --harness command -- sh -c 'cat "$EVOLVE_SKILL_DIR/SKILL.md"'`
+	gate := "cd clone && " + strings.TrimSpace(testenv.Recipe(t, "gate")) + ` --harness command -- sh -c 'cat "$EVOLVE_SKILL_DIR/SKILL.md"'`
 	for line, status := range map[string]int{"good too": 0, "bad": 1} {
 		m.propose("edit", "notes", line)
 		m.checkOut("edit", "clone")
@@ -24,7 +24,7 @@ func TestTheRecipesOfTheCIPage(t *testing.T) {
 		m.expect(m.read("clone/summary.md"), "`skills/notes`")
 	}
 
-	auditing := "rm -rf ledgers\n" + recipeUnder(t, "ci.md", "Auditing")
+	auditing := "rm -rf ledgers\n" + testenv.Recipe(t, "audit-branch")
 	m.expect(m.sh(0, "rm team.key\n"+auditing, "REPOSITORY=origin"), "VALID")
 	m.expect(m.sh(0, `evolve status --state-root "$PWD/ledgers/skills/notes"`), "notes")
 	m.expect(m.sh(4, "evolve key --new other.key >team.pub\n"+auditing, "REPOSITORY=origin"), "signer-mismatch")
@@ -33,6 +33,6 @@ func TestTheRecipesOfTheCIPage(t *testing.T) {
 	m.checkOut("edit", "clone")
 	testenv.Write(t, m.dir, "clone/run-evals", `#!/bin/sh
 		echo case,score; seq -f "case-%g,$(grep -c good "$2/SKILL.md")" 8`)
-	m.sh(1, "cd clone\n"+recipeUnder(t, "ci.md", "With results of your own"))
+	m.sh(1, "cd clone\n"+testenv.Recipe(t, "compare-in-ci"))
 	m.expect(m.read("clone/summary.md"), "WORSE")
 }

@@ -19,10 +19,6 @@ func outputOf(id, extra string) string {
 		`"output": {"summary": "done", "data": {"tickets": [{"id": ` + id + `}]}}}`
 }
 
-func blockOf(t *testing.T, page, language string) string {
-	return testenv.Blocks(t, page, language)[0].Text
-}
-
 func TestTheRecipesOfTheCheckPage(t *testing.T) {
 	const page, sound = "docs/lab-check.md", "Use when rows are ragged."
 	if _, err := exec.LookPath("git"); err != nil {
@@ -39,10 +35,9 @@ func TestTheRecipesOfTheCheckPage(t *testing.T) {
 }
 
 func TestTheDocumentedWaysToTurnRulesOff(t *testing.T) {
-	const page = "docs/lab-check.md"
-	body := fmt.Sprintf("Pay $1.\n%s", blockOf(t, page, "markdown"))
+	body := fmt.Sprintf("Pay $1.\n%s", testenv.Recipe(t, "disable-comments"))
 	dir := testenv.Folder(t,
-		".evolve-lab.yaml", blockOf(t, page, "yaml"),
+		".evolve-lab.yaml", testenv.Recipe(t, "lab-config"),
 		"tests/fixtures/broken/SKILL.md", "",
 		"tidy/SKILL.md", tidySkill("Use when rows are ragged.\nmodel: haiku", body))
 	check := exec.CommandContext(t.Context(), "sh", "-ec", `evolve-lab check --strict | tee out
@@ -59,7 +54,7 @@ func TestTheRecipesOfTheReviewPage(t *testing.T) {
 	t.Parallel()
 	dir := testenv.Folder(t,
 		"skills/tidy/SKILL.md", tidySkill("Use when rows are ragged.", "Pad the rows.\n"),
-		"review.yaml", blockOf(t, page, "yaml"))
+		"review.yaml", testenv.Recipe(t, "findings"))
 	testenv.Replay{Page: page, Dir: dir}.Run(t)
 }
 
@@ -67,7 +62,7 @@ func TestTheRecipesOfTheOutputsPage(t *testing.T) {
 	const page = "docs/lab-outputs.md"
 	t.Parallel()
 	dir := testenv.Folder(t,
-		"evolve-outputs.yaml", blockOf(t, page, "yaml"),
+		"evolve-outputs.yaml", testenv.Recipe(t, "outputs-project"),
 		"skills/triage/SKILL.md", "",
 		"skills/triage/scripts/run.sh", "echo '"+outputOf("1", `"duration_ms": 5, `)+"'",
 		"edited/triage/SKILL.md", "",

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"evolve/internal/dev/testenv"
@@ -19,18 +18,6 @@ echo "$1" > saved.json && git add . && git commit -qm base
 git checkout -qb topic && echo "$2" > saved.json && git commit -qam edit --allow-empty
 cd .. && git clone -q --depth=1 "file://$PWD/origin" job && cd job
 `
-
-// recipeUnder returns the first block of code under a heading of a doc page.
-func recipeUnder(t *testing.T, page, heading string) string {
-	text := string(testenv.Must(os.ReadFile(filepath.Join("../../docs", page))))
-	_, section, _ := strings.Cut(text, "\n## "+heading+"\n")
-	parts := strings.Split(section, "```")
-	if len(parts) < 3 {
-		t.Fatalf("%s has no recipe under %q", page, heading)
-	}
-	_, code, _ := strings.Cut(parts[1], "\n")
-	return code
-}
 
 func TestTheDocumentedRecipeBeforeAMerge(t *testing.T) {
 	for _, program := range []string{"git", "bash"} {
@@ -52,7 +39,7 @@ func TestTheDocumentedRecipeBeforeAMerge(t *testing.T) {
 		"a breach, not mended": {"{}", "{}", 2},
 	} {
 		dir := testenv.TempDir(t)
-		job := exec.CommandContext(t.Context(), "bash", "-ec", pullRequest+recipeUnder(t, "lab-outputs.md", "Before a merge"), "job", c.main, c.branch)
+		job := exec.CommandContext(t.Context(), "bash", "-ec", pullRequest+testenv.Recipe(t, "outputs-before-merge"), "job", c.main, c.branch)
 		job.Dir = dir
 		job.Env = append(os.Environ(), "RUNNER_TEMP="+dir, "GITHUB_BASE_REF=main", "GIT_CONFIG_GLOBAL="+os.DevNull)
 		out, _ := job.CombinedOutput() // the status is checked below

@@ -19,12 +19,15 @@ import (
 
 // The agent writes the page's report, and the judge keeps what it reads and prints the page's ruling.
 func TestTheJSONOfTheTryPages(t *testing.T) {
-	suites, protocol := testenv.Blocks(t, "docs/try.md", "json"), testenv.Blocks(t, "docs/try-harnesses.md", "json")
-	exhibit, ruling, _ := strings.Cut(protocol[1].Text, "\n{")
+	exhibit := testenv.Recipe(t, "judge-input")
 	testenv.Home(t)
-	dir := testenv.Folder(t, "notes/SKILL.md", "", "notes/evals/files/minor.log", "", "triggers.json", suites[1].Text,
-		"notes/evals/evals.json", strings.Replace(suites[0].Text, `"Each entry`, `"It is short", "Each entry`, 1),
-		"report.json", protocol[0].Text, "ruling.json", "{"+ruling)
+	dir := testenv.Folder(t,
+		"notes/SKILL.md", "",
+		"notes/evals/files/minor.log", "",
+		"notes/evals/evals.json", strings.Replace(testenv.Recipe(t, "suite"), `"Each entry`, `"It is short", "Each entry`, 1),
+		"triggers.json", testenv.Recipe(t, "trigger-set"),
+		"report.json", testenv.Recipe(t, "agent-report"),
+		"ruling.json", testenv.Recipe(t, "judge-ruling"))
 	t.Chdir(dir)
 	for suite, want := range map[string]string{"notes/evals/evals.json": "0.33 → 0.33", "triggers.json": "0.50 → 0.50"} {
 		var out strings.Builder

@@ -42,17 +42,10 @@ func wantBetter(t *testing.T, args ...string) string {
 	return out.String()
 }
 
-const harnessPage = "docs/try-harnesses.md"
-
-// recipe returns the flags of the harness page's command that has this word.
-func recipe(t *testing.T, word string) []string {
-	for _, block := range testenv.Blocks(t, harnessPage, "sh") {
-		if flags, command, _ := strings.Cut(block.Text, "'"); strings.Contains(command, word) {
-			return append(strings.Fields(strings.TrimPrefix(flags, "evolve-lab try")), strings.TrimSuffix(command, "'\n"))
-		}
-	}
-	t.Fatal("the docs have no recipe with ", word)
-	return nil
+// flagsOf returns the flags of a recipe for try, whose last word is in single quotes.
+func flagsOf(recipe string) []string {
+	flags, command, _ := strings.Cut(strings.TrimPrefix(recipe, "evolve-lab try"), "'")
+	return append(strings.Fields(flags), strings.TrimSuffix(command, "'\n"))
 }
 
 // wantSmallCalls has a recipe find a gain, and run only the wanted cases once it has named them all.
@@ -105,8 +98,8 @@ func TestRealPytestRecipe(t *testing.T) {
 	if _, err := exec.LookPath("pytest"); err != nil {
 		t.Skip("needs pytest")
 	}
-	flags := recipe(t, "pytest")
-	hook := testenv.Blocks(t, harnessPage, "python")[0].Text
+	flags := flagsOf(testenv.Recipe(t, "pytest"))
+	hook := testenv.Recipe(t, "pytest-hook")
 	testenv.Home(t)
 	editedRepo(t, "tests/conftest.py", hook, "tests/test_notes.py", `import os, pathlib, pytest
 
@@ -122,7 +115,7 @@ func TestRealPromptfooRecipe(t *testing.T) {
 	if _, err := exec.LookPath("promptfoo"); err != nil {
 		t.Skip("needs promptfoo in EVOLVE_AGENTS")
 	}
-	flags := recipe(t, "promptfoo")
+	flags := flagsOf(testenv.Recipe(t, "promptfoo"))
 	t.Setenv("PROMPTFOO_DISABLE_TELEMETRY", "1")
 	t.Setenv("PROMPTFOO_DISABLE_UPDATE", "1")
 	config := "prompts: ['{{task}}']\nproviders: ['exec: sh agent.sh']\ntests:\n"
@@ -140,7 +133,7 @@ func TestRealPluginEvalRecipe(t *testing.T) {
 		}
 		return standin.Step{Say: "I read: " + regexp.MustCompile(`probe-cure`).FindString(r.Text)}
 	})
-	flags := recipe(t, "claude plugin eval")
+	flags := flagsOf(testenv.Recipe(t, "plugin-eval"))
 	t.Setenv("ANTHROPIC_API_KEY", standin.Key)
 	t.Setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
 	files := []string{".claude-plugin/plugin.json", `{"name": "tools"}`}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -14,13 +15,13 @@ import (
 
 // The pages whose recipes need the lab too are run by its tests.
 func TestTheRecipes(t *testing.T) {
-	for _, page := range []string{"audit.md", "own-results.md", "results.md"} {
-		t.Run(page, func(t *testing.T) {
-			if _, err := exec.LookPath("jq"); err != nil && page == "audit.md" {
+	for _, page := range []string{"docs/audit.md", "docs/own-results.md", "docs/results.md"} {
+		t.Run(path.Base(page), func(t *testing.T) {
+			if _, err := exec.LookPath("jq"); err != nil && page == "docs/audit.md" {
 				t.Skip("needs jq")
 			}
 			t.Parallel()
-			testenv.Replay{Page: "docs/" + page}.Run(t)
+			testenv.Replay{Page: page}.Run(t)
 		})
 	}
 }
@@ -28,9 +29,39 @@ func TestTheRecipes(t *testing.T) {
 func TestTheManualNamesRealCommands(t *testing.T) { testenv.ManualCommands(t, program) }
 
 func TestTheExampleRecordsAreValid(t *testing.T) {
-	for _, block := range append(testenv.Blocks(t, "docs/formats.md", "json"), testenv.Blocks(t, "docs/fixed-plans.md", "json")...) {
-		if _, err := schemas.Get(block.Info).Read([]byte(block.Text)); err != nil {
-			t.Errorf("%s: %v", block.Info, err)
+	for schema, record := range map[string]string{
+		"receipt": testenv.Recipe(t, "receipt"),
+		"catalog": testenv.Recipe(t, "catalog"),
+		"result":  testenv.Recipe(t, "result"),
+	} {
+		if _, err := schemas.Get(schema).Read([]byte(record)); err != nil {
+			t.Errorf("%s: %v", schema, err)
+		}
+	}
+}
+
+// A console block is run with the rest of its page, and any other by its name.
+// Only a text block, which shows a format, needs no test.
+func TestEveryBlockOfTheManualHasATest(t *testing.T) {
+	var allTests, replayTests string
+	for _, file := range testenv.Must(filepath.Glob("../*/*_test.go")) {
+		source := string(testenv.Must(os.ReadFile(file)))
+		allTests += source
+		if strings.Contains(source, "testenv.Replay{") {
+			replayTests += source
+		}
+	}
+	for _, block := range testenv.Blocks() {
+		switch block.Language {
+		case "text":
+		case "console":
+			if !strings.Contains(replayTests, `"`+block.Page+`"`) {
+				t.Errorf("no test gives %s to testenv.Replay", block.Page)
+			}
+		default:
+			if !strings.Contains(allTests, `testenv.Recipe(t, "`+block.Name+`")`) {
+				t.Errorf("%s: name this block on its fence, and have a test run it by testenv.Recipe:\n%s", block.Page, block.Text)
+			}
 		}
 	}
 }

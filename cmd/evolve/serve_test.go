@@ -20,17 +20,11 @@ import (
 	"evolve/internal/store"
 )
 
-func daemonPage(t *testing.T) string {
-	page, err := os.ReadFile(filepath.Join("..", "..", "docs", "daemon.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(page)
-}
+const daemonPage = "docs/daemon.md"
 
 func TestDaemonPageListsEveryRoute(t *testing.T) {
 	var listed []string
-	for _, match := range regexp.MustCompile("`((?:GET|POST) /[^`]+)`").FindAllStringSubmatch(daemonPage(t), -1) {
+	for _, match := range regexp.MustCompile("`((?:GET|POST) /[^`]+)`").FindAllStringSubmatch(testenv.Manual()[daemonPage], -1) {
 		listed = append(listed, match[1])
 	}
 	if routes := slices.Sorted(slices.Values(daemon.Routes())); !slices.Equal(slices.Sorted(slices.Values(listed)), routes) {
@@ -48,9 +42,10 @@ func TestDaemonPageExamples(t *testing.T) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	t.Setenv(store.RootVariable, filepath.Join(testenv.TempDir(t), strings.Repeat("long", 30)))
+	root := filepath.Join(testenv.TempDir(t), strings.Repeat("long", 30))
+	t.Setenv(store.RootVariable, root)
 	t.Setenv("XDG_RUNTIME_DIR", t.TempDir())
-	serve := exec.CommandContext(ctx, "evolve", "serve")
+	serve := exec.CommandContext(ctx, "sh", "-c", "exec "+testenv.Recipe(t, "serve"))
 	stdout, err := serve.StdoutPipe()
 	if err == nil {
 		err = serve.Start()
@@ -64,12 +59,7 @@ func TestDaemonPageExamples(t *testing.T) {
 		t.Fatalf("evolve serve said %q", said)
 	}
 
-	script, want := consoleBlocks(daemonPage(t))
-	shell := exec.CommandContext(ctx, "sh", "-ec", script)
-	shell.Dir = t.TempDir()
-	if got, err := shell.CombinedOutput(); err != nil || want == "" || string(got) != want {
-		t.Errorf("%v; the examples printed\n%s\nthe page says\n%s", err, got, want)
-	}
+	testenv.Replay{Page: daemonPage, Setup: "export " + store.RootVariable + "='" + root + "'"}.Run(t)
 
 	if err = serve.Process.Signal(syscall.SIGTERM); err == nil {
 		err = serve.Wait()
@@ -77,18 +67,4 @@ func TestDaemonPageExamples(t *testing.T) {
 	if _, gone := os.Lstat(socket); err != nil || gone == nil {
 		t.Errorf("after SIGTERM: %v; the socket: %v", err, gone)
 	}
-}
-
-// consoleBlocks splits a page's console blocks into what is typed and what is printed.
-func consoleBlocks(page string) (typed, printed string) {
-	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(page, -1) {
-		for line := range strings.Lines(block[1]) {
-			if strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "> ") {
-				typed += line[2:]
-			} else {
-				printed += line
-			}
-		}
-	}
-	return typed, printed
 }

@@ -27,7 +27,7 @@ func Manual() map[string]string {
 // or in a sentence, names a real command and flags that it has.
 func ManualCommands(t *testing.T, program func(*cli.Env) *cobra.Command) {
 	root, _, _ := parse(t, program, "--version")
-	commandLine := regexp.MustCompile("(?m)(?:`|^\\$ |^ *```sh\n|&& )" + root.Name() + " ([a-z][^`'|#\n]*)")
+	commandLine := regexp.MustCompile("(?m)(?:`|^\\$ |^ *```sh.*\n|&& )" + root.Name() + " ([a-z][^`'|#\n]*)")
 	var found int
 	for page, text := range Manual() {
 		for _, match := range commandLine.FindAllStringSubmatch(text, -1) {

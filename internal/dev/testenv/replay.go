@@ -2,34 +2,12 @@ package testenv
 
 import (
 	"cmp"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 )
-
-// A Block is a piece of fenced code on a page of the manual.
-type Block struct {
-	Info string // what follows the language on the fence
-	Text string
-}
-
-// Blocks returns a page's code in one language, and fails if there is none. The
-// page is named from the repository's root, by a test of one of the programs.
-func Blocks(t testing.TB, page, language string) (blocks []Block) {
-	t.Helper()
-	text := string(Must(os.ReadFile(filepath.Join("..", "..", page))))
-	fence := regexp.MustCompile("(?ms)^```" + language + " ?([^\n]*)\n(.*?)^```")
-	for _, match := range fence.FindAllStringSubmatch(text, -1) {
-		blocks = append(blocks, Block{Info: match[1], Text: match[2]})
-	}
-	if len(blocks) == 0 {
-		t.Fatalf("%s has no %s block", page, language)
-	}
-	return blocks
-}
 
 // A Replay runs the console blocks of a page, in one shell and with a store of its own.
 //
@@ -88,7 +66,10 @@ func (r Replay) Run(t *testing.T) {
 }
 
 func (r Replay) examples(t *testing.T) (all []example) {
-	for _, block := range Blocks(t, r.Page, "console") {
+	for _, block := range Blocks() {
+		if block.Page != r.Page || block.Language != "console" {
+			continue
+		}
 		for line := range strings.Lines(block.Text) {
 			last := len(all) - 1
 			switch {
@@ -100,6 +81,9 @@ func (r Replay) examples(t *testing.T) (all []example) {
 				all[last].shown = append(all[last].shown, strings.TrimSuffix(line, "\n"))
 			}
 		}
+	}
+	if len(all) == 0 {
+		t.Fatalf("%s has no console block", r.Page)
 	}
 	return all
 }
