@@ -70,11 +70,12 @@ func (s Survey) forgetScores() {
 // caseRuns are the rows of one test.
 type caseRuns struct {
 	ids    []string
+	marks  []string
 	scores map[string][]stats.Ratio // by arm
 }
 
 func survey(rows iter.Seq[evals.Row], testOf func(evals.Row) trials.Test) Survey {
-	byTest, marked := map[trials.Test]*caseRuns{}, 0
+	byTest, marked, spent := map[trials.Test]*caseRuns{}, 0, spending{}
 	for row := range rows {
 		t := testOf(row)
 		if byTest[t] == nil {
@@ -83,13 +84,14 @@ func survey(rows iter.Seq[evals.Row], testOf func(evals.Row) trials.Test) Survey
 		runs := byTest[t]
 		runs.ids = append(runs.ids, rowID(row))
 		if needsMark(row) && marked < mostMarked {
-			runs.ids, marked = append(runs.ids, markOf(row.Case, row.Result(), row.Spend())), marked+1
+			runs.marks, marked = append(runs.marks, markOf(row.Case, row.Result(), row.Spend())), marked+1
+			spent.add(row.Arm, row.Case, row.Spend())
 		}
 		if row.Scored {
 			runs.scores[row.Arm] = append(runs.scores[row.Arm], row.Score)
 		}
 	}
-	s := Unsurveyed()
+	s, marksTell := Unsurveyed(), spent.tellsRunsApart()
 	var noise spread
 	for t, runs := range byTest {
 		arms := slices.Collect(maps.Values(runs.scores))
@@ -97,6 +99,9 @@ func survey(rows iter.Seq[evals.Row], testOf func(evals.Row) trials.Test) Survey
 			noise.add(scores)
 		}
 		all := slices.Concat(arms...)
+		if marksTell {
+			runs.ids = append(runs.ids, runs.marks...)
+		}
 		slices.Sort(runs.ids)
 		s.Cases = append(s.Cases, trials.BaselineCase{
 			Test: trials.NewTest(t.ID, t.Case, t.ModelFamily, t.Runtime), Mean: stats.Mean(all), Runs: len(all), Rows: slices.Compact(runs.ids),

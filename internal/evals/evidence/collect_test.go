@@ -2,6 +2,8 @@ package evidence
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -66,9 +68,9 @@ func table(id string, firstRepeat int, tokens ...float64) evals.Arm {
 
 func TestOldRoundsPastedIntoANewTableAreRefused(t *testing.T) {
 	in := intakeOf(trials.NewTest("a", "", trials.Unknown, trials.Unknown), trials.NewTest("b", "", trials.Unknown, trials.Unknown))
-	chose := SurveyCases(table("first", 1, 10, 21, 90, 90).All()).Cases
+	chose := SurveyCases(table("first", 1, 112, 121, 191, 191, 10, 21).All()).Cases
 	in.Rules.Chose = func(id string) bool { return slices.Contains(chose[0].Rows, id) || slices.Contains(chose[1].Rows, id) }
-	taken, err := Collect(in, Offer{Baseline: table("old", 1, 30, 41), Candidate: table("new", 1, 50, 61)})
+	taken, err := Collect(in, Offer{Baseline: table("old", 1, 132, 141), Candidate: table("new", 1, 150, 161)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,14 +79,54 @@ func TestOldRoundsPastedIntoANewTableAreRefused(t *testing.T) {
 		tokens  []float64
 		refused bool
 	}{
-		"a round that named the cases":   {[]float64{1, 2, 10, 21}, true},
-		"a recorded round, renumbered":   {[]float64{1, 2, 30, 41}, true},
-		"one run that is alike":          {[]float64{1, 2, 10, 23}, false},
-		"a figure that was not measured": {[]float64{1, 2, 90, 90}, false},
+		"a round that named the cases":   {[]float64{1, 2, 112, 121}, true},
+		"a recorded round, renumbered":   {[]float64{1, 2, 132, 141}, true},
+		"one run that is alike":          {[]float64{1, 2, 112, 123}, false},
+		"a figure that was not measured": {[]float64{1, 2, 191, 191}, false},
+		"figures too short to tell":      {[]float64{1, 2, 10, 21}, false},
 	} {
 		_, err := Collect(in, Offer{Baseline: table("old2", 2, tc.tokens...), Candidate: table("new2", 2, 3, 4, 5, 6)})
 		if fault.Is(err, "rows-reused") != tc.refused || err != nil && !tc.refused {
 			t.Errorf("%s: %v", title, err)
+		}
+	}
+}
+
+func TestNewRoundsAreNotTakenForPastedOnes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for title, spend := range map[string]func(usual float64) float64{
+		"whole seconds":     func(usual float64) float64 { return math.Round(usual + rng.NormFloat64()) },
+		"tenths of seconds": func(usual float64) float64 { return math.Round(10*(usual+rng.NormFloat64())) / 10 },
+		"the prompt's size": func(usual float64) float64 { return 101 * usual },
+	} {
+		cases := []string{"a", "b", "c"}
+		rounds := func(id string, first, last int) evals.Arm {
+			var rows evals.List
+			for repeat := first; repeat <= last; repeat++ {
+				for i, name := range cases {
+					rows = append(rows, evals.Row{
+						Case: name, Repeat: repeat, Numbered: true, Run: fmt.Sprint(id, first), Anonymous: true,
+						Scored: true, Score: stats.NewRatio(rng.Int64N(2), 1), Tokens: new(spend(float64(12 + i))),
+					})
+				}
+			}
+			return evals.Arm{Rows: rows, Name: id}
+		}
+		for range 20 {
+			var tests []trials.Test
+			var chose []string
+			for _, c := range SurveyCases(rounds("first", 1, 3).All()).Cases {
+				tests, chose = append(tests, c.Test), append(chose, c.Rows...)
+			}
+			in := intakeOf(tests...)
+			in.Rules.Chose = func(id string) bool { return slices.Contains(chose, id) }
+			for first := 1; first < 20; first += 2 {
+				taken, err := Collect(in, Offer{Baseline: rounds("old", first, first+1), Candidate: rounds("new", first, first+1)})
+				if err != nil {
+					t.Fatalf("%s: %v", title, err)
+				}
+				in.Measured = append(in.Measured, taken.Measurement)
+			}
 		}
 	}
 }
