@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -43,12 +44,21 @@ func spellInput(input jsontext.Value) string {
 	return strings.Join(lines, "\n")
 }
 
+// spellValue leaves no string escaped, since a credential must stand as it is to be blanked.
 func spellValue(value jsontext.Value) string {
-	var text string
-	if json.Unmarshal(value, &text, stream.Lenient) != nil {
-		return string(value)
+	var words []string
+	decoder := jsontext.NewDecoder(bytes.NewReader(value), stream.Lenient)
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return strings.Join(words, " ")
+		}
+		word := token.String()
+		if within, read := decoder.StackIndex(decoder.StackDepth()); within == '{' && read%2 == 1 {
+			word += ":"
+		}
+		words = append(words, word)
 	}
-	return text
 }
 
 // tidyCalls blanks credentials, and shortens the paths of the run's own folders.

@@ -67,6 +67,15 @@ func FuzzAgentOutput(f *testing.F) {
 	})
 }
 
+func TestACredentialDeepInACallIsBlanked(t *testing.T) {
+	h := Harness{secrets: []string{"syn\"thétic\npassword"}}
+	calls := []Call{{Input: spellInput([]byte(`{"headers": [{"auth": "syn\"th\u00e9tic\npassword"}]}`))}}
+	h.tidyCalls(calls, Folder{Work: "/work", Home: "/home", Tmp: "/tmp"})
+	if got := calls[0].Input; got != "headers: [ { auth: [redacted] } ]" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestReadingToolCalls(t *testing.T) {
 	const (
 		claude = `{"type":"assistant","message":{"content":[{"id":"a","name":"Skill","input":{"skill":"local:notes"}}]}}
@@ -90,7 +99,7 @@ func TestReadingToolCalls(t *testing.T) {
 		{readCodex(task, proc.Exit{Stdout: []byte(codex)}).Calls, []Call{
 			{Tool: "shell", Input: "cat notes/SKILL.md", Opens: true},
 			{Tool: "shell", Input: "rm x", Failed: true},
-			{Tool: "file_change", Input: `[{"path":"n","kind":"delete"}]`},
+			{Tool: "file_change", Input: "[ { path: n kind: delete } ]"},
 			{Tool: "db.ask", Input: "n: 1"},
 		}},
 	} {
