@@ -31,7 +31,7 @@ func writeTrial(dir string, t *try.Test, cases []try.CaseRuns) error {
 		for _, check := range c.Checks {
 			expected += "\n- " + check.Text
 		}
-		texts := map[string]string{trialspec.PromptsFolder: promptOf(c)}
+		texts := map[string]string{trialspec.PromptsFolder: t.Runner.Agent.Blank(promptOf(c))}
 		if expected = strings.TrimSpace(expected); expected != "" {
 			texts[trialspec.ExpectedFolder] = expected
 		}
