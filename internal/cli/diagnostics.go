@@ -9,7 +9,6 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/files"
 	"evolve/internal/text/plain"
-	"evolve/schemas"
 )
 
 // Usage returns the refusal for a command line that makes no sense.
@@ -33,7 +32,7 @@ func plainUsage(message string) string {
 // Shown returns f as it may be shown, without the words that look like credentials.
 func Shown(f *fault.Error) fault.Wire {
 	w := f.Wire()
-	w.Message, w.Hint, w.File = redact(w.Message), redact(w.Hint), redact(w.File)
+	w.Message, w.Hint, w.File = Redact(w.Message), Redact(w.Hint), Redact(w.File)
 	return w
 }
 
@@ -56,7 +55,7 @@ func (e *Env) PrintError(program string, f *fault.Error) {
 // Notef writes one line of diagnostics to Stderr. Under --json it waits for the
 // command to end, so that after a failure Stderr holds one JSON value and no more.
 func (e *Env) Notef(format string, args ...any) {
-	note := redact(fmt.Sprintf(format, args...))
+	note := Redact(fmt.Sprintf(format, args...))
 	if e.JSON && e.held != nil {
 		e.held.add(note)
 	} else {
@@ -89,18 +88,4 @@ func (h *heldNotes) take() (notes []string) {
 	defer h.mu.Unlock()
 	notes, h.notes = h.notes, nil
 	return notes
-}
-
-// redact hides the words that are shaped like credentials. Messages quote flags
-// and paths, and one pasted in the wrong place must not reach a CI log.
-func redact(text string) string {
-	if !schemas.Secret(text) {
-		return text
-	}
-	return regexp.MustCompile(`[\w.-]+`).ReplaceAllStringFunc(text, func(word string) string {
-		if schemas.Secret(word) {
-			return "[redacted]"
-		}
-		return word
-	})
 }

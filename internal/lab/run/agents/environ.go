@@ -9,7 +9,6 @@ import (
 
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
-	"evolve/internal/text/lazy"
 	"evolve/schemas"
 )
 
@@ -59,22 +58,10 @@ func inConfig(variable, usual, name string) string {
 	return skill.Resolve(filepath.Join(cmp.Or(os.Getenv(variable), filepath.Join(home, usual)), name))
 }
 
-const blanked = "[redacted]"
-
-var tokens = lazy.Regexp(`[\w.-]{8,}`)
-
 // Blank removes the credentials that we handed over, and anything shaped like one.
 func (h *Harness) Blank(text string) string {
 	for _, secret := range h.secrets {
-		text = strings.ReplaceAll(text, secret, blanked)
+		text = strings.ReplaceAll(text, secret, cli.Redacted)
 	}
-	if !schemas.Secret(text) {
-		return text
-	}
-	return tokens().ReplaceAllStringFunc(text, func(token string) string {
-		if schemas.Secret(token) {
-			return blanked
-		}
-		return token
-	})
+	return cli.Redact(text)
 }
