@@ -13,7 +13,6 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/files"
-	"evolve/internal/files/trialspec"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/referee"
@@ -23,7 +22,7 @@ import (
 )
 
 func runReview(ctx context.Context, env *cli.Env, path string, actor contracts.Actor, o reviewOptions) error {
-	packet, err := trialspec.ReadFile(path, blind.MaxPacketBytes, blind.ReadPacket)
+	packet, err := files.Parse(path, blind.MaxPacketBytes, blind.ReadPacket)
 	if err != nil {
 		return err
 	}
@@ -56,7 +55,7 @@ func earlierEvaluation(path string) (*blind.Evaluation, error) {
 	if _, err := os.Lstat(path); err != nil {
 		return nil, files.CheckNew(path)
 	}
-	earlier, err := trialspec.ReadFile(path, blind.MaxSpecBytes, blind.ReadEvaluation)
+	earlier, err := files.Parse(path, blind.MaxSpecBytes, blind.ReadEvaluation)
 	if err != nil {
 		return nil, files.ErrOccupied(path, "an evaluation")
 	}

@@ -11,7 +11,7 @@ import (
 	"evolve/internal/cli"
 	"evolve/internal/dev/standin"
 	"evolve/internal/dev/testenv"
-	"evolve/internal/files/trialspec"
+	"evolve/internal/files"
 	"evolve/schemas"
 	"evolve/trials/blind"
 	"evolve/trials/blind/blindtest"
@@ -31,7 +31,7 @@ func enterTrial(t *testing.T, spec *blind.Spec) (resolve func() *blind.Resolutio
 	}
 	t.Chdir(testenv.Folder(t, "packet.json", string(schemas.Canonical(packet))))
 	return func() *blind.Resolution {
-		evaluation := testenv.Must(trialspec.ReadFile("evaluation.json", blind.MaxSpecBytes, blind.ReadEvaluation))
+		evaluation := testenv.Must(files.Parse("evaluation.json", blind.MaxSpecBytes, blind.ReadEvaluation))
 		result, _, err := blindtest.Resolve(packet, sealed, evaluation)
 		if err != nil {
 			t.Fatal(err)

@@ -133,7 +133,7 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 		if path == "" {
 			continue
 		}
-		if *digest, err = digestOfFile(path); err != nil {
+		if *digest, err = files.Digest(path); err != nil {
 			return c, err
 		}
 	}
@@ -142,13 +142,4 @@ func (o *initOptions) build(env *cli.Env) (c contracts.Contract, err error) {
 
 func errNoSkillName() error {
 	return cli.Usage("the skill's name has no form in lower-case letters, digits and hyphens").WithHint("give it one with --name")
-}
-
-func digestOfFile(path string) (contracts.Digest, error) {
-	f, err := files.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	return contracts.SumReader(f)
 }

@@ -9,7 +9,6 @@ import (
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
-	"evolve/internal/files/trialspec"
 	"evolve/internal/report/reviewpage"
 	"evolve/internal/text/plain"
 	"evolve/trials/blind"
@@ -36,7 +35,7 @@ reviewer who was sent the packet can run this too.`,
 			if err := skill.CheckOutside(pagePath); err != nil {
 				return err
 			}
-			packet, err := trialspec.ReadFile(packetPath, blind.MaxPacketBytes, blind.ReadPacket)
+			packet, err := files.Parse(packetPath, blind.MaxPacketBytes, blind.ReadPacket)
 			if err != nil {
 				return err
 			}

@@ -11,7 +11,6 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/files"
-	"evolve/internal/files/trialspec"
 	"evolve/internal/service"
 	"evolve/internal/store"
 	"evolve/trials"
@@ -103,11 +102,11 @@ func (o trialResolveOptions) resolve(lend service.Lender) (reply service.Resolve
 
 // count reads every file, and refuses them all if one does not fit.
 func (o trialResolveOptions) count() (*blind.Count, error) {
-	sealed, err := trialspec.ReadFile(o.sealed, blind.MaxSpecBytes, blind.ReadSealed)
+	sealed, err := files.Parse(o.sealed, blind.MaxSpecBytes, blind.ReadSealed)
 	if err != nil {
 		return nil, err
 	}
-	packet, err := trialspec.ReadFile(o.packet, blind.MaxPacketBytes, blind.ReadPacket)
+	packet, err := files.Parse(o.packet, blind.MaxPacketBytes, blind.ReadPacket)
 	if err != nil {
 		return nil, err
 	}
@@ -116,13 +115,12 @@ func (o trialResolveOptions) count() (*blind.Count, error) {
 		return nil, err
 	}
 	for _, path := range o.evaluations {
-		evaluation, err := trialspec.ReadFile(path, blind.MaxSpecBytes, blind.ReadEvaluation)
+		evaluation, err := files.Parse(path, blind.MaxSpecBytes, blind.ReadEvaluation)
 		if err != nil {
 			return nil, err
 		}
 		if err := count.Add(evaluation); err != nil {
-			f := fault.From(err)
-			return nil, f.At(path, f.Line)
+			return nil, fault.InFile(err, path)
 		}
 	}
 	return count, nil

@@ -10,6 +10,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
+	"evolve/internal/files"
 	"evolve/internal/files/trialspec"
 	"evolve/schemas"
 	"evolve/trials/blind"
@@ -50,7 +51,7 @@ func (f specFlags) read(known blind.Spec) (*blind.Spec, error) {
 	case f.file != "" && f != specFlags{file: f.file}:
 		return nil, cli.Usage("--spec holds the whole trial, and cannot be combined with the flags that build one from folders")
 	case f.file != "":
-		return trialspec.ReadFile(f.file, blind.MaxSpecBytes, blind.ReadSpec)
+		return files.Parse(f.file, blind.MaxSpecBytes, blind.ReadSpec)
 	}
 	spec, err := f.heading(known)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"evolve/contracts"
-	"evolve/internal/files/trialspec"
+	"evolve/internal/files"
 	"evolve/schemas"
 	"evolve/trials"
 	"evolve/trials/blind"
@@ -34,7 +34,7 @@ func review() {
 	windows := flags.Bool("windows", false, "save as UTF-16, with the digests in upper case")
 	orExit(0, flags.Parse(os.Args[1:]))
 
-	packet := orExit(trialspec.ReadFile(flags.Arg(0), blind.MaxPacketBytes, blind.ReadPacket))
+	packet := orExit(files.Parse(flags.Arg(0), blind.MaxPacketBytes, blind.ReadPacket))
 	guess := &blind.Sealed{Mappings: map[string]blind.Variants[trials.Arm]{}}
 	for _, c := range packet.Cases {
 		if strings.HasPrefix(c.AnswerA, "new") {

@@ -49,6 +49,12 @@ func From(err error) *Error {
 	return New(System, "system", "%w", err)
 }
 
+// InFile returns err as an *Error in a file, at whatever line it names.
+func InFile(err error, file string) *Error {
+	e := From(err)
+	return e.At(file, e.Line)
+}
+
 // Is reports whether err is an *Error with the given code.
 func Is(err error, code string) bool {
 	e, ok := errors.AsType[*Error](err)

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"evolve/contracts"
 	"evolve/contracts/fault"
 )
 
@@ -68,4 +69,27 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	return readAll(f, path, limit, info.Size())
+}
+
+// Parse returns what parse makes of a file's text, and names the file in its refusal.
+func Parse[T any](path string, limit int64, parse func([]byte) (T, error)) (value T, err error) {
+	text, err := ReadFile(path, limit)
+	if err != nil {
+		return value, err
+	}
+	parsed, err := parse(text)
+	if err != nil {
+		return value, fault.InFile(err, path)
+	}
+	return parsed, nil
+}
+
+// Digest returns the digest of a file's bytes, as they are.
+func Digest(path string) (contracts.Digest, error) {
+	f, err := Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	return contracts.SumReader(f)
 }

@@ -8,6 +8,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/internal/files"
 	"evolve/trials"
 )
 
@@ -42,7 +43,7 @@ func OpenReport(dir string) (Report, error) {
 		return Report{}, fault.Refuse("no-cases", "is not a report with replies in it").At(dir, 0).
 			WithHint("`evolve-lab try --out DIR` writes one, except under --run; for folders of your own, give --prompts, --baseline and --candidate")
 	}
-	about, err := ReadFile(path, 1<<20, readAbout)
+	about, err := files.Parse(path, 1<<20, readAbout)
 	if err != nil {
 		return Report{}, err
 	}

@@ -1,5 +1,5 @@
-// Package trialspec reads a blind trial from disk: its JSON files, or its cases
-// from folders of text files, matched by name.
+// Package trialspec reads a blind trial's cases from folders of text files,
+// matched by name.
 package trialspec
 
 import (
@@ -162,13 +162,8 @@ func (r *reader) text(path string) (string, error) {
 }
 
 func (r *reader) digests(dir string, field func(*blind.Case) *contracts.Digest) {
-	r.each(dir, everyCase, func(c *blind.Case, path string) error {
-		file, err := files.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		*field(c), err = contracts.SumReader(file)
+	r.each(dir, everyCase, func(c *blind.Case, path string) (err error) {
+		*field(c), err = files.Digest(path)
 		return err
 	})
 }

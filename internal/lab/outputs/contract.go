@@ -51,8 +51,7 @@ func LoadSchema(path string) (*Schema, error) {
 func compile(text []byte, name string) (*Schema, error) {
 	document, err := schemaLimits.Parse(text)
 	if err != nil {
-		f := fault.From(err)
-		return nil, f.At(name, f.Line)
+		return nil, fault.InFile(err, name)
 	}
 	s, err := schemas.Compile("output", document)
 	if err == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evolve/contracts/fault"
+	"evolve/internal/files"
 	"evolve/ledger"
 )
 
@@ -15,7 +16,7 @@ func ReadSigningKey(path string) (*ledger.SigningKey, error) {
 	if strings.HasPrefix(strings.TrimSpace(path), "PRIVATE+KEY+") {
 		return nil, fault.Refuse("key-invalid", "--signing-key takes a file, since other users can see a command line")
 	}
-	key, err := readAs(path, func(text []byte) (*ledger.SigningKey, error) { return ledger.ParseSigningKey(string(text)) })
+	key, err := files.Parse(path, ledger.MaxCheckpoint, func(text []byte) (*ledger.SigningKey, error) { return ledger.ParseSigningKey(string(text)) })
 	if errors.Is(err, fs.ErrNotExist) || fault.Is(err, "key-invalid") {
 		return nil, fault.From(err).WithHint("`evolve key --new FILE` makes a key")
 	}

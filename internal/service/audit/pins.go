@@ -32,7 +32,7 @@ func ReadPins(keys, checkpoints []string) (p Pins, err error) {
 		p.keys = append(p.keys, key)
 	}
 	for _, path := range checkpoints {
-		c, err := readAs(path, ledger.ParseCheckpoint)
+		c, err := files.Parse(path, ledger.MaxCheckpoint, ledger.ParseCheckpoint)
 		if err != nil {
 			return p, err
 		}
@@ -58,19 +58,7 @@ func readKey(arg string) (*ledger.Key, error) {
 	if _, err := os.Stat(arg); err != nil {
 		return nil, fault.Refuse("key-invalid", "--key is neither a verifier key nor a file").WithHint("the signer gets theirs from `evolve key`")
 	}
-	return readAs(arg, func(text []byte) (*ledger.Key, error) { return ledger.ParseKey(string(text)) })
-}
-
-// readAs parses a small text file.
-func readAs[T any](path string, parse func([]byte) (T, error)) (value T, err error) {
-	text, err := files.ReadFile(path, ledger.MaxCheckpoint)
-	if err != nil {
-		return value, err
-	}
-	if value, err = parse(text); err != nil {
-		return value, fault.From(err).At(path, 0)
-	}
-	return value, nil
+	return files.Parse(arg, ledger.MaxCheckpoint, func(text []byte) (*ledger.Key, error) { return ledger.ParseKey(string(text)) })
 }
 
 // Tree returns a tree with all the roots that Check needs, and those at sizes.

@@ -35,8 +35,7 @@ func (r *reader) measure(text []byte, file string) error {
 		return fault.Refuse("input-too-large", "a suite may take %d MiB", maxBytes>>20).At(file, 0).WithHint("split the suite")
 	}
 	if err := fileLimits.Check(text); err != nil {
-		f := fault.From(err)
-		return f.At(file, f.Line)
+		return fault.InFile(err, file)
 	}
 	return nil
 }

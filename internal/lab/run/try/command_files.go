@@ -2,7 +2,6 @@ package try
 
 import (
 	"context"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -13,6 +12,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
+	"evolve/internal/files"
 	"evolve/internal/lab/git"
 	"evolve/internal/lab/run/agents"
 	"evolve/internal/lab/run/suites"
@@ -137,5 +137,5 @@ func digestOfPath(path string) (contracts.Digest, error) {
 	if info.IsDir() {
 		return skill.TreeDigest(path)
 	}
-	return digestOf(os.DirFS(filepath.Dir(path)), filepath.Base(path), fs.FileInfoToDirEntry(info))
+	return files.Digest(path)
 }

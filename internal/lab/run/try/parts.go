@@ -5,11 +5,13 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"evolve/contracts"
 	"evolve/contracts/skill"
+	"evolve/internal/files"
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
 )
@@ -31,12 +33,11 @@ func parts(v Version) (map[part]contracts.Digest, error) {
 	if v.Snapshot == nil {
 		return all, nil
 	}
-	tree := os.DirFS(v.Dir)
-	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(v.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		all[part{file: name}], err = digestOf(tree, name, entry)
+		all[part{file: name}], err = digestOf(filepath.Join(v.Dir, name), entry)
 		return err
 	})
 	definition := skilldir.ReadIn(v.Dir, skill.File)
@@ -52,17 +53,13 @@ func parts(v Version) (map[part]contracts.Digest, error) {
 	return all, err
 }
 
-func digestOf(tree fs.FS, name string, entry fs.DirEntry) (contracts.Digest, error) {
-	if !entry.Type().IsRegular() {
-		target, err := fs.ReadLink(tree, name)
-		return contracts.Sum([]byte(target)), err
+// digestOf follows no link: it takes the target's name for its content.
+func digestOf(path string, entry fs.DirEntry) (contracts.Digest, error) {
+	if entry.Type().IsRegular() {
+		return files.Digest(path)
 	}
-	file, err := tree.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	return contracts.SumReader(file)
+	target, err := os.Readlink(path)
+	return contracts.Sum([]byte(target)), err
 }
 
 // changes returns the parts in which two versions differ.
