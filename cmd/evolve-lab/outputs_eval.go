@@ -102,8 +102,8 @@ func runOutputsEval(ctx context.Context, env *cli.Env, o outputsEvalOptions) err
 
 // check refuses what would otherwise fail only after the commands had run.
 func (o *outputsEvalOptions) check(skills []outputs.Skill) error {
-	if o.jobs < 1 || o.jobs > maxJobs {
-		return cli.Usage("--jobs must be from 1 to %d", maxJobs)
+	if err := checkJobs(o.jobs); err != nil {
+		return err
 	}
 	for _, s := range skills {
 		if o.Record && s.Path == "" {

@@ -10,7 +10,6 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/cli"
 	"evolve/internal/lab/run/graders"
-	"evolve/internal/lab/run/proc"
 	"evolve/trials/blind"
 )
 
@@ -78,11 +77,12 @@ func (o *reviewOptions) settle() (actor contracts.Actor, err error) {
 		return actor, cli.Usage("a review needs a judge: --judge claude, --judge codex or --judge-run CMD")
 	case o.judge.Command != "" && len(o.judge.Agent.Extra) > 0:
 		return actor, cli.Usage("arguments after -- are for --judge; put those of --judge-run inside its command")
-	case o.jobs < 1 || o.jobs > maxJobs:
-		return actor, cli.Usage("--jobs must be from 1 to %d", maxJobs)
 	}
-	if o.judge.Timeout, err = proc.ParseTimeout(o.timeout); err != nil {
-		return actor, cli.Usage("--timeout %w", err)
+	if err := checkJobs(o.jobs); err != nil {
+		return actor, err
+	}
+	if o.judge.Timeout, err = parseTimeout(o.timeout); err != nil {
+		return actor, err
 	}
 	if actor, err = contracts.ParseActor(cmp.Or(o.by, usual, "judge@command")); err != nil {
 		return actor, fault.From(err).In("--by")

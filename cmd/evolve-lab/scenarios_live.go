@@ -13,7 +13,6 @@ import (
 	"evolve/internal/lab/git"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/agents"
-	"evolve/internal/lab/run/proc"
 	"evolve/internal/lab/run/scenarios"
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
@@ -22,8 +21,6 @@ import (
 	"evolve/ledger"
 	"evolve/trials"
 )
-
-const maxCalls = 100_000
 
 // liveOptions are the flags that mean something only with --live.
 type liveOptions struct {
@@ -66,8 +63,6 @@ func (o *liveOptions) check() error {
 			WithHint("to try it without a model, script an agent: --harness command -- PROGRAM")
 	case o.trials < 1 || o.trials > maxCalls:
 		return cli.Usage("--trials must be from 1 to %d", maxCalls)
-	case o.jobs < 1 || o.jobs > maxJobs:
-		return cli.Usage("--jobs must be from 1 to %d", maxJobs)
 	case o.noControl && o.baseline != "":
 		return cli.Usage("--no-control runs one arm, and --baseline names a second")
 	case o.plan && (o.baseline == "" || o.out == "" && !o.dryRun):
@@ -77,7 +72,7 @@ func (o *liveOptions) check() error {
 	case !o.plan && o.runID+o.candidateID != "":
 		return cli.Usage("--run-id and --candidate-id go with --plan")
 	}
-	return nil
+	return checkJobs(o.jobs)
 }
 
 func (o *liveOptions) run(ctx context.Context, env *cli.Env, skill *skilldir.Skill, suite *suites.Suite) error {
@@ -135,8 +130,8 @@ func (o *liveOptions) execute(ctx context.Context, env *cli.Env, live *scenarios
 
 // settle completes the design, and refuses all that it can before the first call.
 func (o *liveOptions) settle(ctx context.Context, env *cli.Env, d *scenarios.Design) (err error) {
-	if d.Timeout, err = proc.ParseTimeout(o.timeout); err != nil {
-		return cli.Usage("--timeout %w", err)
+	if d.Timeout, err = parseTimeout(o.timeout); err != nil {
+		return err
 	}
 	if err := o.addArms(d.Runner); err != nil {
 		return err

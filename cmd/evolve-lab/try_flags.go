@@ -12,7 +12,6 @@ import (
 	"evolve/contracts"
 	"evolve/internal/cli"
 	"evolve/internal/lab/run/agents"
-	"evolve/internal/lab/run/proc"
 	"evolve/internal/lab/run/try"
 )
 
@@ -64,8 +63,7 @@ func (o *tryOptions) register(cmd *cobra.Command) {
 	flags.StringVar(&o.keyFile, "signing-key", "", "sign each push to that branch with the key in this `file` (default: the key in $"+keyVariable+", if any)")
 
 	cli.Excludes(cmd, "changed", "evals", "must-keep", "baseline-model")
-	cmd.MarkFlagsMutuallyExclusive("judge", "judge-run")
-	cmd.MarkFlagsMutuallyExclusive("judge-model", "judge-run")
+	cli.Excludes(cmd, "judge-run", "judge", "judge-model")
 	cli.Excludes(cmd, "run", "harness", "access", "env", "judge", "judge-model", "judge-run")
 }
 
@@ -83,8 +81,8 @@ func (o *tryOptions) parse(flags *pflag.FlagSet) (err error) {
 	if o.Command != "" {
 		usual = "4h"
 	}
-	if o.Timeout, err = proc.ParseTimeout(cmp.Or(o.timeout, usual)); err != nil {
-		return cli.Usage("--timeout %w", err)
+	if o.Timeout, err = parseTimeout(cmp.Or(o.timeout, usual)); err != nil {
+		return err
 	}
 	if o.Runner, err = optionalActor(o.by); err != nil {
 		return err
@@ -95,8 +93,6 @@ func (o *tryOptions) parse(flags *pflag.FlagSet) (err error) {
 
 func (o *tryOptions) check(flags *pflag.FlagSet) error {
 	switch {
-	case o.Jobs < 1 || o.Jobs > maxJobs:
-		return cli.Usage("--jobs must be from 1 to %d", maxJobs)
 	case flags.Changed("max-runs") && (o.MaxRuns < 2 || o.MaxRuns > maxCalls):
 		return cli.Usage("--max-runs must be from 2, which is one pair, to %d", maxCalls)
 	case flags.Changed("max-cost") && (o.MaxCost <= 0 || math.IsNaN(o.MaxCost) || math.IsInf(o.MaxCost, 0)):
@@ -118,7 +114,7 @@ func (o *tryOptions) check(flags *pflag.FlagSet) error {
 	case o.keyFile != "" && o.branch == "":
 		return cli.Usage("--signing-key signs what is pushed, and needs --ledger-branch")
 	}
-	return nil
+	return checkJobs(o.Jobs)
 }
 
 func optionalActor(text string) (contracts.Actor, error) {

@@ -8,9 +8,6 @@ import (
 	"evolve/internal/store"
 )
 
-// maxJobs bounds --jobs.
-const maxJobs = 256
-
 // lender lends the store in root, and makes it on first use.
 func lender(ctx context.Context, env *cli.Env, root string) service.Lender {
 	return service.Lend(ctx, store.Options{Root: root, Mode: store.Create, Notify: env.Notef}, env.Command)
