@@ -75,6 +75,12 @@ var (
 	nameEntry   = regexp.MustCompile(`(?m)^["']?name["']?[ \t]*:.*(\n[ \t].*)*`)
 )
 
+// Body returns the text of a SKILL.md below its frontmatter, and whether it has any.
+func Body(text string) (body string, hasFrontmatter bool) {
+	block := frontmatter.FindString(text)
+	return text[len(block):], block != ""
+}
+
 // DeclaredName returns the name in the frontmatter of a SKILL.md's text, or "".
 //
 // Prose left unquoted often keeps a block from being YAML, and harnesses load it

@@ -52,9 +52,10 @@ func (s subset) Len() int { return len(s.indexes) }
 
 func (s subset) At(i int) Row { return s.of.At(s.indexes[i]) }
 
-func (s subset) All() iter.Seq[Row] { return inOrder(s) }
+func (s subset) All() iter.Seq[Row] { return InOrder(s) }
 
-func inOrder(rows Rows) iter.Seq[Row] {
+// InOrder is All for Rows that have only Len and At of their own.
+func InOrder(rows Rows) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
 		for i := range rows.Len() {
 			if !yield(rows.At(i)) {
@@ -76,7 +77,7 @@ func (s *selection) Len() int { return len(s.places) }
 
 func (s *selection) At(i int) Row { return s.unpack(s.places[i]) }
 
-func (s *selection) All() iter.Seq[Row] { return inOrder(s) }
+func (s *selection) All() iter.Seq[Row] { return InOrder(s) }
 
 // All yields every row. Each case's rows come in repeat order, source by source.
 func (s *Set) All() iter.Seq[Row] {

@@ -117,12 +117,4 @@ func (p *pool) At(i int) evals.Row {
 	return row
 }
 
-func (p *pool) All() iter.Seq[evals.Row] {
-	return func(yield func(evals.Row) bool) {
-		for i := range p.places {
-			if !yield(p.At(i)) {
-				return
-			}
-		}
-	}
-}
+func (p *pool) All() iter.Seq[evals.Row] { return evals.InOrder(p) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"evolve/contracts/skill"
 	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
 	"evolve/internal/text/lazy"
@@ -23,7 +24,6 @@ type body struct {
 }
 
 var (
-	frontmatter = lazy.Regexp(`(?ms)\A\s*---[ \t\r]*\n.*?^---[ \t\r]*$`)
 	// filledIn matches what Claude Code replaces as it loads a skill: arguments, variables and commands.
 	filledIn = lazy.Regexp("\\$\\{\\w+\\}|\\$\\w+(\\[\\d+\\])?|!`[^`]+`|(?s:```!.*?```)")
 	// elided is where Codex leaves out the middle of a long output.
@@ -31,7 +31,10 @@ var (
 )
 
 // bodyOf returns the text below any frontmatter, with single spaces between its words.
-func bodyOf(text string) string { return scalar.Tidy(text[len(frontmatter().FindString(text)):]) }
+func bodyOf(text string) string {
+	below, _ := skill.Body(text)
+	return scalar.Tidy(below)
+}
 
 func (b body) shown() bool { return b != body{} }
 
@@ -104,8 +107,9 @@ func (r *reader) sawOutput() {
 	output := r.textAfter(start)
 	name, _, _ := strings.Cut(output, "\n")
 	output = start + elided().Split(output, 2)[0]
-	if r.ours(bare(strings.Trim(name, ` "'`))) && frontmatter().MatchString(output) {
-		r.use.saw("", bodyOf(output), true)
+	below, hasFrontmatter := skill.Body(output)
+	if hasFrontmatter && r.ours(bare(strings.Trim(name, ` "'`))) {
+		r.use.saw("", scalar.Tidy(below), true)
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
 	"evolve/internal/files"
+	"evolve/internal/files/stream"
 )
 
 // A Book holds words by what is stored for them. They are for display only.
@@ -50,7 +51,7 @@ func (b Book) AddSuite(path string) error {
 	if err != nil {
 		return err
 	}
-	tokens := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	tokens := jsontext.NewDecoder(bytes.NewReader(text), stream.Lenient)
 	for {
 		token, err := tokens.ReadToken()
 		if errors.Is(err, io.EOF) {
