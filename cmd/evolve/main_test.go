@@ -13,3 +13,5 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) { testenv.Scripts(t) }
+
+func TestMessagesNameRealCommands(t *testing.T) { testenv.MessageCommands(t, program) }

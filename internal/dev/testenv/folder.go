@@ -19,21 +19,9 @@ func Write(t testing.TB, dir string, files ...string) {
 	t.Helper()
 	for i := 0; i < len(files); i += 2 {
 		path := filepath.Join(dir, files[i])
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(files[i+1]), 0o700); err != nil {
-			t.Fatal(err)
-		}
+		Check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		Check(t, os.WriteFile(path, []byte(files[i+1]), 0o700))
 	}
-}
-
-// Must returns v, and panics at an error.
-func Must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }
 
 // Home gives the test a home and a cache folder of its own, and returns the home.

@@ -22,8 +22,6 @@ func Shared(t testing.TB, name string) string {
 func TempDir(t testing.TB) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	Check(t, err)
 	return dir
 }

@@ -92,7 +92,7 @@ func (b batch) read(ctx context.Context, arm run.Arm) (rows evals.List, err erro
 	if !b.wrote(arm) {
 		how, _ := os.ReadFile(b.endFile(arm))
 		return nil, fault.New(fault.System, "harness-no-results", "for the %s, the --run command wrote no results, and %s", arm.Name, how).
-			WithHint(`have it run mkdir -p "$EVOLVE_OUT" and write its results in that folder, in any format that "evolve sources" lists`)
+			WithHint(`have it run mkdir -p "$EVOLVE_OUT" and write its results in that folder, in any format that "evolve results --help" lists`)
 	}
 	set, err := formats.Load(ctx, []string{b.out(arm)}, formats.Options{Model: arm.Model})
 	if err != nil {
