@@ -14,20 +14,17 @@ import (
 // A ledger cannot forget. So a name from a user's file or flag is stored only if
 // it is plainly an identifier or a model's id, and any other as a digest.
 
-// CaseID returns the name under which a case is stored.
-func CaseID(name string) string { return Identifier("case", name) }
-
-// Identifier returns a name as it is if that may be stored, and otherwise kind
-// and a digest. It is idempotent.
-func Identifier(kind, name string) string {
+// CaseID returns the name under which a case is stored: its own if that may be
+// stored, and otherwise a digest. It is idempotent.
+func CaseID(name string) string {
 	name = scalar.Tidy(name)
 	if IsDigest(name) || plainWords(name) && !hostOrFile(name) {
 		return name
 	}
-	return digested(kind, name)
+	return digested("case", name)
 }
 
-// Slug is Identifier for the names that are kept in lower case, such as a model's,
+// Slug is CaseID for the names that are kept in lower case, such as a model's,
 // runtime's, symptom's or arm's. The ids of models and runtimes have punctuation
 // of their own: "openai:gpt-4o" is stored as "openai-gpt-4o".
 func Slug(kind, name string) string {

@@ -57,7 +57,7 @@ func TestPrivateNamesAreDigested(t *testing.T) {
 		"arn:aws:bedrock:us-east-1:123456789012:inference-profile/us.anthropic.claude-opus-4-v1:0",
 	} {
 		for _, stored := range []string{
-			CaseID(private), Identifier("check", private), Slug("model", private), Slug("runtime", private),
+			CaseID(private), Check{Name: private}.ID(), Slug("model", private), Slug("runtime", private),
 			Slug("symptom", private), Slug("arm", private), Family(private), RuntimeFamily(private),
 		} {
 			if !IsDigest(stored) {

@@ -28,7 +28,7 @@ type MovedCheck struct {
 // Summary says the finding in a sentence or two.
 func (e Edit) Summary() string { return e.test().banner().summary.String() }
 
-// Headline returns the word that the report leads with, and the class of Styles that colours it.
+// Headline returns the word that the report leads with, and the CSS class that colours it.
 func (e Edit) Headline() (verdict, class string) {
 	b := e.test().banner()
 	return b.verdict, string(b.tone)

@@ -35,10 +35,7 @@ type PatternInfo struct {
 	Names
 }
 
-// Compile groups the evidence that a run draws on into patterns, and says what to fix.
-func (s Session) Compile(runID string) (CompileReply, error) { return s.compile(runID, "") }
-
-// compile gives advice on the version with this digest, if the run has evidence of it.
+// compile records the run's patterns. It gives advice on the version with this digest, if the run has evidence of it.
 func (s Session) compile(runID string, version contracts.Digest) (CompileReply, error) {
 	run, err := s.Run(runID)
 	if err != nil {
@@ -73,7 +70,8 @@ func compileReply(all patterns.Ranking, most int) CompileReply {
 	return reply
 }
 
-// Compile is [Session.Compile], but reads the receipts while others write.
+// Compile groups the evidence that a run draws on into patterns, and says what to fix.
+// It reads the receipts while others write.
 func Compile(ctx context.Context, lend Lender, runID string) (CompileReply, error) {
 	return compileEarly(ctx, lend, func(st *state.State) (state.Run, error) { return runToCompile(st, runID) }, "")
 }

@@ -120,12 +120,8 @@ func (w world) ingest(run string, receipts ...patterns.Receipt) (added int, err 
 	return added, err
 }
 
-func (w world) compile(run string) (reply service.CompileReply, err error) {
-	err = w.try(func(s service.Session) (err error) {
-		reply, err = s.Compile(run)
-		return err
-	})
-	return reply, err
+func (w world) compile(run string) (service.CompileReply, error) {
+	return service.Compile(w.Context(), w.try, run)
 }
 
 // open makes a run with an eligible pattern.

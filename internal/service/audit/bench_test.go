@@ -38,7 +38,8 @@ func synthetic(b *testing.B, receipts int) store.Options {
 			must(0, s.Commit())
 		}
 	}
-	must(service.Session{Store: s}.Compile(run))
+	must(0, s.Commit())
+	must(service.Compile(b.Context(), func(use func(service.Session) error) error { return use(service.Session{Store: s}) }, run))
 	return opts
 }
 

@@ -55,7 +55,7 @@ type Exit struct {
 func (r Exit) OK() bool { return r.Ending == Exited && r.ExitCode == 0 }
 
 // Run runs c and returns once its whole process tree has ended. A command
-// that fails is a Exit; the error is for a cancelled ctx or a lost keeper.
+// that fails is an Exit; the error is for a cancelled ctx or a lost keeper.
 func Run(ctx context.Context, c Command) (Exit, error) {
 	self, err := executable()
 	if err != nil {

@@ -63,7 +63,7 @@ type Progress struct {
 	Cost    *float64 // dollars so far, if the runs say
 }
 
-// A Summary is how a test ended, for now.
+// A Summary is where a test stood when Run returned.
 type Summary struct {
 	Progress
 	Made        int  // the runs that this command added

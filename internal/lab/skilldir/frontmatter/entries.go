@@ -37,9 +37,9 @@ func (e Entry) Alone() (node.Value, *node.SyntaxError) {
 	return v.Get("key"), err
 }
 
-// IsProse reports whether a key holds free text, where YAML's special
+// isProse reports whether a key holds free text, where YAML's special
 // characters are far more likely punctuation than syntax.
-func IsProse(key string) bool {
+func isProse(key string) bool {
 	return slices.Contains([]string{"description", "when_to_use", "compatibility", "argument-hint", "short-description"}, key)
 }
 

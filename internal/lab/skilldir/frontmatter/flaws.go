@@ -55,11 +55,11 @@ func (f *Frontmatter) diagnose(e Entry) (FlawKind, string) {
 		return Unparsable, Quote(withoutBrokenQuotes(e.Raw))
 	case err != nil:
 		return 0, ""
-	case IsProse(e.Key) && cutByComment(e) && f.quotable(e):
+	case isProse(e.Key) && cutByComment(e) && f.quotable(e):
 		return Comment, Quote(e.Raw)
-	case IsProse(e.Key) && strings.ContainsAny(e.Raw[:1], "&!") && f.quotable(e):
+	case isProse(e.Key) && strings.ContainsAny(e.Raw[:1], "&!") && f.quotable(e):
 		return Marker, Quote(e.Raw)
-	case IsProse(e.Key) && (value.IsList() || value.IsMap()) && !listsPhrases(e, value):
+	case isProse(e.Key) && (value.IsList() || value.IsMap()) && !listsPhrases(e, value):
 		return Collection, Quote(e.Raw)
 	case strings.Contains(value.Text(), "---") && strings.Contains(e.Raw, "---"):
 		return Dashes, strconv.Quote(value.Text())
@@ -79,7 +79,7 @@ func (f *Frontmatter) quotable(e Entry) bool {
 	_, wrapped, _ := strings.Cut(e.Raw, "\n")
 	for line := range strings.Lines(wrapped) {
 		key, _, ok := cutKey(line)
-		if !IsProse(e.Key) || ok && slices.Contains([]string{"name", "description", "license", "version", "metadata", "allowed-tools"}, key) {
+		if !isProse(e.Key) || ok && slices.Contains([]string{"name", "description", "license", "version", "metadata", "allowed-tools"}, key) {
 			return false
 		}
 	}
