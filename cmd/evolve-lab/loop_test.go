@@ -27,15 +27,7 @@ type bench struct {
 	dir, evolve string
 }
 
-func (b bench) write(name, text string) {
-	path := filepath.Join(b.dir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		b.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		b.Fatal(err)
-	}
-}
+func (b bench) write(name, text string) { testenv.Write(b, b.dir, name, text) }
 
 // run runs a command line, demands its exit status, and returns what it printed.
 func (b bench) run(status int, line string) string {

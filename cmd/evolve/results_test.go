@@ -71,11 +71,7 @@ var fakeTools = map[string]fakeTool{
 
 var anError = regexp.MustCompile(`«(.*)»`)
 
-func plant(t *testing.T, path, text string) {
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-		t.Fatal(err)
-	}
-}
+func plant(t *testing.T, path, text string) { testenv.Write(t, "", path, text) }
 
 // run writes run number n of 13 cases into a new folder. The baseline passes only three.
 func (f fakeTool) run(t *testing.T, n int, improved bool) string {

@@ -7,20 +7,14 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/evals"
 	"evolve/internal/evals/formats"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // table reads a plain table.
 func table(t testing.TB, text string) *evals.Set {
-	return must(formats.Load(t.Context(), []string{"-"}, formats.Options{Stdin: strings.NewReader(text)}))
+	return testenv.Must(formats.Load(t.Context(), []string{"-"}, formats.Options{Stdin: strings.NewReader(text)}))
 }
 
 func TestChoiceOfArms(t *testing.T) {
@@ -31,7 +25,7 @@ func TestChoiceOfArms(t *testing.T) {
 		}
 		return table(t, text)
 	}
-	repeat := func(n string) []evals.Filter { return []evals.Filter{must(evals.ParseFilter("repeat=" + n))} }
+	repeat := func(n string) []evals.Filter { return []evals.Filter{testenv.Must(evals.ParseFilter("repeat=" + n))} }
 	for _, c := range []struct {
 		from, to string
 		b, c     evals.Choice
@@ -70,7 +64,7 @@ func TestChoiceOfArms(t *testing.T) {
 			t.Errorf("%q against %q: %s, want %s", c.from, c.to, got, c.want)
 		}
 	}
-	if rows := must(withArms("new_skill old_skill").One(evals.Choice{})); rows.At(0).Arm != "old_skill" {
+	if rows := testenv.Must(withArms("new_skill old_skill").One(evals.Choice{})); rows.At(0).Arm != "old_skill" {
 		t.Errorf("the one arm is %s", rows.At(0).Arm)
 	}
 	if _, err := table(t, "case,score\na,\n").One(evals.Choice{}); !fault.Is(err, "no-results") {

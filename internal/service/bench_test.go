@@ -15,16 +15,11 @@ import (
 // BenchmarkOnePairBatches shows that what a test costs grows no faster than its batches,
 // even with a decision after each.
 func BenchmarkOnePairBatches(b *testing.B) {
-	must := func(err error) {
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
 	for _, batches := range []int{1000, 10_000} {
 		root := filepath.Join(testenv.TempDir(b), "store")
 		lend := service.Lend(b.Context(), store.Options{Root: root, Mode: store.Create}, nil)
 		x := test{by: maker}
-		must(lend(func(s service.Session) (err error) {
+		testenv.Check(b, lend(func(s service.Session) (err error) {
 			x.PlanReply, err = s.Start(edit("edit", maker))
 			for n := 0; n < batches && err == nil; n++ {
 				_, _, err = store.SubmitValue(s.Store, state.Measure, x.RunID, onePair(x, n))
@@ -36,12 +31,12 @@ func BenchmarkOnePairBatches(b *testing.B) {
 		}))
 		b.Run(fmt.Sprint("validate/", batches), func(b *testing.B) {
 			for b.Loop() {
-				must(second(audit.Validate(b.Context(), audit.Validation{Root: root})))
+				testenv.Check(b, second(audit.Validate(b.Context(), audit.Validation{Root: root})))
 			}
 		})
 		b.Run(fmt.Sprint("record/", batches), func(b *testing.B) {
 			for b.Loop() {
-				must(lend(func(s service.Session) error { return second(s.RecordRows(x.target(), x.offer(same, "a"))) }))
+				testenv.Check(b, lend(func(s service.Session) error { return second(s.RecordRows(x.target(), x.offer(same, "a"))) }))
 			}
 		})
 	}

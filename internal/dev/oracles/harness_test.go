@@ -11,16 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"evolve/internal/dev/testenv"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // programs returns the folder that holds claude and codex.
 func programs(t *testing.T) string {
@@ -57,7 +52,7 @@ func claudeLists(t *testing.T, project string, args ...string) map[string]entry 
 	cmd.Stdin = strings.NewReader(`{"type": "control_request", "request_id": "1", "request": {"subtype": "initialize"}}` + "\n")
 	cmd.Stderr = t.Output()
 	out, err := cmd.Output()
-	must(t, err)
+	testenv.Check(t, err)
 	listed := map[string]entry{}
 	for line := range strings.Lines(string(out)) {
 		var message struct {
@@ -67,7 +62,7 @@ func claudeLists(t *testing.T, project string, args ...string) map[string]entry 
 				} `json:"response"`
 			} `json:"response"`
 		}
-		must(t, json.Unmarshal([]byte(line), &message, jsontext.AllowInvalidUTF8(true)))
+		testenv.Check(t, json.Unmarshal([]byte(line), &message, jsontext.AllowInvalidUTF8(true)))
 		for _, e := range message.Response.Response.Commands {
 			e.Description = strings.TrimSuffix(e.Description, " (project)")
 			for _, name := range slices.Concat([]string{e.Name}, e.Aliases) {
@@ -91,10 +86,10 @@ type params = map[string]any
 func startCodex(t *testing.T, project string) *codex {
 	cmd := command(t, project, "codex", "app-server")
 	in, err := cmd.StdinPipe()
-	must(t, err)
+	testenv.Check(t, err)
 	out, err := cmd.StdoutPipe()
-	must(t, err)
-	must(t, cmd.Start())
+	testenv.Check(t, err)
+	testenv.Check(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = in.Close() // which ends the server
 		_ = cmd.Wait()
@@ -108,20 +103,20 @@ func startCodex(t *testing.T, project string) *codex {
 func (c *codex) call(method string, p params, result any) {
 	c.id++
 	request, err := json.Marshal(params{"id": c.id, "method": method, "params": p})
-	must(c.t, err)
+	testenv.Check(c.t, err)
 	_, err = c.in.Write(append(request, '\n'))
-	must(c.t, err)
+	testenv.Check(c.t, err)
 	for {
 		var reply struct {
 			ID     int            `json:"id"`
 			Result jsontext.Value `json:"result"`
 		}
-		must(c.t, json.UnmarshalDecode(c.out, &reply))
+		testenv.Check(c.t, json.UnmarshalDecode(c.out, &reply))
 		if reply.ID != c.id {
 			continue
 		}
 		if result != nil && reply.Result != nil {
-			must(c.t, json.Unmarshal(reply.Result, result))
+			testenv.Check(c.t, json.Unmarshal(reply.Result, result))
 		}
 		return
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"evolve/internal/dev/testenv"
 	"evolve/internal/lab/check"
 	"evolve/internal/lab/check/loader"
 	"evolve/internal/lab/skilldir"
@@ -34,18 +35,18 @@ func writeProbes(t *testing.T, root string, probes []probe) {
 }
 
 func write(t *testing.T, name, content string) {
-	must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+	testenv.Check(t, os.MkdirAll(filepath.Dir(name), 0o777))
 	if target, ok := strings.CutPrefix(content, "-> "); ok {
-		must(t, os.Symlink(target, name))
+		testenv.Check(t, os.Symlink(target, name))
 		return
 	}
-	must(t, os.WriteFile(name, []byte(content), 0o666))
+	testenv.Check(t, os.WriteFile(name, []byte(content), 0o666))
 }
 
 func newProject(t *testing.T) string {
 	programs(t)
 	project := t.TempDir()
-	must(t, os.Mkdir(filepath.Join(project, ".git"), 0o777))
+	testenv.Check(t, os.Mkdir(filepath.Join(project, ".git"), 0o777))
 	return project
 }
 
@@ -53,9 +54,9 @@ func newProject(t *testing.T) string {
 func verdicts(t *testing.T, root string) map[string]*check.Result {
 	o := check.Options{MaxIterations: 1, Timeout: check.DefaultTimeout}
 	scope, err := check.Discover(t.Context(), []string{root}, o)
-	must(t, err)
+	testenv.Check(t, err)
 	results, err := check.Run(t.Context(), scope.Targets, o, func() {})
-	must(t, err)
+	testenv.Check(t, err)
 	byFolder := map[string]*check.Result{}
 	for _, r := range results {
 		if r.Kind == check.Skill {
@@ -135,7 +136,7 @@ func TestCodexPlugins(t *testing.T) {
 	for i := range probes { // a marketplace each, since Codex reads all of one for every install
 		name := pluginName(filepath.Join(root, id(i)))
 		market := filepath.Join(project, "markets", id(i), ".agents", "plugins", "marketplace.json")
-		must(t, os.CopyFS(filepath.Join(project, "markets", id(i), id(i)), os.DirFS(filepath.Join(root, id(i)))))
+		testenv.Check(t, os.CopyFS(filepath.Join(project, "markets", id(i), id(i)), os.DirFS(filepath.Join(root, id(i)))))
 		write(t, market, fmt.Sprintf(`{"name": %q, "plugins": [{"name": %q, "source": "./%[1]s"}]}`, id(i), name))
 		server.call("plugin/install", params{"marketplacePath": market, "pluginName": name}, nil)
 	}
@@ -159,7 +160,7 @@ func TestCodexShowsTheModelNoDescriptions(t *testing.T) {
 	project := newProject(t)
 	writeProbes(t, filepath.Join(project, ".agents", "skills"), []probe{{files: map[string]string{"SKILL.md": soundSkill}}})
 	prompt, err := command(t, project, "codex", "debug", "prompt-input", "hello").Output()
-	must(t, err)
+	testenv.Check(t, err)
 	if !strings.Contains(string(prompt), id(0)) || strings.Contains(string(prompt), "probing") {
 		t.Error("want the skill's name in the prompt, and not its description")
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"evolve/internal/dev/testenv"
 	"evolve/ledger"
 	"evolve/ledger/bundle"
 )
@@ -52,30 +53,24 @@ func writeFile(path, text string) error {
 // bundleUp makes wide.bundle, in which the named file is the payload of a contract.
 // An audit reads that entry long before it would find that the checkpoint is wrong.
 func bundleUp(t *testing.T, dir, payloadFile string) {
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	payload, err := os.ReadFile(filepath.Join(dir, payloadFile))
-	must(err)
-	must(ledger.Create(ledger.Dir(dir)))
+	testenv.Check(t, err)
+	testenv.Check(t, ledger.Create(ledger.Dir(dir)))
 	log, err := ledger.OpenWriter(t.Context(), ledger.Dir(dir))
-	must(err)
+	testenv.Check(t, err)
 	defer log.Close()
 	_, err = log.Stage("contract", "run-wide", 1, payload, time.Now())
-	must(errors.Join(err, log.Commit()))
+	testenv.Check(t, errors.Join(err, log.Commit()))
 	file, err := os.Create(filepath.Join(dir, "wide.bundle"))
-	must(err)
+	testenv.Check(t, err)
 	defer file.Close()
 	out, err := bundle.NewWriter(file, log.Head())
-	must(err)
+	testenv.Check(t, err)
 	defer out.Close()
-	must(log.Each(t.Context(), out.Add))
+	testenv.Check(t, log.Each(t.Context(), out.Add))
 	var secret strings.Builder
-	must(ledger.GenerateKey(&secret, "wide"))
+	testenv.Check(t, ledger.GenerateKey(&secret, "wide"))
 	key, err := ledger.ParseSigningKey(secret.String())
-	must(err)
-	must(out.Sign(ledger.Checkpoint{}, key))
+	testenv.Check(t, err)
+	testenv.Check(t, out.Sign(ledger.Checkpoint{}, key))
 }

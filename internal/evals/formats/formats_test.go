@@ -1,11 +1,9 @@
 package formats
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/evals"
 )
 
@@ -30,23 +29,14 @@ func fixtures(t testing.TB) map[string]*txtar.Archive {
 		if err != nil {
 			t.Fatal(err)
 		}
-		all[must(filepath.Abs(path))] = archive
+		all[testenv.Must(filepath.Abs(path))] = archive
 	}
 	return all
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func write(t testing.TB, path, content string) string {
 	t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
-		t.Fatal(err)
-	}
+	testenv.Write(t, "", path, content)
 	return path
 }
 
@@ -90,11 +80,11 @@ func loadArgs(t *testing.T, args []string) (*evals.Set, []evals.Filter, error) {
 		case "--from":
 			opt.From = args[i+1]
 		case "--scale":
-			must(0, opt.Scale.Set(args[i+1]))
+			testenv.Check(t, opt.Scale.Set(args[i+1]))
 		case "--column":
-			must(0, opt.OwnNames.Set(args[i+1]))
+			testenv.Check(t, opt.OwnNames.Set(args[i+1]))
 		case "--where":
-			where = append(where, must(evals.ParseFilter(args[i+1])))
+			where = append(where, testenv.Must(evals.ParseFilter(args[i+1])))
 			opt.Columns = append(opt.Columns, where[len(where)-1].Column)
 		default:
 			paths = append(paths, args[i])

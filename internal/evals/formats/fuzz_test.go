@@ -12,6 +12,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 	"evolve/schemas"
 	"evolve/trials/stats"
 )
@@ -19,7 +20,7 @@ import (
 // fuzzFormat gives a reader any bytes. It must refuse them, or give rows that
 // the ledger can take and that all have identities of their own.
 func fuzzFormat(f *testing.F, format, fixture string, seeds ...string) {
-	for _, file := range fixtures(f)[must(filepath.Abs(filepath.Join("testdata", fixture)))].Files {
+	for _, file := range fixtures(f)[testenv.Must(filepath.Abs(filepath.Join("testdata", fixture)))].Files {
 		if !strings.HasPrefix(file.Name, "read ") {
 			f.Add(file.Data)
 		}

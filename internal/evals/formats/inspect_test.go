@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"evolve/internal/dev/testenv"
 	"evolve/internal/evals"
 )
 
@@ -21,11 +22,11 @@ func archive(method uint16, members ...string) string {
 	w := zip.NewWriter(&out)
 	w.RegisterCompressor(zstd.ZipMethodWinZip, func(w io.Writer) (io.WriteCloser, error) { return frames{w}, nil })
 	for pair := range slices.Chunk(members, 2) {
-		member := must(w.CreateHeader(&zip.FileHeader{Name: pair[0], Method: method}))
-		must(io.WriteString(member, pair[1][:len(pair[1])/2]))
-		must(io.WriteString(member, pair[1][len(pair[1])/2:]))
+		member := testenv.Must(w.CreateHeader(&zip.FileHeader{Name: pair[0], Method: method}))
+		testenv.Must(io.WriteString(member, pair[1][:len(pair[1])/2]))
+		testenv.Must(io.WriteString(member, pair[1][len(pair[1])/2:]))
 	}
-	must(0, w.Close())
+	testenv.Must(0, w.Close())
 	return out.String()
 }
 
@@ -35,7 +36,7 @@ type frames struct{ io.Writer }
 func (f frames) Close() error { return nil }
 
 func (f frames) Write(p []byte) (int, error) {
-	_, err := f.Writer.Write(must(zstd.NewWriter(nil)).EncodeAll(p, nil))
+	_, err := f.Writer.Write(testenv.Must(zstd.NewWriter(nil)).EncodeAll(p, nil))
 	return len(p), err
 }
 
@@ -65,7 +66,7 @@ func TestInspectArchive(t *testing.T) {
 				"samples/2_epoch_1.json", inspectSummary(2, "true"),
 			}, "t.1=1/2 t.2=1 unfinished"},
 		} {
-			set := must(load(t, Options{}, archive(method, c.members...)))
+			set := testenv.Must(load(t, Options{}, archive(method, c.members...)))
 			var got []string
 			for r := range set.All() {
 				got = append(got, r.Case+"="+cmp.Or(string(r.Error), r.Score.String()))
@@ -100,7 +101,7 @@ func bothLogs(t *testing.T, summaries []string, samples ...string) (logs [2][]ev
 	}
 	plain := `{"eval":{"task":"t"},"samples":[` + strings.Join(samples, ",") + "]}"
 	for i, text := range []string{plain, archive(zip.Deflate, members...)} {
-		logs[i] = slices.Collect(must(load(t, Options{}, text)).All())
+		logs[i] = slices.Collect(testenv.Must(load(t, Options{}, text)).All())
 	}
 	return logs
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+
+	"evolve/internal/dev/testenv"
 )
 
 func TestTheMembersOfASetShareItsWeight(t *testing.T) {
@@ -15,7 +17,7 @@ func TestTheMembersOfASetShareItsWeight(t *testing.T) {
 	row := `{"success":true,"score":1,"promptIdx":0,"testCase":{"assert":[{"type":"assert-set","weight":2},{"type":"contains"}]},` +
 		`"gradingResult":{"componentResults":[` + set + "," + result("c", 5) + `]}}`
 	var weights []float64
-	for row := range must(load(t, Options{}, row)).All() {
+	for row := range testenv.Must(load(t, Options{}, row)).All() {
 		for _, check := range row.Checks {
 			weights = append(weights, check.Weight)
 		}

@@ -17,6 +17,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/evals"
 	"evolve/internal/files/stream"
 	"evolve/trials"
@@ -41,10 +42,10 @@ func ids(set *evals.Set) (all []contracts.Digest) {
 
 func TestIdentityIgnoresSpelling(t *testing.T) {
 	const clean = "case,arm,score,time\nfix bug,baseline,0.5,2026-03-14T10:00:00Z\n2,baseline,1,\n"
-	want := ids(must(load(t, Options{}, clean)))
+	want := ids(testenv.Must(load(t, Options{}, clean)))
 	wide := xunicode.UTF16(xunicode.LittleEndian, xunicode.UseBOM)
 	for name, text := range map[string]string{
-		"UTF-16":     must(wide.NewEncoder().String(strings.ReplaceAll(clean, "\n", "\r\n"))),
+		"UTF-16":     testenv.Must(wide.NewEncoder().String(strings.ReplaceAll(clean, "\n", "\r\n"))),
 		"BOM and CR": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r"),
 		"rearranged": "sep=;\nNote; SCORE; Time; Arm; Case\nx; 100%; ; Baseline.; 2.0\ny; 0,5; 2026-03-14 15:30:00+05:30; baseline; fix\u00a0bug\n",
 		"Markdown":   "| case | arm | score | time |\n|---|---|---|---|\n| fix bug | baseline | 1/2 | 1773482400 |\n| 2 | baseline | yes | |\n",
@@ -56,7 +57,7 @@ func TestIdentityIgnoresSpelling(t *testing.T) {
 		}
 	}
 	other := strings.Replace(clean, "0.5", "0.6", 1)
-	if both := ids(must(load(t, Options{}, other, clean))); len(slices.Compact(both)) != 4 || !slices.Contains(both, want[0]) {
+	if both := ids(testenv.Must(load(t, Options{}, other, clean))); len(slices.Compact(both)) != 4 || !slices.Contains(both, want[0]) {
 		t.Error("a row's identity depends on the files beside it, or not on its file's content")
 	}
 }
@@ -67,7 +68,7 @@ func TestTimeWithoutZoneIsLocal(t *testing.T) {
 	var rows []evals.Row
 	for _, hours := range []int{0, -8} {
 		time.Local = time.FixedZone("", hours*3600)
-		rows = slices.AppendSeq(rows, must(load(t, Options{}, table)).All())
+		rows = slices.AppendSeq(rows, testenv.Must(load(t, Options{}, table)).All())
 	}
 	if rows[1].Time.Sub(rows[0].Time) != 8*time.Hour || rows[0].ID() != rows[1].ID() {
 		t.Errorf("times %v and %v, or the zone is part of the identity", rows[0].Time, rows[1].Time)
@@ -86,7 +87,7 @@ func TestWriteTable(t *testing.T) {
 	if regexp.MustCompile(`(?m)(^|,)"?[=@+-]`).MatchString(out.String()) {
 		t.Errorf("a cell is a formula:\n%s", &out)
 	}
-	back := slices.Collect(must(load(t, Options{}, out.String())).All())
+	back := slices.Collect(testenv.Must(load(t, Options{}, out.String())).All())
 	for i, want := range rows {
 		got := back[i]
 		if got.Case != evals.CaseID(want.Label) || got.Scored != want.Scored || !got.Score.Equal(want.Score) || got.Error != want.Error || got.Repeat != want.Repeat ||
@@ -147,7 +148,7 @@ func promptfooLog(cases, repeats int) string {
 }
 
 func TestRepeatOrderAcrossBatches(t *testing.T) {
-	rows := slices.Collect(must(load(t, Options{}, promptfooLog(500, 4))).All())
+	rows := slices.Collect(testenv.Must(load(t, Options{}, promptfooLog(500, 4))).All())
 	for i, r := range rows {
 		if r.Repeat != i%4+1 || !r.Score.Equal(stats.NewRatio(int64(i%4), 4)) || r.Case != rows[i-i%4].Case {
 			t.Fatalf("row %d is %s", i, spell(r))
@@ -168,7 +169,7 @@ func BenchmarkLoad(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				must(Load(b.Context(), []string{"-"}, Options{Stdin: strings.NewReader(text)}))
+				testenv.Must(Load(b.Context(), []string{"-"}, Options{Stdin: strings.NewReader(text)}))
 			}
 		})
 	}
@@ -181,8 +182,8 @@ func TestABenchmarkAsDocumentedMayHaveMoreRunsThanAnyListHolds(t *testing.T) {
 		fmt.Fprintf(&text, `,{"eval_id":%d,"configuration":"with_skill","result":{"passed":1,"total":2},`, i/2)
 		fmt.Fprint(&text, `"expectations":[{"text":"a","passed":true},{"text":"b","passed":false}]}`)
 	}
-	set := must(load(t, Options{}, `{"runs":[`+text.String()[1:]+`],"metadata":{"executor_model":"m1"}}`))
-	sum := must(set.Summary(evals.Choice{}, evals.PassMark{}))
+	set := testenv.Must(load(t, Options{}, `{"runs":[`+text.String()[1:]+`],"metadata":{"executor_model":"m1"}}`))
+	sum := testenv.Must(set.Summary(evals.Choice{}, evals.PassMark{}))
 	if sum.Rows != runs || sum.Cases != runs/2 || *sum.Mean != 0.5 || sum.Models[0] != "m1" {
 		t.Errorf("%+v", sum)
 	}

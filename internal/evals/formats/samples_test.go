@@ -48,7 +48,7 @@ func TestRealSamples(t *testing.T) {
 		if set, err := Load(t.Context(), []string{filepath.Join(root, path)}, Options{}); err != nil {
 			got = fault.From(err).Hint
 		} else {
-			s := must(set.Summary(evals.Choice{}, evals.PassMark{}))
+			s := testenv.Must(set.Summary(evals.Choice{}, evals.PassMark{}))
 			got = fmt.Sprintf("%d %d %d %d, %d of %d checks", s.Rows, s.Passed, s.Failed, s.Unscored, s.ChecksPassed, s.Checks)
 		}
 		if !regexp.MustCompile(`(^| )` + want + `\b`).MatchString(got) {

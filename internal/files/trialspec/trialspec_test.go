@@ -2,7 +2,6 @@ package trialspec
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"evolve/contracts"
 	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 	"evolve/schemas"
 	"evolve/trials"
 	"evolve/trials/blind"
@@ -20,13 +20,7 @@ import (
 func folders(t *testing.T, files map[string]string) (f Folders, root string) {
 	root = t.TempDir()
 	for name, text := range files {
-		path := filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		testenv.Write(t, root, name, text)
 	}
 	return Folders{Prompts: filepath.Join(root, "p"), Answers: blind.Arms[string]{Baseline: filepath.Join(root, "old"), Candidate: filepath.Join(root, "new")}}, root
 }

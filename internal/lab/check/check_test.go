@@ -114,10 +114,10 @@ func TestReceiptExposesEveryChange(t *testing.T) {
 	o := defaults()
 	o.Digest = true
 	r := check(t, o, writeTidy(t, tree{"SKILL.md": named("x")}))[0]
-	must(t, WriteReceipt(t.TempDir(), r, o))
+	testenv.Check(t, WriteReceipt(t.TempDir(), r, o))
 	good := contentOf(t, "", r.Receipt)
 	intact := func(text string) bool {
-		must(t, os.WriteFile(r.Receipt, []byte(text), 0o666))
+		testenv.Check(t, os.WriteFile(r.Receipt, []byte(text), 0o666))
 		_, intact, _ := ReadReceipt(r.Receipt)
 		return intact
 	}
@@ -139,20 +139,20 @@ func TestReceiptExposesEveryChange(t *testing.T) {
 
 func realSkills(t testing.TB) string {
 	archive, err := os.Open(testenv.Shared(t, "samples/skills.tar.gz"))
-	must(t, err)
+	testenv.Check(t, err)
 	defer archive.Close()
 	unzipped, err := gzip.NewReader(archive)
-	must(t, err)
+	testenv.Check(t, err)
 	tree := tree{}
 	for r := tar.NewReader(unzipped); ; {
 		header, err := r.Next()
 		if err == io.EOF {
 			return tree.write(t)
 		}
-		must(t, err)
+		testenv.Check(t, err)
 		if header.Typeflag == tar.TypeReg && filepath.IsLocal(header.Name) {
 			data, err := io.ReadAll(r)
-			must(t, err)
+			testenv.Check(t, err)
 			tree[header.Name] = string(data)
 		}
 	}

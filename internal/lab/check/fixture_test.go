@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"evolve/internal/dev/testenv"
 	"evolve/internal/lab/check/rules"
 )
 
@@ -41,21 +42,14 @@ func (fs tree) write(t testing.TB) string {
 	root := t.TempDir()
 	for name, content := range fs {
 		name = filepath.Join(root, filepath.FromSlash(name))
-		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
+		testenv.Check(t, os.MkdirAll(filepath.Dir(name), 0o777))
 		if target, ok := strings.CutPrefix(content, "-> "); !ok {
-			must(t, os.WriteFile(name, []byte(content), 0o666))
+			testenv.Check(t, os.WriteFile(name, []byte(content), 0o666))
 		} else if err := os.Symlink(filepath.FromSlash(target), name); err != nil {
 			t.Skip("cannot make links here:", err)
 		}
 	}
 	return root
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func defaults() Options {
@@ -65,9 +59,9 @@ func defaults() Options {
 func check(t testing.TB, o Options, paths ...string) []*Result {
 	t.Helper()
 	scope, err := Discover(t.Context(), paths, o)
-	must(t, err)
+	testenv.Check(t, err)
 	results, err := Run(t.Context(), scope.Targets, o, func() {})
-	must(t, err)
+	testenv.Check(t, err)
 	return results
 }
 

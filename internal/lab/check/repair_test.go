@@ -9,6 +9,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	skills "evolve/contracts/skill"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/lab/check/loader"
 	"evolve/internal/lab/skilldir"
 )
@@ -16,14 +17,14 @@ import (
 func digest(t testing.TB, dir string) contracts.Digest {
 	t.Helper()
 	d, err := skills.TreeDigest(dir)
-	must(t, err)
+	testenv.Check(t, err)
 	return d
 }
 
 func contentOf(t testing.TB, dir, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(dir, name))
-	must(t, err)
+	testenv.Check(t, err)
 	return string(data)
 }
 
@@ -145,14 +146,14 @@ func TestRepairsLeaveRealSkillsSayingTheSame(t *testing.T) {
 		func(text string) string { return text + "\n```\n" + order },
 	}
 	scope, err := Discover(t.Context(), []string{realSkills(t)}, defaults())
-	must(t, err)
+	testenv.Check(t, err)
 	repairs := 0
 	for _, target := range scope.Targets {
 		if target.Kind != Skill {
 			continue
 		}
 		p, err := skilldir.Open(target.Dir)
-		must(t, err)
+		testenv.Check(t, err)
 		a := &auditor{Target: target, Options: defaults(), ctx: t.Context()}
 		for _, damage := range damages {
 			before := p.With(map[string][]byte{"SKILL.md": []byte(damage(contentOf(t, p.Dir, "SKILL.md")))})
@@ -175,7 +176,7 @@ func TestRepairsLeaveRealSkillsSayingTheSame(t *testing.T) {
 
 func TestRepairConvertsUTF16AndKeepsTheMode(t *testing.T) {
 	dir := writeTidy(t, tree{"SKILL.md": utf16(skill("") + "表\r\n")})
-	must(t, os.Chmod(filepath.Join(dir, "SKILL.md"), 0o640))
+	testenv.Check(t, os.Chmod(filepath.Join(dir, "SKILL.md"), 0o640))
 	was, _ := os.Stat(filepath.Join(dir, "SKILL.md"))
 	r := check(t, applying(), dir)[0]
 	is, _ := os.Stat(filepath.Join(dir, "SKILL.md"))
@@ -196,9 +197,9 @@ func TestApplyRefusesAChangedTree(t *testing.T) {
 	for _, name := range []string{"SKILL.md", "new.txt"} {
 		dir := writeTidy(t, tree{"SKILL.md": "\ufeff" + skill("")})
 		scope, err := Discover(t.Context(), []string{dir}, applying())
-		must(t, err)
+		testenv.Check(t, err)
 		scope.Targets[0].set() // reads the skill
-		must(t, os.WriteFile(filepath.Join(dir, name), []byte("an edit made meanwhile"), 0o666))
+		testenv.Check(t, os.WriteFile(filepath.Join(dir, name), []byte("an edit made meanwhile"), 0o666))
 		before := digest(t, filepath.Dir(dir))
 		if _, err = Run(t.Context(), scope.Targets, applying(), func() {}); !fault.Is(err, "tree-changed") || digest(t, filepath.Dir(dir)) != before {
 			t.Errorf("after writing %s: %v", name, err)
@@ -228,10 +229,10 @@ func FuzzAudit(f *testing.F) {
 		o := defaults()
 		o.MaxIterations = 50
 		scope, err := Discover(t.Context(), []string{dir}, o)
-		must(t, err)
+		testenv.Check(t, err)
 		a := &auditor{Target: scope.Targets[0], Options: o, ctx: t.Context()}
 		p, err := skilldir.Open(dir)
-		must(t, err)
+		testenv.Check(t, err)
 		p = p.With(map[string][]byte{"SKILL.md": []byte(text)})
 		found := a.evaluate(p)
 		if strings.Contains(ids(found), "RUN-001") {

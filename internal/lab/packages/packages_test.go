@@ -2,12 +2,11 @@ package packages
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"evolve/contracts/fault"
+	"evolve/internal/dev/testenv"
 )
 
 const (
@@ -27,12 +26,7 @@ func write(t *testing.T, files map[string]string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name, text := range files {
-		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
+		testenv.Write(t, ".", name, text)
 	}
 }
 

@@ -20,23 +20,16 @@ import (
 	"evolve/ledger/ledgertest"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 const frozen = "../../../testdata/v1/"
 
 func frozenStore(t testing.TB) store.Options {
 	root := testenv.TempDir(t)
-	must(0, os.CopyFS(root, os.DirFS(frozen+"store")))
+	testenv.Check(t, os.CopyFS(root, os.DirFS(frozen+"store")))
 	return store.Options{Root: root}
 }
 
 func TestEachDecisionListsTheEvidenceBeforeIt(t *testing.T) {
-	report := must(audit.Audit(t.Context(), bytes.NewReader(must(os.ReadFile(frozen+"ledger.bundle"))), audit.Request{}))
+	report := testenv.Must(audit.Audit(t.Context(), bytes.NewReader(testenv.Must(os.ReadFile(frozen+"ledger.bundle"))), audit.Request{}))
 	for i, want := range [][]string{
 		{"contract", "receipt", "candidate", "lab", "lab", "plan", "measurement", "measurement", "trial-result"},
 		{"contract", "receipt", "candidate", "plan", "result"},
@@ -58,7 +51,7 @@ func TestFirstUsesAtOnceShareOneKey(t *testing.T) {
 	notes := make([]string, 8)
 	var signers sync.WaitGroup
 	for i := range notes {
-		signers.Go(func() { notes[i] = must((&signing.Signer{Store: opts}).Checkpoint(t.Context(), "")).Note })
+		signers.Go(func() { notes[i] = testenv.Must((&signing.Signer{Store: opts}).Checkpoint(t.Context(), "")).Note })
 	}
 	signers.Wait()
 	if len(slices.Compact(notes)) != 1 {
@@ -73,17 +66,17 @@ func TestOnlyWhatIsDurableIsSigned(t *testing.T) {
 		opts := frozenStore(t)
 		disk := ledgertest.New(opts.Root)
 		opts.FS, opts.Mode = disk, store.Write
-		s := must(store.Open(t.Context(), opts))
-		must(0, s.Commit())
+		s := testenv.Must(store.Open(t.Context(), opts))
+		testenv.Check(t, s.Commit())
 		disk.FailAt(n, ledgertest.Kill)
 		_, _, err := store.SubmitValue(s, state.Lab, "", state.LabReport{SchemaVersion: 1, Tool: "check", Skill: "demo", Digest: contracts.Sum(nil), Verdict: "REVISE"})
-		must(0, s.Close())
+		testenv.Check(t, s.Close())
 		if !disk.Heal() {
 			t.Fatalf("call %d: %v", n, err)
 		}
-		signed := must((&signing.Signer{Store: opts}).Checkpoint(t.Context(), ""))
-		must(0, disk.PowerCut(nil))
-		if after := must(audit.Validate(t.Context(), audit.Validation{Root: opts.Root})); after.Head != signed.Head {
+		signed := testenv.Must((&signing.Signer{Store: opts}).Checkpoint(t.Context(), ""))
+		testenv.Check(t, disk.PowerCut(nil))
+		if after := testenv.Must(audit.Validate(t.Context(), audit.Validation{Root: opts.Root})); after.Head != signed.Head {
 			t.Errorf("call %d: %d entries were signed, and %d are left", n, signed.Entries, after.Entries)
 		}
 	}
@@ -93,9 +86,9 @@ func TestOnlyWhatIsDurableIsSigned(t *testing.T) {
 // come to a verdict on it.
 func FuzzReplay(f *testing.F) {
 	var entries []ledger.Entry
-	log := must(store.OpenLog(context.Background(), frozenStore(f).Root))
+	log := testenv.Must(store.OpenLog(context.Background(), frozenStore(f).Root))
 	defer log.Close()
-	must(0, log.Each(context.Background(), func(e *ledger.Entry) error {
+	testenv.Check(f, log.Each(context.Background(), func(e *ledger.Entry) error {
 		kept := *e
 		kept.Payload = bytes.Clone(e.Payload)
 		entries = append(entries, kept)
@@ -106,8 +99,8 @@ func FuzzReplay(f *testing.F) {
 	}))
 	f.Fuzz(func(t *testing.T, seq uint8, payload []byte) {
 		disk := ledgertest.New(t.TempDir())
-		must(0, ledger.Create(disk))
-		w := must(ledger.OpenWriter(t.Context(), disk))
+		testenv.Check(t, ledger.Create(disk))
+		w := testenv.Must(ledger.OpenWriter(t.Context(), disk))
 		defer w.Close()
 		for _, e := range entries[1:] {
 			if e.Seq == int64(seq) {
@@ -117,7 +110,7 @@ func FuzzReplay(f *testing.F) {
 				return
 			}
 		}
-		must(0, w.Commit())
+		testenv.Check(t, w.Commit())
 		if _, err := replay.Verify(t.Context(), w.From(ledger.Head{}), w.Head(), replay.Options{}); err != nil && fault.From(err).Exit != fault.Broken {
 			t.Fatal(err)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"evolve/internal/cli"
+	"evolve/internal/dev/testenv"
 )
 
 // Generate writes man/man1 and completions, and checks that every command's page has
@@ -24,30 +25,24 @@ import (
 func Generate(t *testing.T, program func(*cli.Env) *cobra.Command) {
 	dir := cmp.Or(os.Getenv("EVOLVE_MANUAL_DIR"), t.TempDir())
 	man, completions := filepath.Join(dir, "man", "man1"), filepath.Join(dir, "completions")
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	must(os.MkdirAll(man, 0o755))
-	must(os.MkdirAll(completions, 0o755))
+	testenv.Check(t, os.MkdirAll(man, 0o755))
+	testenv.Check(t, os.MkdirAll(completions, 0o755))
 
 	var root *cobra.Command // as it is once cli.Run has added the common flags
 	cli.Run(t.Context(), func(env *cli.Env) *cobra.Command { root = program(env); return root },
 		&cli.Env{Stdout: io.Discard, Stderr: io.Discard}, []string{"--version"})
 	name := root.Name()
-	must(root.GenBashCompletionFileV2(filepath.Join(completions, name+".bash"), true))
-	must(root.GenZshCompletionFile(filepath.Join(completions, "_"+name)))
-	must(root.GenFishCompletionFile(filepath.Join(completions, name+".fish"), true))
-	must(root.GenPowerShellCompletionFileWithDesc(filepath.Join(completions, name+".ps1")))
+	testenv.Check(t, root.GenBashCompletionFileV2(filepath.Join(completions, name+".bash"), true))
+	testenv.Check(t, root.GenZshCompletionFile(filepath.Join(completions, "_"+name)))
+	testenv.Check(t, root.GenFishCompletionFile(filepath.Join(completions, name+".fish"), true))
+	testenv.Check(t, root.GenPowerShellCompletionFileWithDesc(filepath.Join(completions, name+".ps1")))
 
 	root.DisableAutoGenTag = true
 	walk(root, asMarkdown)
-	must(doc.GenManTree(root, &doc.GenManHeader{Source: "evolve", Manual: "evolve manual"}, man))
+	testenv.Check(t, doc.GenManTree(root, &doc.GenManHeader{Source: "evolve", Manual: "evolve manual"}, man))
 	walk(root, func(cmd *cobra.Command) {
 		page, err := os.ReadFile(filepath.Join(man, strings.ReplaceAll(cmd.CommandPath(), " ", "-")+".1"))
-		must(err)
+		testenv.Check(t, err)
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
 			if !f.Hidden && !strings.Contains(string(page), "--"+f.Name) {
 				t.Errorf("the man page of %s lacks --%s", cmd.CommandPath(), f.Name)
