@@ -22,6 +22,9 @@ func (w *Writer) StartCommit(done func(last Ref, err error)) {
 // Staged returns how many bytes wait for the next commit.
 func (w *Writer) Staged() int { return len(w.staged) }
 
+// Committed reports whether the head covers all that was staged.
+func (w *Writer) Committed() bool { return w.Head() == w.end.Head }
+
 // LogIdle returns a channel that is closed once a new commit would not have to wait
 // for the log. What is staged until then shares that commit's syncs.
 func (w *Writer) LogIdle() <-chan struct{} { return w.newest().logged }

@@ -66,18 +66,19 @@ func Ingest(ctx context.Context, in Ingestion) (ingest.Summary, Footer, error) {
 	if in.Store.Mode != store.Rehearse {
 		queue := store.NewQueue(ctx, in.Store)
 		defer queue.Close()
-		return in.run(LendFrom(queue.Do, in.Spell))
+		return in.run(LendFrom(queue.Peek, in.Spell), LendFrom(queue.Do, in.Spell))
 	}
 	rehearsal, err := store.Open(ctx, in.Store)
 	if err != nil {
 		return ingest.Summary{}, Footer{}, err
 	}
 	defer rehearsal.Close()
-	return in.run(LendFrom(func(work func(*store.Store) error) error { return work(rehearsal) }, in.Spell))
+	lend := LendFrom(func(work func(*store.Store) error) error { return work(rehearsal) }, in.Spell)
+	return in.run(lend, lend)
 }
 
-func (in Ingestion) run(lend Lender) (ingest.Summary, Footer, error) {
-	run, err := Ask(lend, func(s Session) (state.Run, error) { return s.Run(in.Run) })
+func (in Ingestion) run(peek, lend Lender) (ingest.Summary, Footer, error) {
+	run, err := Ask(peek, func(s Session) (state.Run, error) { return s.Run(in.Run) })
 	if err != nil {
 		return ingest.Summary{}, Footer{}, err
 	}

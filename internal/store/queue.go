@@ -24,6 +24,7 @@ type Queue struct {
 
 type job struct {
 	work    func(*Store) error
+	peeks   bool        // it needs no commit
 	claimed atomic.Bool // by the Queue to run it, or by its caller to withdraw it
 	err     error
 	done    chan struct{}
@@ -52,7 +53,16 @@ func (q *Queue) Do(work func(*Store) error) error { return q.DoWithin(context.Ba
 // DoWithin is Do, unless ctx ends before work has begun. Then it returns ctx's
 // error, and work never runs. Work that has begun is always seen through.
 func (q *Queue) DoWithin(ctx context.Context, work func(*Store) error) error {
-	j := &job{work: work, done: make(chan struct{})}
+	return q.await(ctx, &job{work: work, done: make(chan struct{})})
+}
+
+// Peek is Do for work that only reads, and whose finding is acknowledged to nobody.
+// It spares a sync, so what work saw may not be on disk yet.
+func (q *Queue) Peek(work func(*Store) error) error {
+	return q.await(context.Background(), &job{work: work, peeks: true, done: make(chan struct{})})
+}
+
+func (q *Queue) await(ctx context.Context, j *job) error {
 	select {
 	case q.jobs <- j:
 	case <-ctx.Done():

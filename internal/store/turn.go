@@ -37,13 +37,7 @@ func (q *Queue) takeTurn(ctx context.Context, next *job) (left *job) {
 	defer s.Close() // it waits for the commits, whose failures their jobs are told
 	idle, due := time.NewTimer(linger), time.Now().Add(turn)
 	for next != nil && !s.failed() {
-		group := q.runGroup(s, next)
-		s.startCommit(func(last ledger.Ref, err error) {
-			if err == nil {
-				q.acknowledged.Store(&last)
-			}
-			answer(group, err)
-		})
+		q.settle(s, q.runGroup(s, next))
 		if now := time.Now(); now.After(due) {
 			if s.lock.Wanted() {
 				return nil
@@ -53,6 +47,20 @@ func (q *Queue) takeTurn(ctx context.Context, next *job) (left *job) {
 		next = q.nextUnlessIdle(s, idle)
 	}
 	return next
+}
+
+// settle starts the commit after which a group has its answer.
+func (q *Queue) settle(s *Store, group []*job) {
+	if !slices.ContainsFunc(group, func(j *job) bool { return !j.peeks }) {
+		answer(group, s.invalid)
+		return
+	}
+	s.startCommit(func(last ledger.Ref, err error) {
+		if err == nil {
+			q.acknowledged.Store(&last)
+		}
+		answer(group, err)
+	})
 }
 
 // nextUnlessIdle returns the next job, or nil if none has come for linger since the

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"evolve/internal/state"
@@ -33,15 +34,17 @@ func SubmitValue[Req, Out any](s *Store, kind state.Kind[Req, Out], run string, 
 func (s *Store) Append(req state.Request) (ledger.Ref, bool, error) {
 	var j state.Judgement
 	req.Time = time.Now().Truncate(time.Millisecond)
-	err := s.Commit() // a compile reads the receipts from the disk
-	if err == nil {
-		err = s.Read(func(st *state.State) (err error) {
-			j, err = st.Judge(req)
-			return err
-		})
+	if s.writer != nil && !s.writer.Committed() { // a compile reads the receipts from the disk
+		if err := s.Commit(); err != nil {
+			return ledger.Ref{}, false, err
+		}
 	}
+	err := s.Read(func(st *state.State) (err error) {
+		j, err = st.Judge(req)
+		return err
+	})
 	if err != nil || j.Payload == nil {
-		return j.Same, false, err
+		return j.Same, false, cmp.Or(s.Commit(), err) // the entries that this answer rests on must last
 	}
 	e, err := s.writer.Stage(req.Kind, req.Run, j.Rules, j.Payload, req.Time)
 	if err == nil {
