@@ -4,20 +4,12 @@
 package words
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"evolve/contracts/fault"
 	"evolve/internal/evals"
-	"evolve/internal/files"
-	"evolve/internal/files/stream"
 )
 
 // A Book holds words by what is stored for them. They are for display only.
@@ -45,35 +37,7 @@ func (b Book) AddRows(rows iter.Seq[evals.Row]) {
 	}
 }
 
-// AddSuite takes every text of a JSON file as the name of a case and of a check, so it serves suites of any shape.
-func (b Book) AddSuite(path string) error {
-	text, err := files.ReadFile(path, largestSuite)
-	if err != nil {
-		return err
-	}
-	tokens := jsontext.NewDecoder(bytes.NewReader(text), stream.Lenient)
-	for {
-		token, err := tokens.ReadToken()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			line := 1 + bytes.Count(text[:tokens.InputOffset()], []byte("\n"))
-			return fault.Refuse("invalid-json", "is not a suite in JSON").At(path, line).WithHint("give an evals.json, or give results with --results")
-		}
-		if token.Kind() != '"' {
-			continue
-		}
-		b.addCheck(token.String())
-		if id := evals.CaseID(token.String()); evals.IsDigest(id) && b[id] == "" {
-			b[id] = token.String()
-		}
-	}
-}
-
-const (
-	largestSuite = 16 << 20 // bytes
-	nearbyBudget = 32 << 20 // bytes that are read unasked
-)
+const nearbyBudget = 32 << 20 // bytes that are read unasked
 
 // usualPlaces returns where a skill keeps its suite, and skill-creator its gradings.
 func usualPlaces() []string {

@@ -2,15 +2,14 @@ package suites
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dlclark/regexp2/v2"
 
+	"evolve/internal/evals/words"
 	"evolve/internal/lab/skilldir/node"
 )
 
@@ -28,14 +27,14 @@ func (r *reader) readCheck(entry place) (Check, error) {
 	if !entry.IsMap() {
 		return Check{Kind: Words, Text: strings.TrimSpace(Spell(entry.Value))}, nil
 	}
-	words := strings.TrimSpace(entry.text(wordKeys...))
-	if words != "" && hasOnly(entry, wordKeys, labelKeys) {
-		return Check{Kind: Words, Text: words}, nil
+	sentence := strings.TrimSpace(entry.text(wordKeys...))
+	if sentence != "" && hasOnly(entry, wordKeys, labelKeys) {
+		return Check{Kind: Words, Text: sentence}, nil
 	}
 	if hasOnly(entry, wordKeys, labelKeys, operandKeys) {
 		check, err := r.readExact(entry)
 		if err != nil || check.Kind != "" {
-			check.Text = cmp.Or(words, check.Text)
+			check.Text = cmp.Or(sentence, check.Text)
 			return check, err
 		}
 	}
@@ -49,31 +48,23 @@ func hasOnly(entry place, keys ...[]string) bool {
 
 // readExact returns the zero Check for a type that it does not know, or whose operand is missing.
 func (r *reader) readExact(entry place) (check Check, err error) {
-	kind := strings.ReplaceAll(strings.ToLower(entry.text("type")), "-", "_")
-	negated := strings.Contains(kind, "not_")
-	kind = strings.Replace(kind, "not_", "", 1)
-	value, file := entry.text("pattern", "value"), entry.text("path", "file")
-	command := entry.text("command", "value")
-	switch {
-	case (kind == "regex" || kind == "pattern") && value != "":
-		check, err = r.matching(entry, value, file)
-	case kind == "contains" && value != "":
-		check, err = r.matching(entry, regexp2.Escape(Fold(value)), file)
-	case kind == "icontains" && value != "":
-		check, err = r.matching(entry, "(?i)"+regexp2.Escape(Fold(value)), file)
-	case kind == "file_exists" && file+value != "":
-		check = Check{Kind: Exists, Path: cmp.Or(file, value), Text: "the file " + cmp.Or(file, value) + " exists"}
-	case kind == "command" && command != "":
-		check, err = running(entry, command)
-	default:
+	exact, known := words.ReadExact(entry.text)
+	if !known {
 		return Check{}, nil
+	}
+	check = Check{Text: exact.Words(), Negated: exact.Negated}
+	switch exact.Type {
+	case words.FileExists:
+		check.Kind, check.Path = Exists, exact.Operand
+	case words.Command:
+		check.Kind, check.Command = Command, exact.Operand
+		check.Status, err = exitStatus(entry, exact)
+	default:
+		check.Kind, check.Path = Matches, exact.File
+		check.Pattern, err = r.patternOf(entry, exact)
 	}
 	if err != nil {
 		return Check{}, err
-	}
-	check.Negated = negated
-	if negated {
-		check.Text = "not: " + check.Text
 	}
 	if check.Path == "" {
 		return check, nil
@@ -85,20 +76,25 @@ func (r *reader) readExact(entry place) (check Check, err error) {
 	return check, nil
 }
 
-func (r *reader) matching(entry place, source, file string) (Check, error) {
+func (r *reader) patternOf(entry place, exact words.Exact) (Pattern, error) {
+	source := exact.Operand
+	switch exact.Type {
+	case words.Contains:
+		source = regexp2.Escape(Fold(source))
+	case words.ContainsInAnyCase:
+		source = "(?i)" + regexp2.Escape(Fold(source))
+	}
 	pattern, err := r.compile(source, regexp2.None)
 	if err != nil {
-		return Check{}, entry.get("pattern", "value").refuse("%w", err)
+		return Pattern{}, entry.get("pattern", "value").refuse("%w", err)
 	}
-	text := cmp.Or(file, "the reply") + " matches " + entry.text("pattern", "value")
-	return Check{Kind: Matches, Pattern: pattern, Path: file, Text: text}, nil
+	return pattern, nil
 }
 
-func running(entry place, command string) (Check, error) {
-	status, err := strconv.ParseUint(cmp.Or(entry.text("exit_code"), "0"), 10, 8)
-	if err != nil {
-		return Check{}, entry.get("exit_code").refuse("must be a number from 0 to 255")
+func exitStatus(entry place, exact words.Exact) (int, error) {
+	status, valid := exact.Status()
+	if !valid {
+		return 0, entry.get("exit_code").refuse("must be a number from 0 to 255")
 	}
-	text := fmt.Sprintf("`%s` exits with %d", command, status)
-	return Check{Kind: Command, Command: command, Status: int(status), Text: text}, nil
+	return status, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evolve/contracts"
+	"evolve/internal/evals/words"
 )
 
 // The keys under which public suites keep each thing. skill-creator's come first.
@@ -100,9 +101,9 @@ func (r *reader) readChecks(eval place) (checks []Check, err error) {
 		case err != nil:
 			return nil, trigger.refuse("must be true or false")
 		case should:
-			checks = append(checks, Check{Kind: Opened, Text: "opens the skill"})
+			checks = append(checks, Check{Kind: Opened, Text: words.Opens})
 		default:
-			checks = append(checks, Check{Kind: Opened, Text: "leaves the skill unopened", Negated: true})
+			checks = append(checks, Check{Kind: Opened, Text: words.LeavesUnopened, Negated: true})
 		}
 	}
 	seen := map[contracts.Digest]bool{} // some suites list the same checks under two keys

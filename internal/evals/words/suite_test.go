@@ -1,0 +1,36 @@
+package words
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evolve/internal/evals"
+)
+
+func FuzzAddSuite(f *testing.F) {
+	for _, seed := range []string{
+		`{"evals": [{"checks": ["a", {"type": "contains", "value": "b"}, {"c": [1, null]}]}]}`,
+		`[{"a": `, `{"a"}`, `[[]] {}`, strings.Repeat("[", 3000) + strings.Repeat("]", 3000),
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		path := filepath.Join(t.TempDir(), "evals.json")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		book := Book{}
+		if err := book.AddSuite(path); err != nil && jsontext.Value(text).IsValid() {
+			t.Errorf("JSON is refused: %v", err)
+		}
+		for id, found := range book {
+			if id != evals.CaseID(found) && book.Check(evals.Check{Name: found}.ID()) != found {
+				t.Errorf("%q does not hash to %s", found, id)
+			}
+		}
+	})
+}
