@@ -46,11 +46,11 @@ type Record struct {
 	Detail      string            `json:"detail,omitzero"` // and this says why
 }
 
-// newRecord keeps the start to the microsecond. A quick agent's repeats may agree in
+// newRecord keeps the start to the microsecond, and the duration unrounded. A quick agent's repeats may agree in
 // all else, and would be taken for replays.
 func newRecord(t Slot, run string, started time.Time, a agents.Answer) Record {
 	return Record{
-		Slot: t, Run: run, Time: started.UTC().Truncate(time.Microsecond), Seconds: float64(a.Duration.Milliseconds()) / 1000,
+		Slot: t, Run: run, Time: started.UTC().Truncate(time.Microsecond), Seconds: float64(a.Duration.Nanoseconds()) / 1e9,
 		Model: a.Model, Tokens: a.Tokens, Cost: a.Cost, ExitCode: a.ExitCode,
 		Opened: a.Opened, Account: graders.NewAccount(a.Calls), Error: a.Error, Detail: a.Detail,
 	}
