@@ -39,6 +39,9 @@ type tryJSON struct {
 
 func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Summary, edit report.Edit) error {
 	next := o.nextSteps(r)
+	if o.branch == "" && r.Finding.Good() && stillFails(r.Assessment) { // compile reads a store, and no branch
+		next = append(next, env.Command("evolve compile")+"   # to see what still fails")
+	}
 	if !env.JSON {
 		edit.Print(env)
 		if r.Made == 0 && r.Runs > 0 {
@@ -52,12 +55,16 @@ func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Summary, edit report
 	return env.PrintJSON(reply)
 }
 
+func stillFails(a trials.Assessment) bool {
+	return trials.MeanPair(trials.CaseMeans(a.Cases)).Candidate.Float() < 1
+}
+
 func newTryJSON(t *try.Test, r try.Summary, edit report.Edit) tryJSON {
 	cases := t.Runs(r.Assessment)
 	reply := tryJSON{
 		DecideReply: r.Decision, Skill: t.Title, Against: t.Baseline.Name, Baseline: t.Runner.Arms[0].Digest(), Candidate: t.Candidate.Digest,
 		Summary: edit.Summary(), DecisionSummary: report.Meaning(edit.Decision), RunsMade: r.Made, Cost: r.Cost,
-		Opened: try.Opened(cases...), Warnings: slices.Concat(t.Warnings, edit.Warnings),
+		Opened: try.Opened(cases...), Checks: try.CheckTallies(cases), Warnings: slices.Concat(t.Warnings, edit.Warnings),
 	}
 	// The decision may rest on another test of the same edit, such as a reviewer's.
 	reply.DecisionJSON = report.NewDecisionJSON(r.Assessment)
@@ -65,9 +72,6 @@ func newTryJSON(t *try.Test, r try.Summary, edit report.Edit) tryJSON {
 	reply.NextSteps, reply.Names = nil, map[string]string{}
 	for _, test := range r.Plan.Tests {
 		reply.Names[test.ID] = t.Label(test.ID)
-	}
-	for _, c := range cases {
-		reply.Checks = append(reply.Checks, c.Tallies()...)
 	}
 	return reply
 }

@@ -39,7 +39,7 @@ func (t *Test) Explain(r Summary) report.Edit {
 		Skill: t.Title, Subject: t.Subject(), Cost: r.Cost,
 		Test: r.Relabel(t.labels), Decision: r.Decision.Assessment.Relabel(t.labels), LateVetoes: r.Decision.LateVetoes,
 	}
-	for _, c := range movedChecks(cases) {
+	for _, c := range movedChecks(CheckTallies(cases)) {
 		edit.Checks = append(edit.Checks, report.MovedCheck{
 			Case: c.Case, Check: c.Check, Baseline: c.Baseline.String(), Candidate: c.Candidate.String(),
 		})
@@ -64,12 +64,22 @@ func (t *Test) Explain(r Summary) report.Edit {
 	return edit
 }
 
-// movedChecks returns the checks whose pass rate moved by a quarter or more: falls
-// first, and the largest first. They say where to look, and prove nothing.
-func movedChecks(cases []CaseRuns) (moved []CheckTally) {
-	for _, c := range cases {
-		moved = append(moved, slices.DeleteFunc(c.Tallies(), func(t CheckTally) bool { return math.Abs(t.Move()) < 0.25 })...)
+// clearMove is a difference, in runs, that stands out from the one or two by which any noisy check varies.
+const clearMove = 3
+
+// movedChecks returns the checks whose pass rate moved by a quarter or more: falls first, and the
+// largest first. Slight moves are left out where there are clearer ones, or they would pass for
+// what the edit did. The rest say where to look, and prove nothing.
+func movedChecks(tallies []CheckTally) []CheckTally {
+	moved := slices.DeleteFunc(tallies, func(t CheckTally) bool { return math.Abs(t.Move()) < 0.25 })
+	most := 0
+	for _, t := range moved {
+		most = max(most, t.runsMoved())
 	}
+	moved = slices.DeleteFunc(moved, func(t CheckTally) bool {
+		turned := math.Abs(t.Move()) == 1 && t.runsMoved() > 1 // from always to never, or back
+		return !turned && t.runsMoved() < min(most, clearMove)
+	})
 	slices.SortStableFunc(moved, func(a, b CheckTally) int {
 		return cmp.Or(cmp.Compare(math.Copysign(1, a.Move()), math.Copysign(1, b.Move())), cmp.Compare(math.Abs(b.Move()), math.Abs(a.Move())))
 	})

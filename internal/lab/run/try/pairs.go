@@ -2,6 +2,7 @@ package try
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"evolve/contracts"
@@ -72,6 +73,11 @@ func (t Tallies) Move() float64 {
 	return t.Candidate.Share() - t.Baseline.Share()
 }
 
+// runsMoved returns the size of Move, in runs.
+func (t Tallies) runsMoved() int {
+	return int(math.Round(math.Abs(t.Move()) * float64(min(t.Baseline.Of, t.Candidate.Of))))
+}
+
 // A CheckTally is how often each arm passed one check.
 type CheckTally struct {
 	Case  string `json:"case"`
@@ -93,6 +99,14 @@ func (c CaseRuns) Tallies() []CheckTally {
 		}
 	}
 	return tallies
+}
+
+// CheckTallies returns the Tallies of some cases, in order.
+func CheckTallies(cases []CaseRuns) (all []CheckTally) {
+	for _, c := range cases {
+		all = append(all, c.Tallies()...)
+	}
+	return all
 }
 
 // Opened returns how often each arm opened its skill.
