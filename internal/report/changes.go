@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"evolve/internal/text/plain"
+	"evolve/trials"
 )
 
 // Changes is what came of every skill that a branch has changed.
@@ -55,7 +56,7 @@ type ChangedSkill struct {
 func (c Changes) Document() Document {
 	skills := slices.Clone(c.Skills)
 	slices.SortStableFunc(skills, func(a, b ChangedSkill) int { return cmp.Compare(b.Status, a.Status) })
-	rows := table{head: []string{"skill", "change", "check", "finding", "runs", "decision"}}
+	rows := table{head: []string{"skill", "change", "static check", "finding", "gain", "runs", "decision"}}
 	var notes list
 	var details []block
 	for _, warning := range c.Warnings {
@@ -64,6 +65,10 @@ func (c Changes) Document() Document {
 	for _, s := range skills {
 		rows.add(s.row()...)
 		notes, details = append(notes, s.notes()...), append(details, s.details()...)
+	}
+	if slices.ContainsFunc(skills, ChangedSkill.awaitsOthers) {
+		notes = append(notes, item{neutral, say("NEEDS_EVIDENCE does not fail the gate. "+
+			"Acceptance takes the runs of both the author and CI in one ledger, which %v gives them.", command("--ledger-branch"))})
 	}
 	body := []block{banner{tone: c.Status.tone(), verdict: c.Status.String(), subject: say("skills against %v", name(c.Base)), summary: c.summary()}}
 	if len(skills) > 0 {
@@ -99,11 +104,24 @@ func (c Changes) summary() line {
 }
 
 func (s ChangedSkill) row() []line {
-	row := []line{say("%v %v", s.Status.tone().mark(), name(s.Path)), say("%v", s.Change), say("%v", s.Check), say("not tested"), nil, nil}
-	if s.Edit != nil {
-		row[3], row[4], row[5] = say("%v", s.Edit.Test.Finding), say("%v", number(s.Edit.Test.Runs)), say("%v", s.Edit.Decision.Verdict)
+	row := []line{say("%v %v", s.Status.tone().mark(), name(s.Path)), say("%v", s.Change), say("%v", s.Check)}
+	if s.Edit == nil {
+		return append(row, say("not tested"), nil, nil, nil)
 	}
-	return row
+	test := s.Edit.Test
+	var gain line
+	if means := trials.CaseMeans(test.Cases); len(means) > 0 {
+		gain = say("%v points", points(trials.MeanPair(means).Gain().Float()))
+	}
+	return append(row, say("%v", test.Finding), gain, say("%v", number(test.Runs)), say("%v", s.Edit.Decision.Verdict))
+}
+
+// awaitsOthers reports whether the skill passed, and lacks only someone else's runs to be accepted.
+func (s ChangedSkill) awaitsOthers() bool {
+	if s.Status != GatePassed || s.Edit == nil {
+		return false
+	}
+	return s.Edit.Decision.Because(trials.ReviewNeeded) || s.Edit.Decision.Because(trials.PatternNeeded)
 }
 
 func (s ChangedSkill) notes() (notes list) {
