@@ -2,6 +2,8 @@ package report
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"evolve/trials"
 )
@@ -61,7 +63,7 @@ func remark(c trials.CaseScores) string {
 	case len(c.Pairs) == 0:
 		return "not run"
 	case c.Suspected:
-		return "fell; needs reruns"
+		return "fell; may be chance"
 	case c.Unscored > 0:
 		return count(c.Unscored, "more pair") + " without both scores"
 	}
@@ -87,4 +89,15 @@ func scoresOf(c trials.CaseScores) line {
 		return say(" (%v, none with both scores)", count(c.Unscored, "pair"))
 	}
 	return nil
+}
+
+// casesNamed lists cases, and says that they are cases if the first name could pass for a count: "broke case 4".
+func casesNamed(ids []string) line {
+	switch {
+	case strings.IndexFunc(ids[0], unicode.IsDigit) != 0:
+		return names(ids)
+	case len(ids) == 1:
+		return say("case %v", names(ids))
+	}
+	return say("cases %v", names(ids))
 }

@@ -31,8 +31,11 @@ func meaning(a trials.Assessment) (means, next line) {
 	case a.Verdict == trials.Rejected:
 		return say("The edit does harm."), say(mend)
 	case a.Because(trials.ReviewNeeded):
-		return say("These runs are by %v, who is not independent of the edit's author.", who),
-			say("Someone who is, such as CI or a colleague, must test the same edit.")
+		return say("The edit passed its test, but the runs are by %v, and so count as its author's own.", who),
+			say("To have it accepted, someone independent, such as CI or a colleague, must test the same edit in this ledger.")
+	case a.Because(trials.PatternNeeded) && a.Provenance == trials.Checked && a.Plan.Sequential && a.Goal != trials.GoalBetter:
+		return say("The edit passed its test, but nobody else's runs confirm how the baseline behaves."),
+			say("To have it accepted, someone independent of %v, such as its author, must test it too: in this ledger, on the same model and runtime.", who)
 	case a.Because(trials.PatternNeeded) && a.Goal == trials.GoalBetter:
 		return say("No failure of the baseline has been seen by two independent producers, so nothing confirms that there was one to fix."),
 			say("Someone independent of %v must run the baseline too, on the same model and runtime.", who)

@@ -115,3 +115,13 @@ func TestChance(t *testing.T) {
 		}
 	}
 }
+
+func TestANumberedCaseIsNotTakenForACount(t *testing.T) {
+	for want, broken := range map[string][]string{
+		"broke case 4.": {"4"}, "broke cases 2 dates, 4 totals.": {"2 dates", "4 totals"}, "broke dates.": {"dates"},
+	} {
+		a := breaking()
+		a.Broken = broken
+		mustContain(t, findingSummary(a).String(), want)
+	}
+}

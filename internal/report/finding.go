@@ -18,7 +18,7 @@ func findingSummary(a trials.Assessment) line {
 	case a.Finding == trials.NoWorse:
 		return say("The candidate is no worse than the baseline, to within %v, %v.", margin(a.Plan), basis)
 	case len(a.Broken) > 0:
-		return say("The candidate broke %v. That showed after %v.", names(a.Broken), count(a.Runs, "run"))
+		return say("The candidate broke %v. That showed after %v.", casesNamed(a.Broken), count(a.Runs, "run"))
 	case a.Finding == trials.Worse:
 		return say("The candidate is worse than the baseline %v.", basis)
 	case noRoom(a):

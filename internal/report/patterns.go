@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"evolve/internal/evals"
 	"evolve/internal/evals/words"
 	"evolve/internal/state"
 	"evolve/patterns"
@@ -97,12 +98,16 @@ func (r RunReport) fixes(candidates []state.CandidateView) section {
 	}
 	notes := []block{aside(say("Counted in the test's own paired runs. Fixed means that the candidate never failed, " +
 		"and that chance gives such a difference at most once in 8 times. The verdict does not rest on this."))}
-	uncited := false
+	uncited, unnamed := false, false
 	for _, c := range candidates {
 		for _, f := range c.Fixes {
 			t.add(append(r.fixRow(f), name(c.ID))[:len(t.head)]...)
 			uncited = uncited || !f.Cited
+			unnamed = unnamed || evals.IsDigest(f.Check) && words.Book(r.Labels).Check(f.Check) == ""
 		}
+	}
+	if unnamed {
+		notes = append(notes, aside(say("The ledger holds a check as a digest. For its words, add %v or %v.", command("--evals FILE"), command("--results PATH"))))
 	}
 	if uncited {
 		notes = append(notes, aside(say("A failure that is not cited was picked from those same runs, which flatters the candidate.")))

@@ -21,7 +21,7 @@ func vetoSummary(a trials.Assessment) line {
 	}
 	slices.Sort(broken)
 	if len(broken) > 0 {
-		return say("The candidate broke %v.", names(slices.Compact(broken)))
+		return say("The candidate broke %v.", casesNamed(slices.Compact(broken)))
 	}
 	return say("The candidate is vetoed: %v.", vetoWords(a.Vetoes[0], nil))
 }
