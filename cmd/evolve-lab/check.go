@@ -71,7 +71,7 @@ Exit status 1 if there is an error; with --strict, unless every verdict is ACCEP
 	flags.StringVar(&f.SnapshotDir, "snapshot-dir", "", "`folder` for snapshots (default: beside the skill)")
 	flags.BoolVar(&f.Profile, "profile", false, "size every file, in five tiers")
 	flags.BoolVar(&f.Publish, "publish", false, "also apply Codex's checks for publishing a plugin")
-	flags.StringVar(&f.scorecard, "scorecard", "", "print the six-pillar scorecard, or write it to a `file`")
+	flags.StringVar(&f.scorecard, "scorecard", "", "print the six-pillar scorecard as Markdown, or write it to a `file`")
 	flags.Lookup("scorecard").NoOptDefVal = toStdout
 	flags.StringVar(&f.receiptDir, "receipt-dir", "", "write a sealed receipt for each skill in this `folder`")
 	flags.BoolVar(&f.Record, "record", false, "record rule ids and counts in the ledger, where a new safety error vetoes the candidate")

@@ -38,7 +38,7 @@ A bundle that does not verify exits 4.`,
 			}
 			if c.Flags().Changed("skill") { // an empty value must not pass a merge check
 				if req.Skill, err = skill.Read(skillDir); err != nil {
-					return err
+					return hintAtFolder(err)
 				}
 			}
 			report, err := auditFile(c.Context(), env, args[0], req)
@@ -79,4 +79,12 @@ func auditFile(ctx context.Context, env *cli.Env, path string, req audit.Request
 	}
 	defer file.Close()
 	return audit.Audit(ctx, file, req)
+}
+
+// hintAtFolder is for whoever gives a skill's name, which `history --skill` takes.
+func hintAtFolder(err error) error {
+	if f := fault.From(err); f.Code == "input-not-found" {
+		return f.WithHint("--skill takes the path of the skill's folder, since the answer is for its exact files")
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -39,7 +40,11 @@ func refuseRepeats(cmd *cobra.Command) {
 		if err := checkRepeats(c.Flags()); err != nil || checkArgs == nil {
 			return err
 		}
-		return checkArgs(c, args)
+		err := checkArgs(c, args)
+		if err != nil && !c.HasSubCommands() && strings.HasPrefix(err.Error(), "unknown command") {
+			return fmt.Errorf("`%s` takes only flags, and %q is not one", c.CommandPath(), args[0])
+		}
+		return err
 	}
 }
 

@@ -22,7 +22,8 @@ func orNoStore(root string, err error) error {
 		return err
 	}
 	return fault.Refuse(ErrNoStore, "there is no ledger in %s", root).
-		WithHint("`evolve start` or `evolve init` makes one; --state-root or EVOLVE_STATE_ROOT names another place")
+		WithHint("`evolve-lab try`, `evolve start` or `evolve init` makes one; " +
+			"--state-root or EVOLVE_STATE_ROOT names another place, such as skills/NAME in a clone of a ledger branch")
 }
 
 // Open waits for the lock and brings the state up to the ledger's head.
