@@ -92,6 +92,9 @@ func AllScored(unscored []string) Condition {
 	}
 }
 
+// Tried reports whether this is a sequential test whose runs the lab made.
+func (a Assessment) Tried() bool { return a.Provenance == Checked && a.Plan.Sequential }
+
 // Unscored returns the cases that the baseline has a score on, and the candidate none.
 func (a Assessment) Unscored() []string {
 	for _, c := range a.Conditions {

@@ -40,7 +40,7 @@ type tryJSON struct {
 func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Summary, edit report.Edit) error {
 	next := o.nextSteps(r)
 	if o.branch == "" && r.Finding.Good() && stillFails(r.Assessment) { // compile reads a store, and no branch
-		next = append(next, env.Command("evolve compile")+"   # to see what still fails")
+		next = append(next, compileCommand(env, t)+"   # to see what still fails")
 	}
 	if !env.JSON {
 		edit.Print(env)
@@ -53,6 +53,14 @@ func (o *tryOptions) print(env *cli.Env, t *try.Test, r try.Summary, edit report
 	reply := newTryJSON(t, r, edit)
 	reply.NextSteps, reply.Out = next, o.out
 	return env.PrintJSON(reply)
+}
+
+// compileCommand points at a harness's own results, since no suite has the names of its cases.
+func compileCommand(env *cli.Env, t *try.Test) string {
+	if t.Command == "" {
+		return env.Command("evolve compile")
+	}
+	return env.Command("evolve compile --results " + plain.Quote(t.BatchesDir()))
 }
 
 func stillFails(a trials.Assessment) bool {

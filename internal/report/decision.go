@@ -33,7 +33,7 @@ func meaning(a trials.Assessment) (means, next line) {
 	case a.Because(trials.ReviewNeeded):
 		return say("The edit passed its test, but the runs are by %v, and so count as its author's own.", who),
 			say("To have it accepted, someone independent, such as CI or a colleague, must test the same edit in this ledger.")
-	case a.Because(trials.PatternNeeded) && a.Provenance == trials.Checked && a.Plan.Sequential && a.Goal != trials.GoalBetter:
+	case a.Because(trials.PatternNeeded) && a.Tried() && a.Goal != trials.GoalBetter:
 		return say("The edit passed its test, but nobody else's runs confirm how the baseline behaves."),
 			say("To have it accepted, someone independent of %v, such as its author, must test it too: in this ledger, on the same model and runtime.", who)
 	case a.Because(trials.PatternNeeded) && a.Goal == trials.GoalBetter:
@@ -58,6 +58,8 @@ func meaning(a trials.Assessment) (means, next line) {
 			say("It stays open unless %v raises %v and makes more runs.", who, command("--max-runs"))
 	case len(a.Owed) > 0 && a.Finding == "":
 		return say(notOver), say("The reviewer must state the remaining outcomes, or the author may test the edit anew with %v.", command("evolve start"))
+	case len(a.Owed) > 0 && a.Tried():
+		return say(notOver), say("It goes on when %v repeats the %v command, with a higher limit if it stopped at one.", who, command("evolve-lab try"))
 	case len(a.Owed) > 0:
 		return say(notOver), say("More runs are owed by %v; %v lists them.", who, command("evolve plan --todo"))
 	}

@@ -126,7 +126,7 @@ func (g guide) forPlan(c state.Candidate, p state.Plan) []Step {
 		return g.forReviewer(c, a)
 	case a.Because(trials.TrialUnresolved):
 		return []Step{step("trial resolve", Target{}, "--packet PACKET.json --sealed SEALED.json --evaluation EVALUATION.json")}
-	case a.Because(trials.PatternNeeded) && (c.Run.Closed || byTheLab(a)):
+	case a.Because(trials.PatternNeeded) && (c.Run.Closed || a.Tried()):
 		return []Step{restart(a, "EDITED-DIR", "OTHER-ACTOR@OTHER-LINEAGE")}
 	case a.Because(trials.PatternNeeded):
 		return []Step{step("ingest", g.runIDs(c.Run), otherProducer), decide}
@@ -161,12 +161,10 @@ func replan(c state.Candidate, p state.Plan, ids Target, cases int) Step {
 	return step("plan", ids, "--catalog CATALOG-WITH-NEW-CASES --cases "+strconv.Itoa(min(cases, c.Run.Contract.MaxTestsPerPhase)))
 }
 
-func byTheLab(a trials.Assessment) bool { return a.Provenance == trials.Checked && a.Plan.Sequential }
-
 // restart is another test with the same goal, and by the lab if this one was.
 func restart(a trials.Assessment, candidate, by string) Step {
 	s := startStep(candidate, by)
-	if byTheLab(a) {
+	if a.Tried() {
 		s = Step{Lab: true, Verb: "try", Args: []string{candidate, "--by", by}}
 	}
 	if a.Plan.Goal != trials.GoalBetter {
