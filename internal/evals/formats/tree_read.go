@@ -54,7 +54,7 @@ func (r *treeReader) read(n *node) error {
 	if r.nodes > maxNodes {
 		return fault.Refuse("input-too-large", "holds more than the limit of %d values", maxNodes).WithHint("%s", tableHint)
 	}
-	isProse := n.key == "evidence" && r.documented != nil // which is most of a benchmark
+	isProse := n.key == "evidence" && r.documented != nil && r.PeekKind() == '"' // which is most of a benchmark
 	if isProse || r.StackDepth() > maxTreeDepth {
 		return r.SkipValue()
 	}
