@@ -69,9 +69,9 @@ func (v Version) body(all []Conversation) (text string, found bool, err error) {
 	if v.Dir == "" {
 		return v.bodyWhereLoaded(all)
 	}
-	digest, text, err := readSkill(v.Dir)
-	if err == nil && v.Digest != "" && digest != v.Digest {
-		err = fault.Refuse("skill-mismatch", "holds skill %s, but the run's baseline is %s", digest.Short(), v.Digest.Short()).
+	id, text, err := readSkill(v.Dir)
+	if err == nil && v.Digest != "" && !v.isIn(id) {
+		err = fault.Refuse("skill-mismatch", "holds skill %s, but the run's baseline is %s", id.Digest.Short(), v.Digest.Short()).
 			At(v.Dir, 0).WithHint("give a copy of the skill as it was when the run was opened")
 	}
 	return text, true, err
@@ -89,10 +89,10 @@ func (v Version) bodyWhereLoaded(all []Conversation) (text string, found bool, d
 				continue
 			}
 			tried[u.dir] = true
-			digest, text, err := readSkill(u.dir)
+			id, text, err := readSkill(u.dir)
 			switch {
 			case err != nil: // it has since been moved
-			case digest == v.Digest:
+			case v.isIn(id):
 				return text, true, nil
 			case u.body.couldBe(text):
 				doubt = fault.Refuse("skill-mismatch", "loaded the skill that is in %s, which is not the run's version", u.dir).
@@ -105,13 +105,17 @@ func (v Version) bodyWhereLoaded(all []Conversation) (text string, found bool, d
 
 const nameTheFolder = "add --skill DIR, with the skill as it was when the run was opened; only the conversations that loaded its text will count"
 
-func readSkill(dir string) (digest contracts.Digest, body string, err error) {
-	id, err := skill.Read(dir)
-	if err != nil {
-		return "", "", err
+// isIn reports whether a folder holds the version, whatever its line ends.
+func (v Version) isIn(folder skill.Identity) bool {
+	return slices.Contains(folder.Checkouts(), v.Digest)
+}
+
+func readSkill(dir string) (id skill.Identity, body string, err error) {
+	if id, err = skill.Read(dir); err != nil {
+		return id, "", err
 	}
 	text, err := files.ReadFile(filepath.Join(strings.TrimSuffix(dir, skill.File), skill.File), stream.MaxValue)
-	return id.Digest, bodyOf(string(text)), err
+	return id, bodyOf(string(text)), err
 }
 
 func checkOneText(all []Conversation) error {

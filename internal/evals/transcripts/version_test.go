@@ -1,6 +1,8 @@
 package transcripts
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -89,5 +91,20 @@ func TestTheVersionsFolderIsFoundOrAskedFor(t *testing.T) {
 	}
 	if _, _, err := OfVersion(mixed(v.Dir), Version{Digest: contracts.NoSkill, Dir: v.Dir}); !fault.Is(err, "skill-mismatch") {
 		t.Errorf("the folder of another version: %v", err)
+	}
+}
+
+func TestACheckoutWithOtherLineEndsHoldsTheVersion(t *testing.T) {
+	v := triageFolder(t)
+	path := filepath.Join(v.Dir, "SKILL.md")
+	text, err := os.ReadFile(path)
+	if err := cmp.Or(err, os.WriteFile(path, bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	all, _ := Conversations(readAll(t, loadedByClaude("a", v.Dir, triageBody)))
+	for _, v := range []Version{v, {Digest: v.Digest}} {
+		if kept, _, err := OfVersion(all, v); err != nil || len(kept) != 1 {
+			t.Errorf("%+v: kept %d, %v", v, len(kept), err)
+		}
 	}
 }
