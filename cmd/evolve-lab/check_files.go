@@ -97,7 +97,11 @@ func recordChecks(ctx context.Context, env *cli.Env, root string, results []*che
 	skills := slices.DeleteFunc(slices.Clone(results), func(r *check.Result) bool { return r.TreeDigest == "" })
 	err := lender(ctx, env, root)(func(s service.Session) error {
 		for _, r := range skills {
-			if err := s.RecordLab(r.LabReport()); err != nil {
+			folder, err := skill.ReadContent(r.Dir)
+			if err != nil {
+				return err
+			}
+			if err := s.RecordLabOf(folder, r.LabReport()); err != nil {
 				return err
 			}
 		}

@@ -2,6 +2,7 @@ package skill
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
 
 	"evolve/contracts"
@@ -39,6 +40,15 @@ func (f treeFile) checkoutSums(tree fs.FS) (exact, lf, crlf contracts.Digest, er
 	}
 	return exact, contracts.Sum(text), contracts.Sum(bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))), err
 }
+
+// ReadContent is [Read] of any folder, and gives it no name.
+func ReadContent(dir string) (id Identity, err error) {
+	id.Digest, id.withLF, id.withCRLF, err = checkoutDigests(dir)
+	return id, err
+}
+
+// WithLF returns the digest that the folder would have if all its text had LF line ends.
+func (id Identity) WithLF() contracts.Digest { return cmp.Or(id.withLF, id.Digest) }
 
 // Checkouts returns the digests of all that the folder may be a checkout of: its own,
 // and then any that it would have with other line ends.

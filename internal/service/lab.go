@@ -1,7 +1,12 @@
 package service
 
 import (
+	"cmp"
+
+	"evolve/contracts"
+	"evolve/contracts/skill"
 	"evolve/internal/state"
+	"evolve/internal/state/lineage"
 	"evolve/internal/store"
 )
 
@@ -9,6 +14,23 @@ import (
 func (s Session) RecordLab(report state.LabReport) error {
 	_, _, err := store.SubmitValue(s.Store, state.Lab, "", report)
 	return err
+}
+
+// RecordLabOf is RecordLab for findings about a folder. They also go to the version that the folder is a checkout of,
+// whose vetoes they are: the one that the ledger knows, or else the one that git would commit.
+func (s Session) RecordLabOf(folder skill.Identity, report state.LabReport) error {
+	version, err := query(s, func(st *state.State) (contracts.Digest, error) {
+		return cmp.Or(lineage.KnownVersionOf(st, folder), folder.WithLF()), nil
+	})
+	if err != nil {
+		return err
+	}
+	editedSince := folder.Digest != report.Digest
+	if err := s.RecordLab(report); err != nil || editedSince || version == report.Digest {
+		return err
+	}
+	report.Digest = version
+	return s.RecordLab(report)
 }
 
 // RecordOutput adds one evaluation of a skill's output to its history.

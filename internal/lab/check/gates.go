@@ -24,6 +24,7 @@ const (
 // judge completes joined evidence: it drops what is turned off, then scores
 // the rest and applies the gates.
 func (a *auditor) judge(r *Result, content func(file string) *skilldir.Content) *Result {
+	r.Dir = a.Dir
 	r.Path, r.Kind, r.TargetScore = strings.ToValidUTF8(filepath.ToSlash(a.Dir), "\uFFFD"), a.Kind, a.targetScore
 	r.Name = strings.ToValidUTF8(r.Name, "\uFFFD")
 	slices.SortStableFunc(r.Findings, rules.Compare)

@@ -43,6 +43,7 @@ const (
 // A Result describes a target as it is on disk when the audit ends.
 type Result struct {
 	Path        string          `json:"path"`
+	Dir         string          `json:"-"` // Path, as the system spells it
 	Kind        Kind            `json:"kind"`
 	Name        string          `json:"name"` // of the folder
 	Verdict     Verdict         `json:"verdict"`

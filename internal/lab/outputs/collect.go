@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
@@ -75,8 +74,8 @@ func (s Skill) Action() string {
 // A Sample is one output of a skill, ready to be judged.
 type Sample struct {
 	Skill   Skill
-	Problem error            // the set-up is at fault, so nothing is known about the skill
-	Digest  contracts.Digest // of the skill's folder before the run, if it has one
+	Problem error          // the set-up is at fault, so nothing is known about the skill
+	Folder  skill.Identity // the skill's folder before the run, if it has one
 
 	schema *Schema
 	input  []byte
@@ -94,7 +93,7 @@ func Prepare(s Skill) *Sample {
 func (x *Sample) load() (err error) {
 	s := x.Skill
 	if s.Path != "" {
-		if x.Digest, err = skill.TreeDigest(s.Path); err != nil {
+		if x.Folder, err = skill.ReadContent(s.Path); err != nil {
 			return err
 		}
 	}

@@ -164,7 +164,7 @@ var storableVersion = lazy.Regexp(`^\d{1,10}\.\d{1,10}\.\d{1,10}$`)
 
 // Entry returns the result as the ledger's history keeps it.
 func (r *Judgement) Entry(by *contracts.Actor) state.OutputEval {
-	e := state.OutputEval{SchemaVersion: schemas.Version, Skill: r.Skill, Digest: r.sample.Digest, By: by, Verdict: r.Verdict, ComparedWith: r.ComparedWith}
+	e := state.OutputEval{SchemaVersion: schemas.Version, Skill: r.Skill, Digest: r.sample.Folder.Digest, By: by, Verdict: r.Verdict, ComparedWith: r.ComparedWith}
 	for _, f := range r.Findings {
 		if f.Breach() {
 			e.Violations++
@@ -188,7 +188,7 @@ func (r *Judgement) Entry(by *contracts.Actor) state.OutputEval {
 // LabReport returns the result as it bears on a decision about the skill's
 // digest. A critical finding blocks unless this very result accepted it.
 func (r *Judgement) LabReport() state.LabReport {
-	report := state.LabReport{SchemaVersion: schemas.Version, Tool: "outputs", Skill: r.Skill, Digest: r.sample.Digest, Verdict: r.Verdict}
+	report := state.LabReport{SchemaVersion: schemas.Version, Tool: "outputs", Skill: r.Skill, Digest: r.sample.Folder.Digest, Verdict: r.Verdict}
 	for _, f := range r.Listed() {
 		report.Findings = append(report.Findings, state.LabFinding{
 			RuleID: string(f.Kind), Subject: contracts.DigestOf([]string{f.stored, f.Validator}),

@@ -86,8 +86,8 @@ func (r *Judgement) keep(s service.Session, k Keeping) error {
 		return err
 	}
 	if k.Record && r.sample.Problem == nil && !r.Doubted { // neither says anything about the skill
-		r.Recorded = r.sample.Digest
-		return s.RecordLab(r.LabReport())
+		r.Recorded = r.sample.Folder.Digest
+		return s.RecordLabOf(r.sample.Folder, r.LabReport())
 	}
 	return nil
 }

@@ -72,6 +72,11 @@ type Folder struct {
 // VersionOf returns the digest by which the ledger knows a folder. That is its own, unless
 // the ledger has only the same files with other line ends, as after a checkout on Windows.
 func VersionOf(st *state.State, id skill.Identity) contracts.Digest {
+	return cmp.Or(KnownVersionOf(st, id), id.Digest)
+}
+
+// KnownVersionOf is VersionOf, or "" if the ledger does not know the folder.
+func KnownVersionOf(st *state.State, id skill.Identity) contracts.Digest {
 	runs := st.Runs()
 	for _, digest := range id.Checkouts() {
 		isBaseline := slices.ContainsFunc(runs, func(run state.Run) bool { return run.Contract.Baseline == digest })
@@ -79,7 +84,7 @@ func VersionOf(st *state.State, id skill.Identity) contracts.Digest {
 			return digest
 		}
 	}
-	return id.Digest
+	return ""
 }
 
 // SkillOf finds a folder's skill by its content, or else by its name.
