@@ -19,7 +19,7 @@ func (r RunReport) attempts() section {
 			candidate, verdict = say("%v in %v", candidate, name(a.Entry.Run)), decisionElsewhere(a.Decision.Outcome)
 		}
 		bar := evidence(a.Limit.Inverse().Float())
-		t.add(say("%v", a.Plan.Attempt), say("%v", a.Goal), candidate, runner(a.Plan.Plan), say("%v", bar), attemptOutcome(a, verdict))
+		t.add(say("%v", a.Plan.Attempt), name(string(a.Goal)), candidate, runner(a.Plan.Plan), say("%v", bar), attemptOutcome(a, verdict))
 	}
 	note := say("Newest first. Luck reaches a bar of 32 at most once in 32 tests, and each retry has a higher one until an edit proves better. " +
 		"An author's own attempts are counted apart from a reviewer's.")

@@ -23,12 +23,20 @@ func Comparison(c compare.Comparison, baseline, candidate string, warnings ...st
 	}
 	return Document{
 		title: say("Eval results: %v", top.subject),
-		intro: say("This compares two sets of test results: %v (the candidate) against %v (the baseline). "+howItWasTested, name(candidate), name(baseline)),
+		intro: say("This compares two sets of test results: %v against %v. "+howItWasTested, inRole(candidate, "candidate"), inRole(baseline, "baseline")),
 		body:  append(body, slices.Concat(comparisonFacts(c), caseFacts(c, cases)), chart{series: bySide(cases), gains: gainsOf(cases)}),
 		footer: []block{
 			aside(say("A quick look, not a decision: no plan was frozen before these results. %v", noAuthority())),
 		},
 	}
+}
+
+// inRole names an arm with its role, unless that is its name.
+func inRole(arm, role string) line {
+	if arm == role {
+		return say("the %v", role)
+	}
+	return say("%v (the %v)", name(arm), role)
 }
 
 func readingWarnings(warnings []string) (read list) {

@@ -103,7 +103,7 @@ func lineageTable(l lineage.Line) table {
 		{"version", func(v version) line { return name(v.Name) }},
 		{"commit", func(v version) line { return nameIfAny(shortCommit(v.Commit)) }},
 		{"against", against},
-		{"goal", func(v version) line { return say("%v", v.Goal) }},
+		{"goal", func(v version) line { return name(string(v.Goal)) }},
 		{"finding", func(v version) line { return say("%v", v.Finding) }},
 		{"gain", func(v version) line { return ifKnown(v.Gain, points) }},
 		{"decision", decision},

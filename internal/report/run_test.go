@@ -208,3 +208,12 @@ func TestNoStandInIsShownAsAScore(t *testing.T) {
 		t.Errorf("the JSON has %+v", c)
 	}
 }
+
+func TestAGoalStaysOnOneLineOfAPage(t *testing.T) {
+	a := tested(trials.GoalNoWorse, 6, 20, trials.Outside{}, always(100, 100))
+	mustContain(t, runOf(a).Document().HTML(), `data-label="goal"><span><code class="short">no-worse`)
+}
+
+func TestAnArmNamedForItsRoleIsNamedOnce(t *testing.T) {
+	mustContain(t, Comparison(losing(t, "a", "b"), "old", "candidate").HTML(), "the candidate against <code class=\"short\">old</code> (the baseline).")
+}
