@@ -43,6 +43,7 @@ func (b *bench) singleRows() {
 		}
 	}
 	sent := b.size
+	var small sample // of the last job
 	for _, job := range []struct {
 		name    string
 		adds    int // entries
@@ -69,11 +70,13 @@ func (b *bench) singleRows() {
 			expect(b, "entries added by "+job.name, s.entries()-before, job.adds)
 			return cost
 		})
-		large, small := all["large"], all["small"]
+		large := all["large"]
+		small = all["small"]
 		b.print(fmt.Sprintf("%s, in a store of %s", job.name, count(b.size)), spent(large),
 			"a small store "+spent(small),
 			ratio(large.seconds/small.seconds), "at most 1.5x", verdict(large.seconds <= 1.5*small.seconds))
 	}
+	b.print("`ingest` of one receipt, in a small store", spent(small), "", "", "9 ms", verdict(small.seconds <= 0.009))
 }
 
 // undecided decides on a candidate whose test has no finding yet, which leaves the run open.
