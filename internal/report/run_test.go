@@ -217,3 +217,11 @@ func TestAGoalStaysOnOneLineOfAPage(t *testing.T) {
 func TestAnArmNamedForItsRoleIsNamedOnce(t *testing.T) {
 	mustContain(t, Comparison(losing(t, "a", "b"), "old", "candidate").HTML(), "the candidate against <code class=\"short\">old</code> (the baseline).")
 }
+
+func TestAFinishedTestAsksForNoReruns(t *testing.T) {
+	a := breaking()
+	a.Groups[0].Cases[1].Suspected = true
+	text := runOf(a).Document().HTML()
+	mustContain(t, text, "fell; may be chance")
+	mustLack(t, text, "needs reruns")
+}
