@@ -17,6 +17,7 @@ import (
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/state"
+	"evolve/internal/state/lineage"
 	"evolve/internal/store"
 	"evolve/ledger"
 	"evolve/trials"
@@ -181,6 +182,11 @@ func (o *liveOptions) follow(ctx context.Context, env *cli.Env, d *scenarios.Des
 		return err
 	}
 	err = store.View(ctx, root, func(st *state.State, _ ledger.Head) (err error) {
+		for _, arm := range d.Arms {
+			if arm.Skill != nil {
+				arm.Skill.Digest = lineage.VersionOf(st, arm.Skill.Content)
+			}
+		}
 		o.debt, err = scenarios.FindDebt(st, d.Arms[1].Digest(), o.runID, o.candidateID)
 		return err
 	})

@@ -21,8 +21,9 @@ import (
 // A Snapshot is a private copy of a skill, from which every run is stocked, so
 // that an edit made during a long test cannot change what the digest stands for.
 type Snapshot struct {
-	Dir    string
-	Digest contracts.Digest // of the whole skill, before anything was hidden
+	Dir     string
+	Digest  contracts.Digest // of the whole skill, before anything was hidden
+	Content skill.Identity   // likewise, for finding the version that it is a checkout of
 }
 
 // Snapshot copies a skill as git would commit it, so that it has one digest in every clone.
@@ -34,8 +35,8 @@ func (s *Scratch) Snapshot(from git.Checkout) (*Snapshot, error) {
 	if err := copySkill(from, to); err != nil {
 		return nil, err
 	}
-	digest, err := skill.TreeDigest(to)
-	return &Snapshot{to, digest}, err
+	content, err := skill.ReadContent(to)
+	return &Snapshot{to, content.Digest, content}, err
 }
 
 // HideSuite keeps the answers from both arms: it takes them out of the snapshots,
