@@ -1,10 +1,15 @@
 package agents
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"evolve/internal/dev/testenv"
+	"evolve/internal/files"
 	"evolve/internal/lab/run/proc"
 	"evolve/trials"
 )
@@ -63,6 +68,21 @@ func FuzzAgentOutput(f *testing.F) {
 		crashed := proc.Exit{ExitCode: 1, Stdout: []byte(output)}
 		if readCodex(Task{}, crashed).ended(crashed).Error == "" || readClaude(Task{}, crashed).ended(crashed).Error == "" {
 			t.Error("a crash was scored")
+		}
+	})
+}
+
+// Whatever a command reports, its reply is what it printed, and a report that is not JSON is a crash.
+func FuzzCommandReport(f *testing.F) {
+	f.Add(`{"opened": true, "tokens": 900, "cost_usd": 0.02, "tool_calls": [{"tool": "shell", "input": {"a": ["ls"]}}]}`)
+	f.Add(`{"tokens": "many"`)
+	f.Fuzz(func(t *testing.T, report string) {
+		var task Task
+		task.Folder.Root = t.TempDir()
+		testenv.Check(t, os.WriteFile(reportPath(task), []byte(report), 0o600))
+		answer := readCommand(task, proc.Exit{Stdout: []byte("done")})
+		if answer.Reply != "done" || answer.Error == "" && !jsontext.Value(testenv.Must(files.Decode([]byte(report)))).IsValid() {
+			t.Fatalf("%q: %+v", report, answer)
 		}
 	})
 }

@@ -37,3 +37,27 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+// A document that is read can be walked to its end, however its aliases nest.
+func FuzzYAML(f *testing.F) {
+	for _, text := range []string{"a: &x {b: 1}\nc: {<<: [*x], d: [yes, ~]}\n", "&a [*a]", "? [a]\n: b", "a:\n\tb", ""} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		const firstLine = 3
+		root, err := YAML(text, firstLine)
+		if err != nil && err.Line < firstLine {
+			t.Fatalf("%q: %v", text, err)
+		}
+		for todo, walked := []Value{root}, 0; len(todo) > 0; todo, walked = todo[1:], walked+1 {
+			if walked > MaxValues {
+				t.Fatalf("%q expands past the limit", text)
+			}
+			todo = append(todo, todo[0].Items()...)
+			for _, p := range todo[0].Pairs() {
+				todo = append(todo, p.Value)
+			}
+			todo[0].Get("absent") // follows every merge key
+		}
+	})
+}
