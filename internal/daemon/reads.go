@@ -49,8 +49,8 @@ func todo(c *call) (err error) {
 	if budget.MaxRuns, err = strconv.Atoi(cmp.Or(c.query.Get("max_runs"), "0")); err != nil || budget.MaxRuns < 0 {
 		return fault.Refuse("usage", "max_runs takes a number of runs")
 	}
-	if budget.Resume, err = strconv.ParseBool(cmp.Or(c.query.Get("resume"), "false")); err != nil {
-		return fault.Refuse("usage", "resume takes true or false")
+	if budget.Resume, err = c.isOn("resume"); err != nil {
+		return err
 	}
 	return c.json(ask(c, func(s service.Session) (service.TodoReply, error) { return s.Todo(c.target(), by, budget) }))
 }
@@ -69,9 +69,9 @@ func log(c *call) error {
 }
 
 func validate(c *call) error {
-	chainOnly, err := strconv.ParseBool(cmp.Or(c.query.Get("chain_only"), "false"))
+	chainOnly, err := c.isOn("chain_only")
 	if err != nil {
-		return fault.Refuse("usage", "chain_only takes true or false")
+		return err
 	}
 	return c.replay(audit.Validation{Run: c.target().Run, ChainOnly: chainOnly})
 }
@@ -129,4 +129,13 @@ func (c *call) report(value func() any, document func() report.Document) error {
 	}
 	text, mediaType := document().Draw(format)
 	return c.send(mediaType+"; charset=utf-8", []byte(text))
+}
+
+// isOn reads a parameter that is true or false, and false if it is left out.
+func (c *call) isOn(name string) (bool, error) {
+	on, err := strconv.ParseBool(cmp.Or(c.query.Get(name), "false"))
+	if err != nil {
+		return false, fault.Refuse("usage", "%s takes true or false", name)
+	}
+	return on, nil
 }
