@@ -32,19 +32,7 @@ func ManualCommands(t *testing.T, program func(*cli.Env) *cobra.Command) {
 	for page, text := range Manual() {
 		for _, match := range commandLine.FindAllStringSubmatch(text, -1) {
 			found++
-			own, _, _ := strings.Cut(match[1], " -- ")
-			words := strings.Fields(own)
-			cmd, _, err := root.Find(words)
-			if err != nil || cmd == root {
-				t.Errorf("%s: no such command: %s", page, match[0])
-				continue
-			}
-			for _, word := range words {
-				name, isFlag := strings.CutPrefix(word, "--")
-				if isFlag && name != "help" && cmd.Flag(name) == nil {
-					t.Errorf("%s: no flag --%s in: %s", page, name, match[0])
-				}
-			}
+			checkCommandLine(t, root, page, match[1])
 		}
 	}
 	if found < 20 {
