@@ -29,35 +29,35 @@ type inspectSample struct {
 		Tokens scalar.Amount `json:"total_tokens"`
 		Cost   scalar.Amount `json:"total_cost"`
 	} `json:"model_usage"`
-	Started     scalar.Moment   `json:"started_at"`
-	Seconds     scalar.Amount   `json:"total_time"`
-	Error       *inspectTrouble `json:"error"`
-	Limit       inspectTrouble  `json:"limit"`
-	Invalidated stream.Present  `json:"invalidation"`
+	Started     scalar.Moment  `json:"started_at"`
+	Seconds     scalar.Amount  `json:"total_time"`
+	Error       *statedError   `json:"error"`
+	Limit       statedError    `json:"limit"`
+	Invalidated stream.Present `json:"invalidation"`
 }
 
 type inspectScore struct {
 	Value jsontext.Value `json:"value"`
 }
 
-// An inspectTrouble is a string in a summary, and an object with a message or a type in a full sample.
-type inspectTrouble struct {
+// A statedError is a string, as in Inspect's summaries, or an object with a message or a type, as in its full samples.
+type statedError struct {
 	Message stream.Text   `json:"message"`
 	Type    stream.Text   `json:"type"`
 	Status  scalar.Amount `json:"status"`
 }
 
-func (t *inspectTrouble) UnmarshalJSONFrom(d *jsontext.Decoder) error {
+func (t *statedError) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	if d.PeekKind() != '{' {
 		return t.Message.UnmarshalJSONFrom(d)
 	}
-	type fields inspectTrouble
+	type fields statedError
 	err := json.UnmarshalDecode(d, (*fields)(t))
 	t.Message = stream.Text(firstOf(t.Message, t.Type, "unknown"))
 	return err
 }
 
-func (t *inspectTrouble) class() trials.ErrorClass {
+func (t *statedError) class() trials.ErrorClass {
 	return evals.Trouble{Kind: string(t.Type), Status: int(t.Status.Value), Message: string(t.Message)}.Class()
 }
 

@@ -99,7 +99,7 @@ func (t *jsonTable) put(c column, text string) {
 func (t *jsonTable) nestedCell(c column) error {
 	switch {
 	case c == colError:
-		var trouble inspectTrouble // most harnesses write an error so
+		var trouble statedError // most harnesses write an error so
 		if t.j.PeekKind() == '{' {
 			err := t.j.Decode(&trouble)
 			t.put(c, string(trouble.class()))

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -52,14 +53,7 @@ func canonical(value jsontext.Value) string {
 }
 
 // firstOf returns the first of texts that is not empty.
-func firstOf[T ~string](texts ...T) string {
-	for _, text := range texts {
-		if text != "" {
-			return string(text)
-		}
-	}
-	return ""
-}
+func firstOf[T ~string](texts ...T) string { return string(cmp.Or(texts...)) }
 
 // readScore gives e a plain number, which is read on the source's scale, or a
 // score that has its own, such as 4/5, 80% or PASS.
