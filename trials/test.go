@@ -33,7 +33,13 @@ func (t Test) Fits(r Row) bool {
 
 // SpanTwoOfEach reports whether the tests run on two model families and two runtimes.
 func SpanTwoOfEach(tests []Test) bool {
-	return slices.ContainsFunc(tests, func(t Test) bool { return t.ModelFamily != tests[0].ModelFamily }) &&
+	twoModels, twoRuntimes := Spans(tests)
+	return twoModels && twoRuntimes
+}
+
+// Spans is SpanTwoOfEach, with an answer for each.
+func Spans(tests []Test) (twoModels, twoRuntimes bool) {
+	return slices.ContainsFunc(tests, func(t Test) bool { return t.ModelFamily != tests[0].ModelFamily }),
 		slices.ContainsFunc(tests, func(t Test) bool { return t.Runtime != tests[0].Runtime })
 }
 

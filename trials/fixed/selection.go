@@ -104,7 +104,7 @@ func (s *selector) cover(kind trials.Kind, pool []trials.Test, most int) {
 		few, used := []trials.Test{first}, map[string]bool{}
 		mark(first, used)
 		for _, t := range pool {
-			models, runtimes := spans(few)
+			models, runtimes := trials.Spans(few)
 			widens := !models && t.ModelFamily != first.ModelFamily || !runtimes && t.Runtime != first.Runtime
 			if widens && !known(t, used) {
 				few = append(few, t)
@@ -151,14 +151,6 @@ func (s *selector) shortfalls(cases int) (reasons []string) {
 	}
 	slices.Sort(reasons)
 	return reasons
-}
-
-func spans(tests []trials.Test) (twoModels, twoRuntimes bool) {
-	for _, t := range tests {
-		twoModels = twoModels || t.ModelFamily != tests[0].ModelFamily
-		twoRuntimes = twoRuntimes || t.Runtime != tests[0].Runtime
-	}
-	return twoModels, twoRuntimes
 }
 
 // namesOf lists what a case is known by: renaming one does not make it new.
