@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"evolve/internal/dev/testenv"
+
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -25,7 +27,7 @@ func TestHTTP10GetsTheLogWithoutChunks(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
 	s.post(toReceipts, receiptLines(0, 500)).want(http.StatusOK, "")
 	reply, err := io.ReadAll(s.dial("GET /v1/log HTTP/1.0\r\n\r\n"))
-	must(t, err)
+	testenv.Check(t, err)
 	header, text, _ := strings.Cut(string(reply), "\r\n\r\n")
 	if !strings.HasPrefix(header, "HTTP/1.0 200") || !jsontext.Value(text).IsValid() || text != s.get("/v1/log").text {
 		t.Errorf("got %.300q", reply)
@@ -51,7 +53,7 @@ func TestRefusedClientCanFinishSending(t *testing.T) {
 	body := bytes.Repeat([]byte(" "), 1<<20+1)
 	client := s.begin("/v1/runs", len(body), nil)
 	_, err := client.Write(body)
-	must(t, err)
+	testenv.Check(t, err)
 	client.answer().want(http.StatusRequestEntityTooLarge, "input-too-large")
 }
 
@@ -68,7 +70,7 @@ func TestRefusalOfChunksSaysThatTheConnectionEnds(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
 	client := s.dial("POST /v1/nothing HTTP/1.1\r\nHost: evolve\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n")
 	reply, err := http.ReadResponse(bufio.NewReader(client), nil)
-	must(t, err)
+	testenv.Check(t, err)
 	defer reply.Body.Close()
 	if reply.StatusCode != http.StatusNotFound || !reply.Close {
 		t.Errorf("got %s, with the header %v", reply.Status, reply.Header)

@@ -27,7 +27,7 @@ func (s *served) command() (entries int64) {
 	s.t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
-	must(s.t, store.With(ctx, store.Options{Root: s.root, Mode: store.Write}, func(open *store.Store) error {
+	testenv.Check(s.t, store.With(ctx, store.Options{Root: s.root, Mode: store.Write}, func(open *store.Store) error {
 		entries = open.Head().Seq
 		return nil
 	}))
@@ -56,12 +56,12 @@ func TestBusyDaemonGivesWayToCommands(t *testing.T) {
 func TestHeldLockMeansBusyAndReadsGoOn(t *testing.T) {
 	s := serveRun(t, limits(func(l *Limits) { l.Patience = time.Second }))
 	lock, err := ledger.Acquire(t.Context(), ledger.Dir(s.root))
-	must(t, err)
+	testenv.Check(t, err)
 	for _, path := range []string{"/v1/health", "/v1/log", "/v1/validate"} {
 		s.get(path).want(http.StatusOK, "")
 	}
 	s.post(toReceipts, receiptLines(0, 1)).want(http.StatusServiceUnavailable, busy).counts(0, 0, 0)
-	must(t, lock.Release())
+	testenv.Check(t, lock.Release())
 	s.post(toReceipts, receiptLines(0, 1)).want(http.StatusOK, "").counts(1, 0, 0) // so the first was withdrawn
 }
 
@@ -82,7 +82,7 @@ func TestStoppingDrains(t *testing.T) {
 func TestStoppingIsBounded(t *testing.T) {
 	s := serveRun(t, limits(func(l *Limits) { l.Patience, l.Drain = time.Hour, 50*time.Millisecond }))
 	lock, err := ledger.Acquire(t.Context(), ledger.Dir(s.root))
-	must(t, err)
+	testenv.Check(t, err)
 	s.begin(toReceipts, 1000, []byte("{"))
 	s.begin(toReceipts, len(receiptLines(0, 1)), receiptLines(0, 1))
 	s.dial("GET /v1/health HTTP/1.1\r\nHost: evolve\r\n\r\n").answer()
@@ -90,7 +90,7 @@ func TestStoppingIsBounded(t *testing.T) {
 	if !strings.Contains(s.log(), "drained=false") {
 		t.Errorf("logged:\n%s", s.log())
 	}
-	must(t, lock.Release())
+	testenv.Check(t, lock.Release())
 }
 
 // A shakyDisk counts the log's syncs, and fails them on request.
@@ -130,7 +130,7 @@ func TestRepliesWaitForASharedSync(t *testing.T) {
 	s.post("/v1/runs", load.Contract(run)).want(http.StatusOK, "")
 	const n = 2000
 	_, err := load.Load{Socket: s.socket, Run: run, Writers: 64, Requests: n}.Send(t.Context())
-	must(t, err)
+	testenv.Check(t, err)
 	if syncs := disk.syncs.Load(); s.stored() != n || syncs < n/64 || syncs > n/2 {
 		t.Errorf("%d receipts stored with %d syncs", s.stored(), syncs)
 	}
@@ -153,9 +153,9 @@ func TestDamagedLedgerIsNeverServedAsWhole(t *testing.T) {
 	s.stopsWith = "event-chain"
 	path := filepath.Join(s.root, ledger.LogFile)
 	text, err := os.ReadFile(path)
-	must(t, err)
+	testenv.Check(t, err)
 	text[len(text)-20] ^= 1
-	must(t, os.WriteFile(path, text, 0o600))
+	testenv.Check(t, os.WriteFile(path, text, 0o600))
 
 	for _, a := range []answer{s.get("/v1/health"), s.get("/v1/validate"), s.post(toReceipts, receiptLines(3000, 3001))} {
 		a.want(http.StatusInternalServerError, "event-chain")
@@ -171,20 +171,20 @@ func TestAnOlderCopyOfTheLedgerIsNeitherExtendedNorVouchedFor(t *testing.T) {
 	older := map[string][]byte{}
 	for _, name := range []string{ledger.LogFile, ledger.HeadFile} {
 		text, err := os.ReadFile(filepath.Join(s.root, name))
-		must(t, err)
+		testenv.Check(t, err)
 		older[name] = text
 	}
 	s.post(toReceipts, receiptLines(0, 1)).want(http.StatusOK, "")
 	lock, err := ledger.Acquire(t.Context(), ledger.Dir(s.root)) // so the daemon is between turns
-	must(t, err)
+	testenv.Check(t, err)
 	var waiting []rawClient // the daemon answers requests under way before it stops
 	for name, text := range older {
-		must(t, os.WriteFile(filepath.Join(s.root, name), text, 0o600))
+		testenv.Check(t, os.WriteFile(filepath.Join(s.root, name), text, 0o600))
 	}
 	for _, request := range []string{"GET /v1/validate", "POST /v1/checkpoint", "POST /v1/runs/" + run + "/compile"} {
 		waiting = append(waiting, s.dial(request+" HTTP/1.1\r\nHost: evolve\r\n\r\n"))
 	}
-	must(t, lock.Release())
+	testenv.Check(t, lock.Release())
 	for _, conn := range waiting {
 		if status, reply, err := conn.Reply(); err == nil && !bytes.Contains(reply, []byte(store.ErrReplaced)) {
 			t.Errorf("%d %s", status, reply)

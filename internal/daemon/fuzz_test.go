@@ -47,7 +47,7 @@ func FuzzRequestBody(f *testing.F) {
 
 func (s *served) entries() int64 {
 	log, err := store.OpenLog(s.t.Context(), s.root)
-	must(s.t, err)
+	testenv.Check(s.t, err)
 	defer log.Close()
 	return log.Head().Seq
 }

@@ -185,13 +185,6 @@ func receiptLines(from, to int) (lines []byte) {
 	return lines
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // eventually waits for what the daemon does in its own time.
 func eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
@@ -211,9 +204,9 @@ type rawClient struct {
 func (s *served) dial(text string) rawClient {
 	s.t.Helper()
 	conn, err := load.Dial(s.socket)
-	must(s.t, err)
+	testenv.Check(s.t, err)
 	s.t.Cleanup(func() { conn.Close() })
-	must(s.t, conn.SetDeadline(time.Now().Add(time.Minute)))
+	testenv.Check(s.t, conn.SetDeadline(time.Now().Add(time.Minute)))
 	return rawClient{conn, s.t}.say(text)
 }
 

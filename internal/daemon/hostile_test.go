@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"evolve/internal/daemon/load"
+	"evolve/internal/dev/testenv"
 )
 
 var toReceipts = load.ReceiptsPath(run)
@@ -170,7 +171,7 @@ func TestTooManyConnections(t *testing.T) {
 func TestLargeBodiesWaitForMemory(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
 	padded := append(bytes.Repeat([]byte(" "), 2*allowance), load.Contract("run-padded")...)
-	must(t, s.memory.Acquire(t.Context(), s.opts.Limits.Memory))
+	testenv.Check(t, s.memory.Acquire(t.Context(), s.opts.Limits.Memory))
 	a := s.post("/v1/runs", padded)
 	s.memory.Release(s.opts.Limits.Memory)
 	a.want(http.StatusServiceUnavailable, busy)
@@ -185,7 +186,7 @@ func TestLargeBodiesWaitForMemory(t *testing.T) {
 func TestWideRecordsDelayNoSmallRequest(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
 	wide := []byte(`{"candidate_id":"candidate-a","catalog":{"schema_version":1,"tests":[` + strings.Repeat("{},", 45_000) + `{}]}}`)
-	must(t, s.checking.Acquire(t.Context(), mostChecking))
+	testenv.Check(t, s.checking.Acquire(t.Context(), mostChecking))
 	var waiting []rawClient
 	for range 16 {
 		waiting = append(waiting, s.begin("/v1/runs/"+run+"/plans", len(wide), wide))

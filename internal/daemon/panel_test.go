@@ -21,23 +21,23 @@ func TestPanelThroughTheSocket(t *testing.T) {
 	s := serve(t, options(testenv.TempDir(t), ""))
 	s.plan(true)
 	var c state.Candidate
-	must(t, store.View(t.Context(), s.root, func(st *state.State, _ ledger.Head) (err error) {
+	testenv.Check(t, store.View(t.Context(), s.root, func(st *state.State, _ ledger.Head) (err error) {
 		c, err = st.Candidate(run, candidate)
 		return err
 	}))
 	spec := blindtest.Spec(4)
 	spec.Panel = blindtest.Panel(2)
 	packet, sealed, err := blind.Seal(spec, blind.Salt{7, 7}, contracts.DefaultAlpha(), new(c.Binding()))
-	must(t, err)
+	testenv.Check(t, err)
 	count, err := blind.NewCount(packet, sealed)
-	must(t, err)
+	testenv.Check(t, err)
 	for _, member := range spec.Panel {
 		evaluation := blindtest.Evaluate(packet, sealed, nil)
 		evaluation.Evaluator = member
-		must(t, count.Add(evaluation))
+		testenv.Check(t, count.Add(evaluation))
 	}
 	_, disclosure, err := count.Resolve(nil)
-	must(t, err)
+	testenv.Check(t, err)
 	send := func(kind string, request any) answer {
 		return s.post(inRun+"/entries/"+kind, schemas.Canonical(request))
 	}
@@ -49,7 +49,7 @@ func TestPanelThroughTheSocket(t *testing.T) {
 	send("trial-ballot", first).want(http.StatusConflict, "duplicate-marks")
 	send("trial-result", disclosure).want(http.StatusConflict, "panel-waiting")
 	stored, err := os.ReadFile(filepath.Join(s.root, "ledger.jsonl"))
-	must(t, err)
+	testenv.Check(t, err)
 	if seen := string(stored) + s.get(inRun+"/report").has().text + s.get(inRun+"/log").has().text; strings.Contains(seen, sealed.Salt) {
 		t.Error("the opening that was refused can be read")
 	}

@@ -45,7 +45,7 @@ func (a answer) has(parts ...string) answer {
 
 func decode[Reply any](a answer) (reply Reply) {
 	a.t.Helper()
-	must(a.t, json.Unmarshal([]byte(a.has().text), &reply))
+	testenv.Check(a.t, json.Unmarshal([]byte(a.has().text), &reply))
 	return reply
 }
 
@@ -114,14 +114,14 @@ func (s *served) plan(stated bool) (rest []sent) {
 
 	todo, path := decode[service.TodoReply](s.get(onCandidate+"/todo")), map[bool]string{true: "/results", false: "/measurements"}[stated]
 	var c state.Candidate
-	must(s.t, store.View(s.t.Context(), s.root, func(st *state.State, _ ledger.Head) (err error) {
+	testenv.Check(s.t, store.View(s.t.Context(), s.root, func(st *state.State, _ ledger.Head) (err error) {
 		c, err = st.Candidate(run, candidate)
 		return err
 	}))
 	packet, sealed, err := blind.Seal(blindtest.Spec(5), blind.Salt{1}, contracts.DefaultAlpha(), new(c.Binding()))
-	must(s.t, err)
+	testenv.Check(s.t, err)
 	_, disclosure, err := blindtest.Resolve(packet, sealed, blindtest.Evaluate(packet, sealed, nil))
-	must(s.t, err)
+	testenv.Check(s.t, err)
 	return []sent{
 		{inRun + path, wins(todo, trials.InitialPhase, stated)}, {inRun + path, wins(todo, trials.ConfirmationPhase, stated)},
 		{inRun + "/entries/trial-seal", schemas.Canonical(sealed.Pledge())}, {inRun + "/entries/trial-result", schemas.Canonical(disclosure)},
@@ -200,7 +200,7 @@ func TestBodiesAsPeopleSaveThem(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
 	utf16 := func(text []byte) []byte {
 		text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(text)
-		must(t, err)
+		testenv.Check(t, err)
 		return text
 	}
 	s.post("/v1/runs", utf16(load.Contract(run))).has(`"already_recorded":true`)

@@ -19,7 +19,7 @@ import (
 // shortDir is a folder with room for a socket, whatever the test's name.
 func shortDir(t *testing.T) string {
 	dir, err := os.MkdirTemp("/tmp", "evolve-test-")
-	must(t, err)
+	testenv.Check(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	return dir
 }
@@ -46,7 +46,7 @@ func TestSocketNamedWithAtIsAFile(t *testing.T) {
 	t.Chdir(shortDir(t))
 	serve(t, options(testenv.TempDir(t), "@evolve-test"))
 	_, err := os.Lstat("@evolve-test")
-	must(t, err)
+	testenv.Check(t, err)
 }
 
 func TestSecondDaemonIsRefused(t *testing.T) {
@@ -65,7 +65,7 @@ func TestSecondDaemonIsRefused(t *testing.T) {
 func TestOnlyADeadSocketIsCleared(t *testing.T) {
 	root, dir := testenv.TempDir(t), shortDir(t)
 	notes := filepath.Join(dir, "notes.txt")
-	must(t, os.WriteFile(notes, []byte("mine"), 0o600))
+	testenv.Check(t, os.WriteFile(notes, []byte("mine"), 0o600))
 	wantRefusal(t, root, notes, "unsafe-socket")
 	if text, _ := os.ReadFile(notes); string(text) != "mine" {
 		t.Errorf("the file now holds %q", text)
@@ -75,11 +75,11 @@ func TestOnlyADeadSocketIsCleared(t *testing.T) {
 
 	path := filepath.Join(dir, "s")
 	other, err := net.ListenUnix("unix", &net.UnixAddr{Name: path})
-	must(t, err)
+	testenv.Check(t, err)
 	wantRefusal(t, root, path, "socket-in-use")
-	must(t, dial(path))
+	testenv.Check(t, dial(path))
 	other.SetUnlinkOnClose(false)
-	must(t, other.Close())
+	testenv.Check(t, other.Close())
 	serve(t, options(root, path)).get("/v1/health").want(http.StatusOK, "")
 }
 
@@ -95,10 +95,10 @@ func TestLongRootGetsAShortSocket(t *testing.T) {
 	}
 
 	shared := filepath.Dir(promised)
-	must(t, os.Mkdir(shared, 0o700))
-	must(t, os.Chmod(shared, 0o777))
+	testenv.Check(t, os.Mkdir(shared, 0o700))
+	testenv.Check(t, os.Chmod(shared, 0o777))
 	wantRefusal(t, root, "", "unsafe-socket")
-	must(t, os.Remove(shared))
+	testenv.Check(t, os.Remove(shared))
 
 	s := serve(t, options(root, ""))
 	s.get("/v1/health").want(http.StatusOK, "")
