@@ -31,12 +31,12 @@ func Decode(data []byte) ([]byte, error) {
 // ReadAll returns the text of r, and refuses more than limit bytes of it.
 // name is for the message.
 func ReadAll(r io.Reader, name string, limit int64) ([]byte, error) {
-	return readAll(r, name, limit, 0)
+	return readAll(NewReader(r), name, limit, 0)
 }
 
 func readAll(r io.Reader, name string, limit, size int64) ([]byte, error) {
 	text := bytes.NewBuffer(make([]byte, 0, min(size, limit)+bytes.MinRead))
-	if _, err := text.ReadFrom(io.LimitReader(NewReader(r), limit+1)); err != nil {
+	if _, err := text.ReadFrom(io.LimitReader(r, limit+1)); err != nil {
 		return nil, err
 	}
 	if int64(text.Len()) > limit {
@@ -58,7 +58,14 @@ func Open(path string) (*os.File, error) {
 }
 
 // ReadFile returns the text of a file of at most limit bytes.
-func ReadFile(path string, limit int64) ([]byte, error) {
+func ReadFile(path string, limit int64) ([]byte, error) { return readFile(path, limit, NewReader) }
+
+// ReadBytes is ReadFile for a file that need not be text: nothing is converted.
+func ReadBytes(path string, limit int64) ([]byte, error) {
+	return readFile(path, limit, func(r io.Reader) io.Reader { return r })
+}
+
+func readFile(path string, limit int64, convert func(io.Reader) io.Reader) ([]byte, error) {
 	f, err := Open(path)
 	if err != nil {
 		return nil, err
@@ -68,7 +75,7 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readAll(f, path, limit, info.Size())
+	return readAll(convert(f), path, limit, info.Size())
 }
 
 // Parse returns what parse makes of a file's text, and names the file in its refusal.

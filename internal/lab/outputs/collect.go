@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"evolve/contracts/fault"
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
 	"evolve/internal/files"
@@ -103,7 +101,7 @@ func (x *Sample) load() (err error) {
 		}
 	}
 	if s.Input != "" {
-		if x.input, err = readFixture(s.Input); err != nil {
+		if x.input, err = files.ReadBytes(s.Input, MaxOutput); err != nil {
 			return err
 		}
 	}
@@ -111,20 +109,6 @@ func (x *Sample) load() (err error) {
 		x.text, err = files.ReadFile(s.Output, MaxOutput)
 	}
 	return err
-}
-
-// readFixture returns a file's bytes as they are: a fixture need not be text.
-func readFixture(path string) ([]byte, error) {
-	f, err := files.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, MaxOutput+1))
-	if len(data) > MaxOutput {
-		return nil, fault.Refuse("input-too-large", "larger than the limit of %d bytes", MaxOutput).At(path, 0)
-	}
-	return data, err
 }
 
 // Collect obtains the skills' outputs, jobs at a time, and calls finished after each.
