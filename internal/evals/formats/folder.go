@@ -12,6 +12,7 @@ import (
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
 	"evolve/internal/files/stream"
+	"evolve/internal/files/trialspec"
 	"evolve/internal/text/plain"
 )
 
@@ -51,7 +52,7 @@ func (l *loader) folder(dir string) error {
 	for _, file := range found {
 		f.files = append(f.files, file.Path)
 	}
-	for _, read := range []func() error{f.harborJobs, f.terminalBenchRuns, f.workspace, f.looseFiles} {
+	for _, read := range []func() error{f.labReports, f.harborJobs, f.terminalBenchRuns, f.workspace, f.looseFiles} {
 		if err := read(); err != nil {
 			return err
 		}
@@ -103,6 +104,17 @@ func under(path string, dirs map[string]bool) bool {
 		}
 	}
 	return false
+}
+
+// labReports passes over all of a report of the lab but its runs. The rest is what agents were given, and what they wrote.
+func (f *folder) labReports() error {
+	reports := map[string]bool{}
+	for _, runs := range f.named(trialspec.RunsFile) {
+		dir := filepath.Dir(runs)
+		reports[dir] = slices.Contains(f.files, filepath.Join(dir, trialspec.ReportFolder, trialspec.AboutFile))
+	}
+	f.files = slices.DeleteFunc(f.files, func(path string) bool { return under(path, reports) && !reports[filepath.Dir(path)] })
+	return nil
 }
 
 // In a folder of up to fewFiles and no results, the first is taken to be meant as results.

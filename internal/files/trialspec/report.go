@@ -15,6 +15,7 @@ import (
 // The layout in which `evolve-lab try --out` leaves a trial's cases. Each arm's
 // answers are in a folder of its name.
 const (
+	RunsFile       = "runs.jsonl" // beside the ReportFolder
 	ReportFolder   = "trial"
 	PromptsFolder  = "prompts"
 	ExpectedFolder = "expected"

@@ -24,7 +24,7 @@ const Index = "index.html"
 const (
 	findingPage = "finding.html"
 	findingText = "finding.md"
-	runsFile    = "runs.jsonl"
+	runsFile    = trialspec.RunsFile
 	filesFolder = "files"
 	trialFolder = trialspec.ReportFolder
 	batchFolder = "batches"
