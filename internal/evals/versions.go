@@ -36,20 +36,19 @@ func VersionColumns() []string { return []string{"version", "iteration"} }
 func SkillColumns() []string { return []string{"skill", "skill_name"} }
 
 // VersionColumn returns the column that tells the versions in a lone source apart, or
-// "". Failing VersionColumns, that is arms whose names imply no role, or a table's repeats.
-func (s *Set) VersionColumn(c Choice) string {
+// "". Failing VersionColumns, that is arms that all have a skill, or a table's repeats.
+func (s *Set) VersionColumn(c VersionChoice) string {
 	for _, column := range VersionColumns() {
 		if slices.Contains(s.columns(), column) {
 			return column
 		}
 	}
-	part, err := s.slice(c)
+	part, err := s.slice(c.Choice)
 	if err != nil {
 		return "" // Versions says what is wrong
 	}
-	hasRole := func(a arm) bool { return RoleOf(a.name) != "" }
 	switch {
-	case len(part.arms) > 1 && c.Arm == "" && !slices.ContainsFunc(part.arms, hasRole):
+	case c.Arm == "" && c.Without == "" && areVersions(part.arms):
 		return "arm"
 	case slices.Contains(s.sheets[0].Columns, "repeat"):
 		return "repeat"
@@ -57,8 +56,30 @@ func (s *Set) VersionColumn(c Choice) string {
 	return ""
 }
 
+// Repeats returns how many different repeats the rows have.
+func (s *Set) Repeats() int {
+	seen := map[int]bool{}
+	for _, row := range s.placed(0, len(s.sheets)) {
+		seen[row.Repeat] = true
+	}
+	return len(seen)
+}
+
+// areVersions reports whether arms have names that imply no role, or are an old version and a new one.
+func areVersions(arms []arm) bool {
+	roles := map[trials.Arm]int{}
+	for _, a := range arms {
+		if NoSkill(a.name) {
+			return false
+		}
+		roles[RoleOf(a.name)]++
+	}
+	oldAndNew := len(arms) == 2 && roles[trials.BaselineArm] == 1 && roles[trials.CandidateArm] == 1
+	return oldAndNew || len(arms) > 1 && roles[""] == len(arms)
+}
+
 // Versions returns the versions that the Set holds, in the order of their first
-// lines. One that lacks the chosen arm is left out, with a warning.
+// lines, but for an old one that is named so. One that lacks the chosen arm is left out, with a warning.
 func (s *Set) Versions(c VersionChoice) (versions []Version, err error) {
 	if c.Column != "" && !slices.Contains(s.columns(), c.Column) {
 		return nil, fault.Refuse("unknown-column", "has no column %q to tell versions by", c.Column).At(s.Name, 0).
@@ -114,6 +135,9 @@ func (s *Set) split(column string, keep func(*Row) bool) (parts []*versionSlice)
 		part.add(at, r.stated)
 	}
 	slices.SortStableFunc(parts, func(a, b *versionSlice) int { return slices.Compare(a.first[:], b.first[:]) })
+	if len(parts) == 2 && RoleOf(parts[0].name) == trials.CandidateArm && RoleOf(parts[1].name) == trials.BaselineArm {
+		slices.Reverse(parts)
+	}
 	return parts
 }
 

@@ -105,18 +105,13 @@ func (g *gatherer) add(path, name string, alone bool) error {
 	}
 	choice := g.Choice
 	if choice.Column == "" && alone {
-		choice.Column = set.VersionColumn(choice.Choice)
+		choice.Column = g.guessColumn(set, name)
 	}
 	versions, err := set.Versions(choice)
 	if err != nil {
 		return err
 	}
 	g.warnings = append(g.warnings, set.Warnings...)
-	if choice.Column != g.Choice.Column && len(versions) == 1 && choice.Column == "repeat" {
-		versions[0].Name = ""
-	} else if choice.Column != g.Choice.Column && !slices.Contains(evals.VersionColumns(), choice.Column) {
-		g.warn("%s: took each %s for a version; --versions COLUMN names another column", name, choice.Column)
-	}
 	var names []string
 	for i := range versions {
 		versions[i].Name = cmp.Or(versions[i].Name, name)
@@ -127,6 +122,28 @@ func (g *gatherer) add(path, name string, alone bool) error {
 	}
 	g.versions = append(g.versions, versions...)
 	return nil
+}
+
+// mostRepeats is as often as people repeat a suite on one version. A table with
+// more is taken for a record of runs over time.
+const mostRepeats = 10
+
+// guessColumn returns the column that tells the versions of a lone source apart, and
+// says so unless it is named for that.
+func (g *gatherer) guessColumn(set *evals.Set, name string) string {
+	column := set.VersionColumn(g.Choice)
+	if column == "repeat" {
+		if repeats := set.Repeats(); repeats <= mostRepeats {
+			if repeats > 1 {
+				g.warn("%s: took its %d repeats for runs of one version; if each is a version, add --versions repeat", name, repeats)
+			}
+			return ""
+		}
+	}
+	if column != "" && !slices.Contains(evals.VersionColumns(), column) {
+		g.warn("%s: took each %s for a version; --versions COLUMN names another column", name, column)
+	}
+	return column
 }
 
 // dropNoSkill leaves out the versions that have only no-skill runs, unless all do.
