@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"crypto/rand"
+	"encoding/hex"
 
 	"github.com/go-json-experiment/json"
 
@@ -101,7 +102,14 @@ func (s Session) PlanResults(t Target, baseline evals.Arm, terms seqplan.Terms, 
 }
 
 func newRequest(cases []trials.BaselineCase, terms seqplan.Terms, seed string) seqplan.Request {
-	return seqplan.Request{Baseline: trials.Baseline{Seed: cmp.Or(seed, rand.Text()), Cases: cases}, Terms: terms}
+	return seqplan.Request{Baseline: trials.Baseline{Seed: cmp.Or(seed, randomSeed()), Cases: cases}, Terms: terms}
+}
+
+// randomSeed is in hex, in which no credential starts.
+func randomSeed() string {
+	var seed [16]byte
+	_, _ = rand.Read(seed[:]) // it never fails
+	return hex.EncodeToString(seed[:])
 }
 
 func (s Session) planSequential(t Target, text []byte, survey evidence.Survey) (PlanReply, error) {
