@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"evolve/internal/dev/testenv"
 
@@ -20,6 +21,15 @@ func TestAnyHostWillDo(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
 	for _, host := range []string{"localhost", "%2Ftmp%2Fevolve.sock", "/tmp/evolve.sock", "2f746d70:0", "unix:socket"} {
 		s.dial("GET /v1/health HTTP/1.1\r\nHost: "+host+"\r\n\r\n").answer().want(http.StatusOK, "")
+	}
+}
+
+func TestHeaderTypedByHandIsToldOfItsLineEnds(t *testing.T) {
+	s := serveRun(t, limits(func(l *Limits) { l.Patience = 2 * time.Second }))
+	reply, err := io.ReadAll(s.dial("GET /v1/health HTTP/1.1\nHost: evolve\n\n"))
+	testenv.Check(t, err)
+	if !bytes.HasPrefix(reply, []byte("HTTP/1.1 4")) || !bytes.Contains(reply, []byte(`each line with \\r\\n`)) {
+		t.Errorf("got %q", reply)
 	}
 }
 

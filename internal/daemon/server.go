@@ -80,9 +80,9 @@ func errUnreadableRequest(err error) error {
 	if _, tooLong := errors.AsType[*fasthttp.ErrSmallBuffer](err); tooLong {
 		return fault.Refuse("header-too-large", "the header is larger than the limit of %d bytes", mostHeader)
 	}
-	if timedOut(err) {
-		return errTooSlow()
+	const hint = `a header needs a Host, and ends each line with \r\n and itself with an empty one`
+	if timedOut(err) { // the server may have been waiting for that line
+		return errTooSlow().WithHint("send it again; " + hint)
 	}
-	return fault.Refuse("request-unreadable", "the request is not HTTP/1.1, or was cut short").
-		WithHint(`a request needs a Host, and each line of its header ends with \r\n`)
+	return fault.Refuse("request-unreadable", "the request is not HTTP/1.1, or was cut short").WithHint(hint)
 }
