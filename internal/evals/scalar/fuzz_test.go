@@ -26,13 +26,13 @@ func FuzzParseScore(f *testing.F) {
 
 // A time that is read can be written to the ledger, and read from there as the same.
 func FuzzParseMoment(f *testing.F) {
-	for _, seed := range []string{"2026-03-01", "2026-03-01 09:30 UTC", "2026-03-01t09:30:00.123456+0530", "1772357400", "1772357400123", "0"} {
+	for _, seed := range []string{"2026-03-01", "2026-03-01 09:30 UTC", "2026-03-01t09:30:00.123456+0530", "1772357400", "1772357400123", "9999-12-31T23:59-05"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		moment, ok := ParseMoment(text)
-		if !ok || moment.Micros == 0 {
-			return
+		if year := moment.Time().Year(); !ok || moment.Micros == 0 || year < 0 || year > 9999 {
+			return // a zone can move a time out of these years, and such a row is refused for its date
 		}
 		written, err := moment.Time().MarshalText()
 		if again, ok := ParseMoment(string(written)); err != nil || !ok || again.Micros != moment.Time().UnixMicro() {
