@@ -29,8 +29,9 @@ func (j job[T]) wait() T {
 	return j.batch
 }
 
-// ahead is how many batches may be started and not yet consumed.
-func ahead() int { return runtime.GOMAXPROCS(0) + 1 }
+// ahead is how many batches may be started and not yet consumed. With one to
+// spare and not two, a processor idles while the oldest is finished.
+func ahead() int { return runtime.GOMAXPROCS(0) + 2 }
 
 // A Queue runs Work on several batches at once, and hands them to Consume in the
 // order they were added, on the goroutine that adds them.
