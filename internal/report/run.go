@@ -110,7 +110,7 @@ func (r RunReport) versions(c state.CandidateView) fact {
 		case digest == "":
 			return say("a baseline whose files are not on record")
 		case commit != "":
-			return say("the files with the hash %v, from commit %v", name(digest.Short()), name(commit[:min(len(commit), 12)]))
+			return say("the files with the hash %v, from commit %v", name(digest.Short()), name(shortCommit(commit)))
 		}
 		return say("the files with the hash %v", name(digest.Short()))
 	}
