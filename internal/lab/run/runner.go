@@ -8,6 +8,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"evolve/contracts"
@@ -48,7 +49,9 @@ type Runner struct {
 	Judge   graders.Judge // needed if the suite has checks in words
 	Timeout time.Duration
 	Scratch *Scratch
-	Hidden  []string // the paths at which an agent could read the answers
+	Hidden  []string // the paths at which an agent could read the answers; settled before the first run
+
+	resolveHidden sync.Once
 }
 
 // keptReply bounds what is kept of a reply once all of it has been graded.

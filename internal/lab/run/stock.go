@@ -44,8 +44,14 @@ func (r *Runner) prompt(c *suites.Case) string {
 }
 
 // hidden returns the outermost of the paths that hold answers, or the other arm's skill.
-func (r *Runner) hidden(j *Journal) (paths []string) {
-	for _, path := range slices.Concat(r.Hidden, []string{r.Scratch.private(), j.shelf}) {
+func (r *Runner) hidden(j *Journal) []string {
+	r.resolveHidden.Do(func() { r.Hidden = addOutermost(nil, r.Hidden...) }) // a suite may have a file for each case
+	return addOutermost(slices.Clip(r.Hidden), r.Scratch.private(), j.shelf)
+}
+
+// addOutermost adds, with their links resolved, the paths that exist and lie in no earlier one.
+func addOutermost(paths []string, more ...string) []string {
+	for _, path := range more {
 		path = skill.Resolve(path)
 		covered := slices.ContainsFunc(paths, func(outer string) bool { return strings.HasPrefix(path+separator, outer+separator) })
 		if _, err := os.Stat(path); err == nil && !covered {
