@@ -61,7 +61,7 @@ func (t *Test) checkWorthRunning(changed []part) error {
 	if t.MaxCost > 0 && (r.Agent.Name == agents.Codex || t.Judge.Agent.Name == agents.Codex) {
 		return fault.Refuse("cost-unknown", "codex does not report what a run costs, so --max-cost could not be kept").WithHint("bound the test with --max-runs")
 	}
-	if err := checkRunnable(r, changed); err != nil {
+	if err := checkRunnable(r, t.Baseline, t.Candidate); err != nil {
 		return err
 	}
 	if t.BaselineModel != "" || t.Baseline.Snapshot == nil {

@@ -218,17 +218,19 @@ func TestAScriptIsNotTriedWhereItCannotRun(t *testing.T) {
 	}
 	for name, tc := range map[string]struct {
 		edited, bwrap string
+		before        string // a command line
 		access        agents.Access
 		want          string
 	}{
-		"no sandbox":       {edited: "scripts/tidy", bwrap: "exit 1", want: "no-sandbox"},
-		"beside SKILL.md":  {edited: "tidy.py", bwrap: "exit 1", want: "no-sandbox"},
-		"a sandbox":        {edited: "scripts/tidy", bwrap: "exit 0"},
-		"none is wanted":   {edited: "scripts/tidy", bwrap: "exit 1", access: agents.Full},
-		"only text edited": {edited: "references/a.md", bwrap: "exit 1"},
+		"no sandbox":          {edited: "scripts/tidy", bwrap: "exit 1", want: "no-sandbox"},
+		"beside SKILL.md":     {edited: "tidy.py", bwrap: "exit 1", want: "no-sandbox"},
+		"a sandbox":           {edited: "scripts/tidy", bwrap: "exit 0"},
+		"none is wanted":      {edited: "scripts/tidy", bwrap: "exit 1", access: agents.Full},
+		"no script":           {edited: "references/a.md", bwrap: "exit 1"},
+		"only its use edited": {before: "echo pass >skills/notes/tidy.py; commit", edited: "references/a.md", bwrap: "exit 1", want: "no-sandbox"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inRepo(t, "true")
+			inRepo(t, tc.before)
 			t.Setenv("PATH", testenv.Folder(t, "claude", "", "socat", "", "bwrap", "#!/bin/sh\n"+tc.bwrap)+":"+os.Getenv("PATH"))
 			testenv.Write(t, "skills/notes", tc.edited, "edited")
 			_, err := prepare(t, Options{Agent: agents.Options{Name: agents.Claude, Access: tc.access}})

@@ -50,14 +50,28 @@ func checkSeen(r *run.Runner, changed []part) error {
 	return refusal.WithHint("such an edit cannot change a run, and needs no test in this harness")
 }
 
-// checkRunnable refuses a change to a script when the agent, which should be able to run
-// commands, cannot. Both arms would do without the script, and a broken one would pass.
-func checkRunnable(r *run.Runner, changed []part) error {
-	script := slices.IndexFunc(changed, func(p part) bool { return strings.HasPrefix(p.file, "scripts/") || skilldir.IsScript(p.file) })
-	if script < 0 || r.Agent.NoShell == "" {
+// checkRunnable refuses versions with a script when the agent, which should be able to run
+// commands, cannot. Both arms would do without it, and an edit that broke it or its use would pass.
+func checkRunnable(r *run.Runner, versions ...Version) error {
+	if r.Agent.NoShell == "" {
 		return nil
 	}
-	return fault.Refuse("no-sandbox", "%s has changed, and the agent could not run it: %s", changed[script], r.Agent.NoShell).
+	var scripts []string
+	for _, v := range versions {
+		all, err := parts(v)
+		if err != nil {
+			return err
+		}
+		for p := range all {
+			if strings.HasPrefix(p.file, "scripts/") || skilldir.IsScript(p.file) {
+				scripts = append(scripts, p.file)
+			}
+		}
+	}
+	if len(scripts) == 0 {
+		return nil
+	}
+	return fault.Refuse("no-sandbox", "the skill has %s, and the agent could not run it: %s", slices.Min(scripts), r.Agent.NoShell).
 		WithHint("set the sandbox up; or, on a disposable machine, do without one: --access full")
 }
 
