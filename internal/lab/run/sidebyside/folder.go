@@ -77,10 +77,10 @@ func Write(dir string, t *try.Test, r try.Summary) error {
 	return errors.Join(err, writeRuns(dir, t, cases), writeTrial(filepath.Join(dir, trialFolder), t, cases))
 }
 
-// makeIgnored makes dir, unless it is there, so that git passes over all of it. Otherwise
+// makeIgnored makes dir, unless it has files, so that git passes over all of it. Otherwise
 // `git add -A` would publish the replies, and the secret half of any trial sealed there.
 func makeIgnored(dir string) error {
-	if _, err := os.Stat(dir); err == nil { // it may hold the user's own files
+	if held, _ := os.ReadDir(dir); len(held) > 0 { // they may be the user's own
 		return nil
 	}
 	return write(dir, ".gitignore", "*\n")
