@@ -20,6 +20,7 @@ type Batch struct {
 	text      []byte
 	canonical []byte
 	items     []item
+	size      int // about how much memory the items take
 }
 
 type item struct {
@@ -33,22 +34,30 @@ type item struct {
 
 // Add copies in one receipt's JSON, and where it came from.
 func (b *Batch) Add(text []byte, file string, line int) {
-	b.items = append(b.items, item{start: len(b.text), end: len(b.text) + len(text), file: file, line: line})
+	b.add(item{start: len(b.text), end: len(b.text) + len(text), file: file, line: line})
 	b.text = append(b.text, text...)
+}
+
+// add counts a text that is too short for a receipt as the refusal that it will be.
+func (b *Batch) add(it item) {
+	const shortestReceipt, refusalSize = 256, 2 << 10
+	size := it.end - it.start
+	if size < shortestReceipt {
+		size = refusalSize
+	}
+	b.items, b.size = append(b.items, it), b.size+size
 }
 
 // Len returns the number of receipts in b.
 func (b *Batch) Len() int { return len(b.items) }
 
 // Reset empties b, keeping its memory.
-func (b *Batch) Reset() { b.text, b.canonical, b.items = b.text[:0], b.canonical[:0], b.items[:0] }
-
-// size counts each item as no less than a refusal takes, which can be many times
-// the text that caused it.
-func (b *Batch) size() int { return max(len(b.text), 512*len(b.items)) }
+func (b *Batch) Reset() {
+	b.text, b.canonical, b.items, b.size = b.text[:0], b.canonical[:0], b.items[:0], 0
+}
 
 // Full reports whether b is large enough to make its fsync cheap.
-func (b *Batch) Full() bool { return b.size() >= 4<<20 }
+func (b *Batch) Full() bool { return b.size >= 4<<20 }
 
 // A Text is one receipt's JSON, and where it came from.
 type Text struct {

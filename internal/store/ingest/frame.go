@@ -84,7 +84,7 @@ func (f *framer) fill(b *Batch) error {
 // receipts are stored as they come.
 func (f *framer) enough(b *Batch) (bool, error) {
 	if b.Enough != nil {
-		return b.Enough(b.size() + len(f.open))
+		return b.Enough(b.size + len(f.open))
 	}
 	return b.Full() || b.Len() > 0 && f.text.Buffered()+f.raw.Buffered() == 0, nil
 }
@@ -169,6 +169,6 @@ func (f *framer) close(b *Batch) {
 }
 
 func (f *framer) refuse(b *Batch, line int, code, message string) {
-	b.items = append(b.items, item{file: f.name, line: line, err: fault.Refuse(code, "%s", message).
+	b.add(item{file: f.name, line: line, err: fault.Refuse(code, "%s", message).
 		WithHint("receipts are JSON objects: one a file, one a line, or in an array; eval results go in with --results")})
 }
