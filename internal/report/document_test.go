@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -13,12 +12,10 @@ import (
 	"unicode"
 
 	"github.com/go-json-experiment/json"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"pgregory.net/rapid"
 
 	"evolve/contracts"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/evals"
 	"evolve/internal/evals/compare"
 	"evolve/internal/state"
@@ -44,20 +41,11 @@ func losing(t testing.TB, cases ...string) compare.Comparison {
 	return c
 }
 
-// asGitHubDoes renders Markdown with tables, bare links and raw HTML all on.
-func asGitHubDoes(t testing.TB, markdown string) string {
-	var out bytes.Buffer
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe())).Convert([]byte(markdown), &out); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
 func TestNamesStayText(t *testing.T) {
 	tags := regexp.MustCompile(`<[^ >]*`)
 	pages := func(text string) []string {
 		d := Comparison(losing(t, text), text, text, text)
-		return []string{d.HTML(), asGitHubDoes(t, d.Markdown()), d.Text()}
+		return []string{d.HTML(), testenv.AsOnGitHub(t, d.Markdown()), d.Text()}
 	}
 	harmless := pages("x")
 	pieces := rapid.SampledFrom([]string{

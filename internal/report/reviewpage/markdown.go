@@ -3,19 +3,25 @@ package reviewpage
 import (
 	"strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/util"
 )
 
-// newMarkdown returns a renderer that has no parser for HTML, links or images.
-// They stay in the answer as the text that was written, so nothing can run or
-// load, and nothing (a comment, a link's target) is hidden from the reviewer.
-func newMarkdown() goldmark.Markdown {
-	return goldmark.New(
-		goldmark.WithParser(parser.NewParser(
+// A markdown makes previews. It has no parser for HTML, links or images. They stay
+// in the answer as the text that was written, so nothing can run or load, and nothing
+// (a comment, a link's target) is hidden from the reviewer.
+type markdown struct {
+	parser   parser.Parser
+	renderer html.Renderer
+}
+
+func newMarkdown() markdown {
+	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
+	return markdown{
+		parser: parser.New(
+			parser.WithDefaultParsers(false),
 			parser.WithBlockParsers(
 				util.Prioritized(parser.NewSetextHeadingParser(), 100),
 				util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -31,10 +37,10 @@ func newMarkdown() goldmark.Markdown {
 				util.Prioritized(parser.NewCodeSpanParser(), 100),
 				util.Prioritized(parser.NewEmphasisParser(), 500),
 			),
-		)),
-		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
-		goldmark.WithRendererOptions(html.WithHardWraps()),
-	)
+			parser.WithExtensions(extension.NewTableParser()),
+		),
+		renderer: html.New(html.WithHardWraps(), html.WithExtensions(tables)),
+	}
 }
 
 // prose is a text as it was written, and as a Markdown preview.
@@ -43,10 +49,11 @@ type prose struct {
 	HTML string `json:"html,omitzero"` // empty if there is no preview
 }
 
-func render(md goldmark.Markdown, text string) prose {
+func (md markdown) render(text string) prose {
+	source := []byte(text)
 	var out strings.Builder
 	out.Grow(len(text) + len(text)/2)
-	if tangled(text) || md.Convert([]byte(text), &out) != nil {
+	if tangled(text) || md.renderer.Render(&out, source, md.parser.Parse(source)) != nil {
 		return prose{Text: text}
 	}
 	return prose{Text: text, HTML: out.String()}

@@ -15,12 +15,12 @@ func TestTangledTextIsShownRaw(t *testing.T) {
 		"emphasis": r("*a_\n", 10_000),
 		"table":    r("a|", 500) + "\n" + r("-|", 500) + r("\na", 10_000),
 	} {
-		if got := render(md, text); got.HTML != "" || got.Text != text {
+		if got := md.render(text); got.HTML != "" || got.Text != text {
 			t.Errorf("%s: rendered to %d bytes", name, len(got.HTML))
 		}
 	}
 	ordinary := r("Title\n"+r("-", 120)+"\n\n"+r(" ", 40)+"- *deep*\n\n|a|b|\n|-|-|\n"+r("|1|snake_case|\n", 200)+"\n", 100)
-	if render(md, ordinary).HTML == "" {
+	if md.render(ordinary).HTML == "" {
 		t.Error("a long, ordinary answer was not rendered")
 	}
 }
@@ -30,7 +30,7 @@ func FuzzRender(f *testing.F) {
 	md := newMarkdown()
 	harmless := regexp.MustCompile(`</?(p|h[1-6]|[uo]l|li|em|strong|code|pre|blockquote|[bh]r|table|thead|tbody|t[rhd])( (class|align|start)="[^"<>]*")?>`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if html := render(md, text).HTML; strings.Contains(harmless.ReplaceAllString(html, ""), "<") {
+		if html := md.render(text).HTML; strings.Contains(harmless.ReplaceAllString(html, ""), "<") {
 			t.Errorf("%q became %q", text, html)
 		}
 	})

@@ -17,7 +17,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/yuin/goldmark"
 
 	"evolve/contracts"
 	"evolve/internal/pipeline"
@@ -156,9 +155,9 @@ func writeCases(w io.Writer, cases []blind.BlindCase) error {
 	return queue.Flush()
 }
 
-func show(md goldmark.Markdown, c blind.BlindCase) shownCase {
-	answers := blind.Variants[prose]{A: render(md, c.AnswerA), B: render(md, c.AnswerB)}
-	return shownCase{Type: c.Type, Prompt: render(md, c.Prompt), Expected: render(md, c.Expected), Variants: answers}
+func show(md markdown, c blind.BlindCase) shownCase {
+	answers := blind.Variants[prose]{A: md.render(c.AnswerA), B: md.render(c.AnswerB)}
+	return shownCase{Type: c.Type, Prompt: md.render(c.Prompt), Expected: md.render(c.Expected), Variants: answers}
 }
 
 // writeBlock writes v as a data block. No "<" is left in its JSON, so no text

@@ -1,12 +1,10 @@
 package mdtext
 
 import (
-	"bytes"
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
+	"evolve/internal/dev/testenv"
 )
 
 func FuzzInert(f *testing.F) {
@@ -14,17 +12,13 @@ func FuzzInert(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var page bytes.Buffer
-		source := Table([][]string{{"a", "b"}, {Inert(text), Code("x" + text)}})
-		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(source), &page); err != nil {
-			t.Fatal(err)
-		}
-		rest := page.String()
+		page := testenv.AsOnGitHub(t, Table([][]string{{"a", "b"}, {Inert(text), Code("x" + text)}}))
+		rest := page
 		for _, tag := range strings.Fields("table thead tbody tr th td code") {
 			rest = strings.NewReplacer("<"+tag+">", "", "</"+tag+">", "").Replace(rest)
 		}
-		if strings.Contains(rest, "<") || strings.Count(page.String(), "<td>") != 2 {
-			t.Errorf("%q became markup:\n%s", text, page.String())
+		if strings.Contains(rest, "<") || strings.Count(page, "<td>") != 2 {
+			t.Errorf("%q became markup:\n%s", text, page)
 		}
 	})
 }

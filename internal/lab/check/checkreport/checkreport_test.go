@@ -10,10 +10,9 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/extension"
 
 	"evolve/internal/cli"
+	"evolve/internal/dev/testenv"
 	"evolve/internal/lab/check"
 	"evolve/internal/lab/check/rules"
 )
@@ -70,7 +69,7 @@ func TestEveryRuleIsWholeAndDistinct(t *testing.T) {
 }
 
 func TestSkillsTextStaysText(t *testing.T) {
-	var text, annotations, source, page bytes.Buffer
+	var text, annotations, source bytes.Buffer
 	Text(&cli.Env{Stdout: &text}, hostileResults(), true)
 	if strings.Contains(text.String(), "\x1b") {
 		t.Errorf("an escape reached the terminal:\n%q", text.String())
@@ -84,10 +83,7 @@ func TestSkillsTextStaysText(t *testing.T) {
 
 	Markdown(&source, hostileResults())
 	Scorecard(&source, hostileResults())
-	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert(source.Bytes(), &page); err != nil {
-		t.Fatal(err)
-	}
-	if html := page.String(); strings.Contains(html, "<a ") || strings.Contains(html, "raw HTML") || !strings.Contains(html, "&lt;img") {
+	if html := testenv.AsOnGitHub(t, source.String()); strings.Contains(html, "<a ") || strings.Contains(html, "<img") || !strings.Contains(html, "&lt;img") {
 		t.Errorf("text became markup:\n%s", html)
 	}
 }

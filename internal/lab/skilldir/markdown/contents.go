@@ -11,8 +11,8 @@ import (
 
 	"evolve/internal/text/lazy"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // contents is what one walk over the parsed prose collects.
@@ -34,27 +34,39 @@ func (c *contents) visit(n ast.Node, entering bool) (ast.WalkStatus, error) {
 	}
 	switch n := n.(type) {
 	case *ast.Link:
-		c.link(n, n.Destination, n.Reference)
+		c.link(n, n.Destination.Bytes(c.src), n.Reference)
 	case *ast.Image:
-		c.link(n, n.Destination, n.Reference)
+		c.link(n, n.Destination.Bytes(c.src), n.Reference)
 	case *ast.LinkReferenceDefinition:
 		c.definitions = append(c.definitions, n)
 	case *ast.CodeSpan:
-		c.spans = append(c.spans, Span{c.base + n.Pos(), c.plain(n)})
+		opening := len(bytes.TrimRight(c.src[:n.Pos()], "`"))
+		c.spans = append(c.spans, Span{c.base + opening, c.plain(n)})
 	case *ast.Heading:
 		c.heading(c.plain(n))
 	case *ast.RawHTML:
-		c.tag(n.Segments.At(0).Start, n.Segments.At(n.Segments.Len()-1).Stop)
+		lines := n.Value.Indices()
+		c.tag(lines[0].Start, lines[len(lines)-1].Stop)
 	}
 	return ast.WalkContinue, nil
 }
 
 func (c *contents) link(n ast.Node, destination []byte, ref *ast.ReferenceLink) {
 	if ref != nil {
-		c.used[util.ToLinkReference(ref.Value)] = true
+		c.used[util.ToLinkReference(c.label(n, ref))] = true
 		return
 	}
 	c.add(n.Pos(), "](", destination)
+}
+
+// label returns the name of a link's definition. In [name][] that is the link's text.
+func (c *contents) label(n ast.Node, ref *ast.ReferenceLink) []byte {
+	if ref.ReferenceLinkKind != ast.ReferenceLinkKindCollapsed {
+		return ref.Value.Bytes(c.src)
+	}
+	_, text, _ := bytes.Cut(c.src[n.Pos():], []byte("["))
+	text, _, _ = bytes.Cut(text, []byte("]["))
+	return text
 }
 
 // add records a destination, which is written after the first opener past from.
@@ -68,8 +80,8 @@ func (c *contents) add(from int, opener string, destination []byte) {
 // finish adds the definitions in use. A footnote only looks like one.
 func (c *contents) finish() {
 	for _, d := range c.definitions {
-		if c.used[util.ToLinkReference(d.Label)] && !bytes.HasPrefix(d.Label, []byte("^")) {
-			c.add(max(d.Pos(), 0), "]:", d.Destination)
+		if label := d.Label.Bytes(c.src); c.used[util.ToLinkReference(label)] && !bytes.HasPrefix(label, []byte("^")) {
+			c.add(max(d.Pos(), 0), "]:", d.Destination.Bytes(c.src))
 		}
 	}
 	slices.SortFunc(c.links, func(a, b Link) int { return cmp.Compare(a.Offset, b.Offset) })
@@ -119,8 +131,11 @@ func anchorKey(s string) string {
 
 // plain returns the text under n without its markup.
 func (c *contents) plain(n ast.Node) string {
-	if t, ok := n.(*ast.Text); ok {
-		return string(t.Value(c.src))
+	switch n := n.(type) {
+	case *ast.Text:
+		return string(n.Value.Bytes(c.src))
+	case *ast.CodeSpan:
+		return n.Value.Value(c.src)
 	}
 	var b strings.Builder
 	for child := n.FirstChild(); child != nil; child = child.NextSibling() {

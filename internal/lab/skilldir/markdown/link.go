@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // A Link is a destination as it is written in the text at Offset.
@@ -33,7 +33,7 @@ type Target struct {
 
 // Target decodes the destination: escapes, entities, percent signs, query and anchor.
 func (l Link) Target() Target {
-	raw := string(util.ResolveEntityNames(util.UnescapePunctuations([]byte(l.Destination))))
+	raw := string(text.NewDecoder().Decode([]byte(l.Destination)))
 	path, anchor, _ := strings.Cut(raw, "#")
 	path, _, _ = strings.Cut(path, "?")
 	t := Target{Path: unescape(path), Anchor: unescape(anchor)}

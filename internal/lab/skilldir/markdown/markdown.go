@@ -14,8 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
 )
 
 // A Document is one file. Its methods may be called concurrently.
@@ -201,7 +200,7 @@ func (d *Document) parse(start, end int) *contents {
 		d.unparsed.Store(&why)
 		return c
 	}
-	_ = ast.Walk(proseParser().Parse(text.NewReader(c.src)), c.visit) // visit returns no error
+	_ = ast.Walk(proseParser().Parse(c.src), c.visit) // visit returns no error
 	c.finish()
 	return c
 }

@@ -22,6 +22,17 @@ func TestPassagesAgreeWithTheWhole(t *testing.T) {
 	})
 }
 
+func TestEachFormOfReferenceLeadsToItsDefinition(t *testing.T) {
+	const text = "[full][a], ![`b`][] and [C].[^1]\n\n[a]: a.md\n[`b`]: <b b.md>\n[c]: c\\_&amp;.md\n[unused]: d.md\n[^1]: note\n"
+	var paths []string
+	for _, link := range Parse(text, 0).Links() {
+		paths = append(paths, link.Target().Path)
+	}
+	if got, want := strings.Join(paths, ", "), "a.md, b b.md, c_&.md"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("# A\n\n[a](b.md#c) `d` ![e][f]\n\n[f]: <g h.png>\n\n> ```go\n> x\n\n- ~~~\n<img src='i'>")
 	f.Fuzz(func(t *testing.T, text string) {

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // At each bracket, angle bracket or backtick the parser may search to the end
@@ -61,15 +61,16 @@ func (shortParagraphs) CanAcceptIndentedLine() bool { return true }
 
 func (p shortParagraphs) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	_, line := r.PeekLine()
-	open := pc.LastOpenedBlock().Node
-	if ast.IsParagraph(open) && open.Lines().Len() > 0 && line.Stop-open.Lines().At(0).Start <= maxParagraph {
+	open, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph)
+	if ok && len(open.Source()) > 0 && line.Stop-open.Source()[0].Start <= maxParagraph {
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, r, pc)
 }
 
 var proseParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
+	return parser.New(
+		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -78,15 +79,15 @@ var proseParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
 			util.Prioritized(parser.NewATXHeadingParser(), 600),
 			util.Prioritized(parser.NewBlockquoteParser(), 800),
-			util.Prioritized(opaqueHTML{parser.NewHTMLBlockParser()}, 900),
-			util.Prioritized(shortParagraphs{parser.NewParagraphParser()}, 1000),
+			util.Prioritized[parser.BlockParser](opaqueHTML{parser.NewHTMLBlockParser()}, 900),
+			util.Prioritized[parser.BlockParser](shortParagraphs{parser.NewParagraphParser()}, 1000),
 		),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
 			util.Prioritized(parser.NewLinkParser(), 200),
 			util.Prioritized(parser.NewRawHTMLParser(), 400),
 		),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
 	)
 })
 
