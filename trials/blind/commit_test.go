@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "evolve/internal/dev/seeded"
 )
 
 func TestACaseIsHashedInCanonicalForm(t *testing.T) {

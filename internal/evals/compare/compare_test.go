@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"evolve/contracts/fault"
+	_ "evolve/internal/dev/seeded"
 	"evolve/internal/evals"
 	"evolve/trials"
 	"evolve/trials/stats"

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "evolve/internal/dev/seeded"
 	"evolve/trials/stats"
 )
 

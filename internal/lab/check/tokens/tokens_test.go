@@ -1,14 +1,13 @@
 package tokens
 
 import (
-	"flag"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-func init() { _ = flag.Set("rapid.seed", "1") } // the command line can still choose another
+	_ "evolve/internal/dev/seeded"
+)
 
 // Counting word by word, with remembered words and early exits, must give
 // exactly what the tokenizer gives for the whole text.

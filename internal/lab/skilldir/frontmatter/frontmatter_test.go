@@ -1,15 +1,14 @@
 package frontmatter
 
 import (
-	"flag"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-func init() { _ = flag.Set("rapid.seed", "1") } // the command line can still choose another
+	_ "evolve/internal/dev/seeded"
+)
 
 // Whatever punctuation a sentence holds, Fields has the sentence.
 func TestProseSurvives(t *testing.T) {

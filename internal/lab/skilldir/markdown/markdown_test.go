@@ -1,15 +1,14 @@
 package markdown
 
 import (
-	"flag"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-func init() { _ = flag.Set("rapid.seed", "1") } // the command line can still choose another
+	_ "evolve/internal/dev/seeded"
+)
 
 // Parsing only the passages that can hold a link must find what parsing all does.
 func TestPassagesAgreeWithTheWhole(t *testing.T) {
