@@ -68,7 +68,8 @@ func (t routeTable) answer(c *call) error {
 type pathNames struct{ run, candidate, skill, kind string }
 
 func (r route) match(path string) (names pathNames, ok bool) {
-	if strings.Count(path, "/") != strings.Count(r.path, "/") {
+	ending := r.path[strings.LastIndexByte(r.path, '}')+1:] // it rules out most routes at once
+	if !strings.HasSuffix(path, ending) || strings.Count(path, "/") != strings.Count(r.path, "/") {
 		return names, false
 	}
 	for wanted := range strings.SplitSeq(r.path, "/") {
