@@ -92,13 +92,47 @@ func TestOldRoundsPastedIntoANewTableAreRefused(t *testing.T) {
 	}
 }
 
-func TestNewRoundsAreNotTakenForPastedOnes(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
+func TestPastedRoundsDoNotMakeFiguresLookCoarse(t *testing.T) {
+	corrected := func(arm evals.Arm) evals.Arm {
+		rows := slices.Collect(arm.Rows.All())
+		rows[0].Score = stats.NewRatio(1, 2)
+		return evals.Arm{Rows: evals.List(rows), Name: arm.Name}
+	}
+	once := Offer{Baseline: table("old", 1, 132, 141), Candidate: table("new", 1, 152, 161)}
+	twice := Offer{Baseline: table("old", 1, 132, 141, 173, 184), Candidate: table("new", 1, 152, 161, 195, 206)}
+	for title, offers := range map[string][2]Offer{
+		"one score corrected": {twice, {
+			Baseline: corrected(table("old2", 3, 132, 141, 173, 184)), Candidate: table("new2", 3, 152, 161, 195, 206),
+		}},
+		"a score corrected in each round": {twice, {
+			Baseline: corrected(table("old2", 3, 132, 141)), Candidate: corrected(table("new2", 3, 152, 161)),
+		}},
+		"one case run again": {twice, {Baseline: table("old2", 3, 132, 777), Candidate: table("new2", 3, 152, 161)}},
+		"a new round twice, beside an old one": {once, {
+			Baseline: table("old2", 2, 311, 322, 311, 322, 132, 141), Candidate: table("new2", 2, 333, 344, 333, 344, 152, 161),
+		}},
+	} {
+		in := intakeOf(trials.NewTest("a", "", trials.Unknown, trials.Unknown), trials.NewTest("b", "", trials.Unknown, trials.Unknown))
+		taken, err := Collect(in, offers[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		in.Measured = append(in.Measured, taken.Measurement)
+		if _, err := Collect(in, offers[1]); !fault.Is(err, "rows-reused") {
+			t.Errorf("%s: got %v", title, err)
+		}
+	}
+}
+
+// Three cases whose figures hardly vary are the worst there is: a whole round can repeat by chance.
+func TestNewRoundsAreSeldomTakenForPastedOnes(t *testing.T) {
+	var rng *rand.Rand
 	for title, spend := range map[string]func(usual float64) float64{
 		"whole seconds":     func(usual float64) float64 { return math.Round(usual + rng.NormFloat64()) },
 		"tenths of seconds": func(usual float64) float64 { return math.Round(10*(usual+rng.NormFloat64())) / 10 },
 		"the prompt's size": func(usual float64) float64 { return 101 * usual },
 	} {
+		rng = rand.New(rand.NewPCG(1, 2))
 		cases := []string{"a", "b", "c"}
 		rounds := func(id string, first, last int) evals.Arm {
 			var rows evals.List
@@ -112,7 +146,8 @@ func TestNewRoundsAreNotTakenForPastedOnes(t *testing.T) {
 			}
 			return evals.Arm{Rows: rows, Name: id}
 		}
-		for range 20 {
+		refused := 0
+		for range 100 {
 			var tests []trials.Test
 			var chose []string
 			for _, c := range SurveyCases(rounds("first", 1, 3).All()).Cases {
@@ -122,11 +157,17 @@ func TestNewRoundsAreNotTakenForPastedOnes(t *testing.T) {
 			in.Rules.Chose = func(id string) bool { return slices.Contains(chose, id) }
 			for first := 1; first < 20; first += 2 {
 				taken, err := Collect(in, Offer{Baseline: rounds("old", first, first+1), Candidate: rounds("new", first, first+1)})
-				if err != nil {
+				if fault.Is(err, "rows-reused") {
+					refused++
+					break
+				} else if err != nil {
 					t.Fatalf("%s: %v", title, err)
 				}
 				in.Measured = append(in.Measured, taken.Measurement)
 			}
+		}
+		if refused > 5 {
+			t.Errorf("%s: %d of 100 tests had a table refused", title, refused)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -40,14 +39,23 @@ func (s spending) add(arm, caseID string, spend trials.Spend) {
 	}
 }
 
-// tellsRunsApart reports whether at most one rerun in ten spent what another run of its case did.
-func (s spending) tellsRunsApart() bool {
-	reruns, alike := 0, 0
+func (s spending) has(arm, caseID string, spend trials.Spend) bool {
+	return slices.Contains(s[[2]string{arm, caseID}], string(schemas.Canonical(spend)))
+}
+
+// reruns counts the runs after each case's first, and those of them that spent what another run of the case did.
+func (s spending) reruns() (all, alike int) {
 	for _, spends := range s {
-		reruns += len(spends) - 1
+		all += len(spends) - 1
 		alike += len(spends) - len(slices.Compact(slices.Sorted(slices.Values(spends))))
 	}
-	return 10*alike <= reruns
+	return all, alike
+}
+
+// tellsRunsApart reports whether at most one rerun in ten spent what another run of its case did.
+func (s spending) tellsRunsApart() bool {
+	all, alike := s.reruns()
+	return 10*alike <= all
 }
 
 // A round is one arm's rows of one repeat.
@@ -99,39 +107,71 @@ func (c *collector) checkNotPasted(pairs []runPair) error {
 	if len(rounds) == 0 {
 		return nil
 	}
-	marks, spent := c.recordedSpending()
-	var pasted *round
-	for _, r := range rounds {
-		isNew := func(row evals.Row) bool {
-			mark := markOf(row.Case, row.Result(), row.Spend())
-			return !marks[r.arm][mark] && (c.Rules.Chose == nil || !c.Rules.Chose(mark))
-		}
-		if r.isMeasured() && !slices.ContainsFunc(r.rows, isNew) {
-			pasted = cmp.Or(pasted, &r)
-			continue
-		}
-		for _, row := range r.rows {
-			spent.add(string(r.arm), row.Case, row.Spend())
-		}
-	}
-	if pasted == nil || !spent.tellsRunsApart() {
+	known := c.knownRuns()
+	pasted := slices.IndexFunc(rounds, func(r round) bool { return r.isMeasured() && known.hasAll(r) })
+	if pasted < 0 || !known.tellsRunsApart(rounds) {
 		return nil
 	}
-	first := pasted.rows[0]
-	return fault.Refuse("rows-reused", "in repeat %d, the %s scored and spent on every case just what an earlier run did", first.Repeat, pasted.arm).
+	arm, first := rounds[pasted].arm, rounds[pasted].rows[0]
+	return fault.Refuse("rows-reused", "in repeat %d, the %s spent on every case just what an earlier run did", first.Repeat, arm).
 		At(first.File, first.Line).WithHint("leave out the old rows; if they are new runs, give the table a run or time column")
 }
 
-// recordedSpending returns the marks of each arm's recorded runs, and what they spent.
-func (c *collector) recordedSpending() (map[trials.Arm]map[string]bool, spending) {
+// knownRuns are those that a plan was made from, and those that it has recorded.
+type knownRuns struct {
+	chose func(mark string) bool // may be nil
+	marks map[trials.Arm]map[string]bool
+	spent spending
+
+	reruns, alike int // among the recorded
+}
+
+func (c *collector) knownRuns() *knownRuns {
 	recorded := c.traces(func(trials.Measurement) bool { return true })
-	marks, spent := map[trials.Arm]map[string]bool{}, spending{}
+	k := &knownRuns{chose: c.Rules.Chose, marks: map[trials.Arm]map[string]bool{}, spent: spending{}}
 	for arm, traces := range map[trials.Arm][]evals.Trace{trials.BaselineArm: recorded.Baseline, trials.CandidateArm: recorded.Candidate} {
-		marks[arm] = map[string]bool{}
+		k.marks[arm] = map[string]bool{}
 		for _, t := range traces {
-			marks[arm][markOf(t.Case, t.Result, t.Spend)] = true
-			spent.add(string(arm), t.Case, t.Spend)
+			k.add(arm, t.Case, t.Result, t.Spend)
 		}
 	}
-	return marks, spent
+	k.reruns, k.alike = k.spent.reruns()
+	return k
+}
+
+func (k *knownRuns) add(arm trials.Arm, caseID string, result trials.Score, spend trials.Spend) {
+	k.marks[arm][markOf(caseID, result, spend)] = true
+	k.spent.add(string(arm), caseID, spend)
+}
+
+// hasAll reports whether every run of a round is a known one. Where no two reruns have
+// spent alike, the spending alone says so, even of a run whose score was corrected.
+func (k *knownRuns) hasAll(r round) bool {
+	for _, row := range r.rows {
+		mark := markOf(row.Case, row.Result(), row.Spend())
+		byMark := k.marks[r.arm][mark] || k.chose != nil && k.chose(mark)
+		bySpending := k.reruns > 0 && k.alike == 0 && k.spent.has(string(r.arm), row.Case, row.Spend())
+		if !byMark && !bySpending {
+			return false
+		}
+	}
+	return true
+}
+
+// tellsRunsApart reports whether the figures are fine enough to know a run by. Copies in
+// the offered rounds would make them look coarse, so it takes those rounds in only while
+// no rerun is recorded, and each of them once.
+func (k *knownRuns) tellsRunsApart(offered []round) bool {
+	if k.reruns > 0 {
+		return k.spent.tellsRunsApart()
+	}
+	for _, r := range offered {
+		if r.isMeasured() && k.hasAll(r) {
+			continue
+		}
+		for _, row := range r.rows {
+			k.add(r.arm, row.Case, row.Result(), row.Spend())
+		}
+	}
+	return k.spent.tellsRunsApart()
 }
