@@ -79,19 +79,23 @@ func (r *reader) readEval(eval place) (c *Case, err error) {
 // name gives the case an ID that outlasts a change of order, and a label that
 // says more than a number.
 func (c *Case) name(id, name string) {
-	opening := []rune(strings.Join(strings.Fields(c.Prompt), " "))
-	if len(opening) > 32 {
-		opening = append(opening[:31], '…')
-	}
 	c.Name = name
 	c.ID = cmp.Or(id, name, "query-"+string(contracts.Sum([]byte(c.Prompt))[:8]))
 	_, err := strconv.Atoi(id)
 	numbered := err == nil
 	if numbered {
-		c.Label = id + " " + cmp.Or(name, string(opening))
+		c.Label = id + " " + cmp.Or(name, openingOf(c.Prompt))
 	} else {
-		c.Label = cmp.Or(id, name, string(opening))
+		c.Label = cmp.Or(id, name, openingOf(c.Prompt))
 	}
+}
+
+func openingOf(prompt string) string {
+	opening := []rune(strings.Join(strings.Fields(prompt), " "))
+	if len(opening) > 32 {
+		opening = append(opening[:31], '…')
+	}
+	return string(opening)
 }
 
 func (r *reader) readChecks(eval place) (checks []Check, err error) {

@@ -66,6 +66,19 @@ type Case struct {
 // StoredID is the name under which the ledger knows the case.
 func (c *Case) StoredID() string { return evals.CaseID(c.ID) }
 
+// Blanked returns the case to show, with its words passed through blank. Its inputs are as they were.
+func (c *Case) Blanked(blank func(string) string) *Case {
+	shown := *c
+	shown.Prompt, shown.Expected = blank(c.Prompt), blank(c.Expected)
+	// The label may hold the prompt's opening, cut in the middle of a credential.
+	shown.Label = blank(strings.Replace(c.Label, openingOf(c.Prompt), openingOf(shown.Prompt), 1))
+	shown.Checks = slices.Clone(c.Checks)
+	for i, check := range c.Checks {
+		shown.Checks[i].Text = blank(check.Text)
+	}
+	return &shown
+}
+
 func (c *Case) digest() contracts.Digest {
 	var inputs, checks []contracts.Digest
 	for _, input := range c.Inputs {

@@ -11,11 +11,13 @@ import (
 	"evolve/trials"
 )
 
-// A CaseRuns is the pairs of one case that a finding rests on.
+// A CaseRuns is the pairs of one case that a finding rests on. It is for showing, so the suite's words have their credentials blanked.
 type CaseRuns struct {
 	*suites.Case
 	Pairs  [][2]run.Record // baseline and candidate, in repeat order
 	Broken bool
+
+	placeOf map[contracts.Digest]int // in Checks, by each one's digest before blanking
 }
 
 // Runs returns the recorded pairs that the cache still holds, in the suite's order.
@@ -23,15 +25,27 @@ type CaseRuns struct {
 func (t *Test) Runs(a trials.Assessment) (cases []CaseRuns) {
 	counts := pairCounts(a)
 	for _, c := range t.Runner.Suite.Cases {
-		runs := CaseRuns{Case: c, Broken: slices.Contains(a.Broken, c.StoredID())}
+		runs := CaseRuns{Case: c.Blanked(t.Runner.Agent.Blank), Broken: slices.Contains(a.Broken, c.StoredID()), placeOf: map[contracts.Digest]int{}}
+		for i, check := range c.Checks {
+			runs.placeOf[check.Digest()] = i
+		}
 		for repeat := range counts[c.StoredID()] {
 			if both, kept := t.recordsOf(pair{c.StoredID(), repeat + 1}); kept {
-				runs.Pairs = append(runs.Pairs, both)
+				runs.Pairs = append(runs.Pairs, [2]run.Record{runs.worded(both[0]), runs.worded(both[1])})
 			}
 		}
 		cases = append(cases, runs)
 	}
 	return cases
+}
+
+// worded returns a record whose verdicts name their checks as c shows them.
+func (c CaseRuns) worded(o run.Record) run.Record {
+	o.Verdicts = slices.Clone(o.Verdicts)
+	for i, v := range o.Verdicts {
+		o.Verdicts[i].Check = c.Checks[c.placeOf[v.Digest]].Text
+	}
+	return o
 }
 
 // A Tally is how often something was so, of the times that it could be told.
@@ -87,14 +101,14 @@ type CheckTally struct {
 
 // Tallies returns how each of the case's checks fared.
 func (c CaseRuns) Tallies() []CheckTally {
-	tallies, at := make([]CheckTally, len(c.Checks)), map[contracts.Digest]int{}
+	tallies := make([]CheckTally, len(c.Checks))
 	for i, check := range c.Checks {
-		tallies[i], at[check.Digest()] = CheckTally{Case: c.Label, Check: check.Text}, i
+		tallies[i] = CheckTally{Case: c.Label, Check: check.Text}
 	}
 	for _, o := range Records(c) {
 		for _, v := range o.Verdicts {
 			if o.Error == "" {
-				tallies[at[v.Digest]].of(o.Arm).add(v.Passed)
+				tallies[c.placeOf[v.Digest]].of(o.Arm).add(v.Passed)
 			}
 		}
 	}

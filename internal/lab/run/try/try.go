@@ -133,6 +133,9 @@ func (t *Test) prepare(ctx context.Context) (err error) {
 	if err := t.findHarness(); err != nil {
 		return err
 	}
+	for id, c := range t.cases {
+		t.labels[id] = c.Blanked(t.Runner.Agent.Blank).Label
+	}
 	if t.commandFiles, err = t.findScripts(ctx); err != nil {
 		return err
 	}
@@ -154,7 +157,7 @@ func (t *Test) loadSuite(skill git.Checkout) (err error) {
 	}
 	t.Runner.Suite, err = suites.Load(path, skill)
 	for _, c := range t.Runner.Suite.Cases {
-		t.labels[c.StoredID()], t.cases[c.StoredID()] = c.Label, c
+		t.cases[c.StoredID()] = c
 	}
 	return err
 }
