@@ -106,14 +106,16 @@ func under(path string, dirs map[string]bool) bool {
 	return false
 }
 
-// labReports passes over all of a report of the lab but its runs. The rest is what agents were given, and what they wrote.
+// labReports passes over what agents were given, and what they wrote, in a report of the lab.
 func (f *folder) labReports() error {
-	reports := map[string]bool{}
+	passed := map[string]bool{}
 	for _, runs := range f.named(trialspec.RunsFile) {
-		dir := filepath.Dir(runs)
-		reports[dir] = slices.Contains(f.files, filepath.Join(dir, trialspec.ReportFolder, trialspec.AboutFile))
+		trial, written := filepath.Join(filepath.Dir(runs), trialspec.ReportFolder), filepath.Join(filepath.Dir(runs), trialspec.FilesFolder)
+		if slices.Contains(f.files, filepath.Join(trial, trialspec.AboutFile)) {
+			passed[trial], passed[written] = true, true
+		}
 	}
-	f.files = slices.DeleteFunc(f.files, func(path string) bool { return under(path, reports) && !reports[filepath.Dir(path)] })
+	f.claim(passed)
 	return nil
 }
 

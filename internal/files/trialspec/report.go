@@ -16,6 +16,7 @@ import (
 // answers are in a folder of its name.
 const (
 	RunsFile       = "runs.jsonl" // beside the ReportFolder
+	FilesFolder    = "files"      // beside it too: what the agents wrote
 	ReportFolder   = "trial"
 	PromptsFolder  = "prompts"
 	ExpectedFolder = "expected"

@@ -25,7 +25,7 @@ const (
 	findingPage = "finding.html"
 	findingText = "finding.md"
 	runsFile    = trialspec.RunsFile
-	filesFolder = "files"
+	filesFolder = trialspec.FilesFolder
 	trialFolder = trialspec.ReportFolder
 	batchFolder = "batches"
 )
