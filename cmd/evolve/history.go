@@ -51,7 +51,7 @@ who ran it, which is current, and how far no-worse edits have drifted.`,
 	flags := cmd.Flags()
 	flags.StringVar(&o.skill, "skill", "", "`name` or folder of a skill, to read its versions from the ledger")
 	flags.StringVar(&o.choice.Column, "versions", "", "`column` that names each row's version (default: version, iteration, arm, or repeat if there are over ten)")
-	flags.IntVar(&o.opt.Last, "last", 0, "count the checks over only the latest `N` versions (default: all)")
+	flags.IntVar(&o.opt.Last, "last", 0, "count the checks over only the latest `N` versions (default: all, or the new one of an old and a new arm)")
 	flags.StringVar(&o.choice.Arm, "arm", "", "`name` of the arm to follow (default: the only one, else the one with the skill)")
 	flags.StringVar(&o.choice.Arm, "candidate-arm", "", "the same as --arm `name`")
 	flags.StringVar(&o.choice.Without, "baseline-arm", "", "`name` of the arm that ran without the skill (default: from well-known names)")

@@ -9,13 +9,14 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
+	"evolve/trials"
 	"evolve/trials/stats"
 )
 
 // Options are a history's settings. The zero value holds the defaults.
 type Options struct {
 	Alpha  stats.Ratio    // how often a history in which nothing changed may show any step
-	Last   int            // how many of the latest versions the checks cover; 0 for all
+	Last   int            // how many of the latest versions the checks cover; 0 for all, or for the new one of an old and a new
 	PassAt evals.PassMark // for the cases that list no checks
 }
 
@@ -37,8 +38,11 @@ func Of(sources []evals.Version, opt Options) (History, error) {
 		h.Alpha = contracts.DefaultAlpha()
 	}
 	t := newTimeline(opt.PassAt)
-	if opt.Last > 0 {
+	switch {
+	case opt.Last > 0:
 		t.checksFrom = max(0, len(sources)-opt.Last)
+	case areOldAndNew(sources): // what only the old one failed is not there to fix
+		t.checksFrom = 1
 	}
 	for _, source := range sources {
 		t.add(source)
@@ -54,6 +58,10 @@ func Of(sources []evals.Version, opt Options) (History, error) {
 	h.Steps, h.Looks = t.steps(h.Alpha)
 	h.Checks, h.ChecksFrom = t.checks(), sources[t.checksFrom].Name
 	return h, nil
+}
+
+func areOldAndNew(versions []evals.Version) bool {
+	return len(versions) == 2 && evals.RoleOf(versions[0].Name) == trials.BaselineArm && evals.RoleOf(versions[1].Name) == trials.CandidateArm
 }
 
 // An average is the mean of the values added so far.
