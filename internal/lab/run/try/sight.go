@@ -2,6 +2,7 @@ package try
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -63,7 +64,7 @@ func checkRunnable(r *run.Runner, versions ...Version) error {
 			return err
 		}
 		for p := range all {
-			if strings.HasPrefix(p.file, "scripts/") || skilldir.IsScript(p.file) {
+			if p.file != "" && isScript(v.Dir, p.file) {
 				scripts = append(scripts, p.file)
 			}
 		}
@@ -73,6 +74,15 @@ func checkRunnable(r *run.Runner, versions ...Version) error {
 	}
 	return fault.Refuse("no-sandbox", "the skill has %s, and the agent could not run it: %s", slices.Min(scripts), r.Agent.NoShell).
 		WithHint("set the sandbox up; or, on a disposable machine, do without one: --access full")
+}
+
+// isScript reports whether a file of a skill is there to be run, as scripts/.gitkeep is not.
+func isScript(dir, name string) bool {
+	if skilldir.IsScript(name) || strings.HasPrefix(name, "scripts/") && !strings.HasPrefix(path.Base(name), ".") {
+		return true
+	}
+	content := skilldir.ReadIn(dir, name)
+	return content != nil && strings.HasPrefix(content.Text, "#!")
 }
 
 // checkUsable refuses a version that the harness would not load, or that its
