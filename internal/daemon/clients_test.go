@@ -87,6 +87,12 @@ func TestRefusalOfChunksSaysThatTheConnectionEnds(t *testing.T) {
 	}
 }
 
+func TestANameCannotLeadToAnotherRun(t *testing.T) {
+	s := serveRun(t, DefaultLimits())
+	s.get("/v1/runs/run-other%2F..%2F"+run+"/status").want(http.StatusNotFound, "run-not-found")
+	s.get("/v1/runs/%72"+strings.TrimPrefix(run, "r")+"/status").want(http.StatusOK, "")
+}
+
 func TestPathsThatAreNoRoute(t *testing.T) {
 	s := serveRun(t, DefaultLimits())
 	for _, path := range []string{"/", "/v1", "/v1/health/", "/v1/runs/", "/v1/runs/" + run, "/v1/runs/" + run + "/status/more", "/v2/health"} {

@@ -54,7 +54,7 @@ func routes() routeTable {
 
 // answer gives a call to its route.
 func (t routeTable) answer(c *call) error {
-	path := string(c.exchange.Path())
+	path := string(c.exchange.URI().PathOriginal()) // Path would resolve an escaped "/../" in a name
 	for _, r := range t {
 		if names, ok := r.match(path); ok {
 			c.route, c.names = r.path, names
@@ -75,8 +75,9 @@ func (r route) match(path string) (names pathNames, ok bool) {
 	for wanted := range strings.SplitSeq(r.path, "/") {
 		var part string
 		part, path, _ = strings.Cut(path, "/")
+		part, err := url.PathUnescape(part)
 		switch {
-		case part == "" && wanted != "":
+		case err != nil, part == "" && wanted != "":
 			return names, false
 		case wanted == "{run}":
 			names.run = part
