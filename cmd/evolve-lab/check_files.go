@@ -101,7 +101,7 @@ func recordChecks(ctx context.Context, env *cli.Env, root string, results []*che
 			if err != nil {
 				return err
 			}
-			if err := s.RecordLabOf(folder, r.LabReport()); err != nil {
+			if r.CheckoutOf, err = s.RecordLabOf(folder, r.LabReport()); err != nil {
 				return err
 			}
 		}

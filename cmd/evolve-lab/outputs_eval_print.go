@@ -54,6 +54,12 @@ func (o outputsEvalOptions) print(env *cli.Env, e outputs.Evaluation, paths []st
 		if r.Recorded != "" {
 			env.Printf("  recorded for skill digest %s\n", r.Recorded.Short())
 		}
+		if r.CheckoutOf != "" {
+			env.Printf("  and for %s, which differs only in its line ends\n", r.CheckoutOf.Short())
+		}
+		if r.MayBeCRLF {
+			env.Printf("  CRLF line ends can stop a script, so this does not count against the version with LF; to judge that, check it out with LF\n")
+		}
 	}
 	env.Printf("\n%s\n", e.Summary())
 	for _, file := range paths {

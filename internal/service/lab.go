@@ -18,19 +18,20 @@ func (s Session) RecordLab(report state.LabReport) error {
 
 // RecordLabOf is RecordLab for findings about a folder. They also go to the version that the folder is a checkout of,
 // whose vetoes they are: the one that the ledger knows, or else the one that git would commit.
-func (s Session) RecordLabOf(folder skill.Identity, report state.LabReport) error {
+// It returns that version, if it is another.
+func (s Session) RecordLabOf(folder skill.Identity, report state.LabReport) (checkoutOf contracts.Digest, err error) {
 	version, err := query(s, func(st *state.State) (contracts.Digest, error) {
 		return cmp.Or(lineage.KnownVersionOf(st, folder), folder.WithLF()), nil
 	})
 	if err != nil {
-		return err
+		return "", err
 	}
 	editedSince := folder.Digest != report.Digest
 	if err := s.RecordLab(report); err != nil || editedSince || version == report.Digest {
-		return err
+		return "", err
 	}
 	report.Digest = version
-	return s.RecordLab(report)
+	return version, s.RecordLab(report)
 }
 
 // RecordOutput adds one evaluation of a skill's output to its history.

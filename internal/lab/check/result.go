@@ -63,8 +63,9 @@ type Result struct {
 
 	Profile     []evaluators.FileProfile `json:"file_profiles,omitzero"`
 	TreeDigest  contracts.Digest         `json:"tree_digest,omitzero"`
-	InputDigest contracts.Digest         `json:"input_tree_digest,omitzero"` // before the repairs were written
-	Recorded    bool                     `json:"recorded,omitzero"`          // in the ledger, under TreeDigest
+	InputDigest contracts.Digest         `json:"input_tree_digest,omitzero"`  // before the repairs were written
+	Recorded    bool                     `json:"recorded,omitzero"`           // in the ledger, under TreeDigest
+	CheckoutOf  contracts.Digest         `json:"checkout_of_sha256,omitzero"` // the version with other line ends, under which it was recorded too
 	Receipt     string                   `json:"receipt,omitzero"`
 
 	// unlisted are the findings that only the ledger is told of: those that the

@@ -85,9 +85,20 @@ func (r *Judgement) keep(s service.Session, k Keeping) error {
 	if err := s.RecordOutput(entry); err != nil {
 		return err
 	}
-	if k.Record && r.sample.Problem == nil && !r.Doubted { // neither says anything about the skill
-		r.Recorded = r.sample.Folder.Digest
-		return s.RecordLabOf(r.sample.Folder, r.LabReport())
+	if !k.Record || r.sample.Problem != nil || r.Doubted { // neither says anything about the skill
+		return nil
 	}
-	return nil
+	return r.record(s)
+}
+
+// record files the findings under the folder's digest. CRLF line ends alone can stop a script,
+// so a run that gave no JSON says nothing about the version with LF.
+func (r *Judgement) record(s service.Session) (err error) {
+	folder := r.sample.Folder
+	r.Recorded, r.MayBeCRLF = folder.Digest, r.doc == nil && folder.WithLF() != folder.Digest
+	if r.MayBeCRLF {
+		return s.RecordLab(r.LabReport())
+	}
+	r.CheckoutOf, err = s.RecordLabOf(folder, r.LabReport())
+	return err
 }

@@ -55,6 +55,9 @@ func textResult(env *cli.Env, r *check.Result, findings []rules.Finding, verbose
 	if r.Recorded {
 		env.Printf("  recorded under tree digest %s\n", r.TreeDigest.Short())
 	}
+	if r.CheckoutOf != "" {
+		env.Printf("  and under %s, which differs only in its line ends\n", r.CheckoutOf.Short())
+	}
 	if r.Receipt != "" {
 		env.Printf("  receipt: %s\n", plain.Safe(r.Receipt))
 	}
