@@ -94,7 +94,7 @@ func TestOldRoundsPastedIntoANewTableAreRefused(t *testing.T) {
 
 func TestPastedRoundsDoNotMakeFiguresLookCoarse(t *testing.T) {
 	corrected := func(arm evals.Arm) evals.Arm {
-		rows := slices.Collect(arm.Rows.All())
+		rows := slices.Collect(arm.All())
 		rows[0].Score = stats.NewRatio(1, 2)
 		return evals.Arm{Rows: evals.List(rows), Name: arm.Name}
 	}

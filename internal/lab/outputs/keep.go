@@ -85,10 +85,10 @@ func (r *Judgement) keep(s service.Session, k Keeping) error {
 	if err := s.RecordOutput(entry); err != nil {
 		return err
 	}
-	if !k.Record || r.sample.Problem != nil || r.Doubted { // neither says anything about the skill
-		return nil
+	if k.Record && r.sample.Problem == nil && !r.Doubted { // neither says anything about the skill
+		return r.record(s)
 	}
-	return r.record(s)
+	return nil
 }
 
 // record files the findings under the folder's digest. CRLF line ends alone can stop a script,
