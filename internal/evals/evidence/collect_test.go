@@ -108,6 +108,9 @@ func TestPastedRoundsDoNotMakeFiguresLookCoarse(t *testing.T) {
 			Baseline: corrected(table("old2", 3, 132, 141)), Candidate: corrected(table("new2", 3, 152, 161)),
 		}},
 		"one case run again": {twice, {Baseline: table("old2", 3, 132, 777), Candidate: table("new2", 3, 152, 161)}},
+		"a new round twice": {twice, {
+			Baseline: table("old2", 3, 311, 322, 311, 322), Candidate: table("new2", 3, 333, 344, 333, 344),
+		}},
 		"a new round twice, beside an old one": {once, {
 			Baseline: table("old2", 2, 311, 322, 311, 322, 132, 141), Candidate: table("new2", 2, 333, 344, 333, 344, 152, 161),
 		}},

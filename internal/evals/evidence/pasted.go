@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -97,7 +98,7 @@ func isLong(figure *float64) bool {
 	return len(digits) >= len("1.23")
 }
 
-// checkNotPasted refuses the pairs if either arm has a round that a plan was made from, or that this one has recorded.
+// checkNotPasted refuses the pairs if either arm has a round twice, or one that a plan was made from or that this one has recorded.
 func (c *collector) checkNotPasted(pairs []runPair) error {
 	var baseline, candidate []evals.Row
 	for _, pair := range pairs {
@@ -107,13 +108,12 @@ func (c *collector) checkNotPasted(pairs []runPair) error {
 	if len(rounds) == 0 {
 		return nil
 	}
-	known := c.knownRuns()
-	pasted := slices.IndexFunc(rounds, func(r round) bool { return r.isMeasured() && known.hasAll(r) })
-	if pasted < 0 || !known.tellsRunsApart(rounds) {
+	pasted := c.knownRuns().firstCopy(rounds)
+	if pasted == nil {
 		return nil
 	}
-	arm, first := rounds[pasted].arm, rounds[pasted].rows[0]
-	return fault.Refuse("rows-reused", "in repeat %d, the %s spent on every case just what an earlier run did", first.Repeat, arm).
+	first := pasted.rows[0]
+	return fault.Refuse("rows-reused", "in repeat %d, the %s spent on every case just what an earlier run did", first.Repeat, pasted.arm).
 		At(first.File, first.Line).WithHint("leave out the old rows; if they are new runs, give the table a run or time column")
 }
 
@@ -122,8 +122,6 @@ type knownRuns struct {
 	chose func(mark string) bool // may be nil
 	marks map[trials.Arm]map[string]bool
 	spent spending
-
-	reruns, alike int // among the recorded
 }
 
 func (c *collector) knownRuns() *knownRuns {
@@ -135,7 +133,6 @@ func (c *collector) knownRuns() *knownRuns {
 			k.add(arm, t.Case, t.Result, t.Spend)
 		}
 	}
-	k.reruns, k.alike = k.spent.reruns()
 	return k
 }
 
@@ -144,34 +141,39 @@ func (k *knownRuns) add(arm trials.Arm, caseID string, result trials.Score, spen
 	k.spent.add(string(arm), caseID, spend)
 }
 
-// hasAll reports whether every run of a round is a known one. Where no two reruns have
-// spent alike, the spending alone says so, even of a run whose score was corrected.
-func (k *knownRuns) hasAll(r round) bool {
+// hasAll reports whether a round is measured, and all its runs are known ones: by their marks, or if
+// bySpending, by what they spent alone.
+func (k *knownRuns) hasAll(r round, bySpending bool) bool {
 	for _, row := range r.rows {
 		mark := markOf(row.Case, row.Result(), row.Spend())
-		byMark := k.marks[r.arm][mark] || k.chose != nil && k.chose(mark)
-		bySpending := k.reruns > 0 && k.alike == 0 && k.spent.has(string(r.arm), row.Case, row.Spend())
-		if !byMark && !bySpending {
+		known := k.marks[r.arm][mark] || k.chose != nil && k.chose(mark) || bySpending && k.spent.has(string(r.arm), row.Case, row.Spend())
+		if !known {
 			return false
 		}
 	}
-	return true
+	return r.isMeasured()
 }
 
-// tellsRunsApart reports whether the figures are fine enough to know a run by. Copies in
-// the offered rounds would make them look coarse, so it takes those rounds in only while
-// no rerun is recorded, and each of them once.
-func (k *knownRuns) tellsRunsApart(offered []round) bool {
-	if k.reruns > 0 {
-		return k.spent.tellsRunsApart()
+// firstCopy returns an offered round that copies known runs or another of them, or nil. It takes the others in.
+func (k *knownRuns) firstCopy(offered []round) (copied *round) {
+	// Recorded reruns speak first, since partial copies in the offer would make the figures look coarse.
+	if reruns, alike := k.spent.reruns(); reruns > 0 && k.spent.tellsRunsApart() {
+		neverAlike := alike == 0 // so even a run whose score was corrected can be known
+		if at := slices.IndexFunc(offered, func(r round) bool { return k.hasAll(r, neverAlike) }); at >= 0 {
+			return &offered[at]
+		}
 	}
 	for _, r := range offered {
-		if r.isMeasured() && k.hasAll(r) {
+		if k.hasAll(r, false) {
+			copied = cmp.Or(copied, &r)
 			continue
 		}
 		for _, row := range r.rows {
 			k.add(r.arm, row.Case, row.Result(), row.Spend())
 		}
 	}
-	return k.spent.tellsRunsApart()
+	if !k.spent.tellsRunsApart() {
+		return nil
+	}
+	return copied
 }
