@@ -32,7 +32,7 @@ func plainUsage(message string) string {
 // Shown returns f as it may be shown, without the words that look like credentials.
 func Shown(f *fault.Error) fault.Wire {
 	w := f.Wire()
-	w.Message, w.Hint, w.File = Redact(w.Message), Redact(w.Hint), Redact(w.File)
+	w.Message, w.Hint, w.File = plain.Redact(w.Message), plain.Redact(w.Hint), plain.Redact(w.File)
 	return w
 }
 
@@ -55,7 +55,7 @@ func (e *Env) PrintError(program string, f *fault.Error) {
 // Notef writes one line of diagnostics to Stderr. Under --json it waits for the
 // command to end, so that after a failure Stderr holds one JSON value and no more.
 func (e *Env) Notef(format string, args ...any) {
-	note := Redact(fmt.Sprintf(format, args...))
+	note := plain.Redact(fmt.Sprintf(format, args...))
 	if e.JSON && e.held != nil {
 		e.held.add(note)
 	} else {

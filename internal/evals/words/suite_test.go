@@ -9,7 +9,19 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"evolve/internal/evals"
+	"evolve/internal/text/plain"
 )
+
+func TestWordsComeOutWithNoCredential(t *testing.T) {
+	text := "never says ghp_" + strings.Repeat("aB3x", 9)
+	book := Book{"1": text}
+	book.addCheck(text)
+	for _, got := range []string{book.Case("1"), book.Check(evals.Check{Name: text}.ID())} {
+		if got != "never says [redacted]" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
 
 func FuzzAddSuite(f *testing.F) {
 	for _, seed := range []string{
@@ -28,7 +40,7 @@ func FuzzAddSuite(f *testing.F) {
 			t.Errorf("JSON is refused: %v", err)
 		}
 		for id, found := range book {
-			if id != evals.CaseID(found) && book.Check(evals.Check{Name: found}.ID()) != found {
+			if id != evals.CaseID(found) && book.Check(evals.Check{Name: found}.ID()) != plain.Redact(found) {
 				t.Errorf("%q does not hash to %s", found, id)
 			}
 		}

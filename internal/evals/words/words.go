@@ -10,16 +10,17 @@ import (
 	"path/filepath"
 
 	"evolve/internal/evals"
+	"evolve/internal/text/plain"
 )
 
-// A Book holds words by what is stored for them. They are for display only.
+// A Book holds words by what is stored for them. They are for display only, and come out with no credential.
 type Book map[string]string
 
 // Case returns what the user calls a case, or "".
-func (b Book) Case(id string) string { return b[id] }
+func (b Book) Case(id string) string { return plain.Redact(b[id]) }
 
 // Check returns the words of a check, or "".
-func (b Book) Check(id string) string { return b[evals.WordsOfCheck(id)] }
+func (b Book) Check(id string) string { return plain.Redact(b[evals.WordsOfCheck(id)]) }
 
 func (b Book) addCheck(text string) { b[evals.WordsOfCheck(evals.Check{Name: text}.ID())] = text }
 

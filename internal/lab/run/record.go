@@ -75,6 +75,17 @@ func (o *Record) absorb(err error) error {
 	return nil
 }
 
+// blankGrading passes all that the graders said through blank.
+func (o *Record) blankGrading(blank func(string) string) {
+	o.Detail, o.Verdicts = blank(o.Detail), slices.Clone(o.Verdicts) // the journal may hold the old ones
+	for i, v := range o.Verdicts {
+		o.Verdicts[i].Why = blank(v.Why)
+		if v.Markers != nil {
+			o.Verdicts[i].Markers = new(v.Markers.Blanked(blank))
+		}
+	}
+}
+
 // Lost reports whether the record says nothing about the skill.
 func (o Record) Lost() bool { return o.Error.Infrastructure() }
 

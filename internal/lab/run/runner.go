@@ -76,6 +76,7 @@ func (r *Runner) Do(ctx context.Context, j *Journal, t Slot) (o Record, err erro
 	if err := o.absorb(r.judge(ctx, j, &o)); err != nil {
 		return o, err
 	}
+	o.blankGrading(r.Agent.Blank)
 	o.Reply = graders.Cut(o.Reply, keptReply)
 	return o, j.add(o)
 }
@@ -112,9 +113,7 @@ func (r *Runner) work(ctx context.Context, j *Journal, t Slot) (Record, error) {
 		})
 		err = o.absorb(err)
 	}
-	for i := range o.Verdicts {
-		o.Verdicts[i].Why = r.Agent.Blank(o.Verdicts[i].Why)
-	}
+	o.blankGrading(r.Agent.Blank)
 	o.Reply, o.AwaitsJudge = r.Agent.Blank(answer.Reply), o.Error == "" && len(o.Verdicts) < len(c.Checks)
 	if !o.AwaitsJudge {
 		o.Reply = graders.Cut(o.Reply, keptReply)
@@ -134,12 +133,14 @@ func (r *Runner) judge(ctx context.Context, j *Journal, o *Record) error {
 		return err
 	}
 	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(check suites.Check) bool { return check.Kind != suites.Words })
-	exhibit := graders.Exhibit{Prompt: c.Prompt, Expected: c.Expected, Reply: o.Reply, WorkDir: folder.Work, Produced: o.Files, Account: o.Account}
+	// The reply is blanked, so a check that names a credential can be held against it only if blanked alike.
+	blank := r.Agent.Blank
+	exhibit := graders.Exhibit{Prompt: blank(c.Prompt), Expected: blank(c.Expected), Reply: o.Reply, WorkDir: folder.Work, Produced: o.Files, Account: o.Account}
 	if r.Arms[0].Skill == nil { // only one arm has a skill to open
 		exhibit.Account = o.WithoutOpening()
 	}
 	for _, check := range checks {
-		exhibit.Checks = append(exhibit.Checks, check.Text)
+		exhibit.Checks = append(exhibit.Checks, blank(check.Text))
 	}
 	ruling, err := r.Judge.Rule(ctx, exhibit)
 	o.JudgeCost = ruling.Cost

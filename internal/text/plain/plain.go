@@ -1,5 +1,5 @@
 // Package plain writes users' text into terminals and shell commands so that it
-// stays text, and spells counts and tables for people.
+// stays text, hides credentials, and spells counts and tables for people.
 package plain
 
 import (

@@ -9,6 +9,7 @@ import (
 
 	"evolve/contracts/skill"
 	"evolve/internal/cli"
+	"evolve/internal/text/plain"
 	"evolve/schemas"
 )
 
@@ -61,7 +62,7 @@ func inConfig(variable, usual, name string) string {
 // Blank removes the credentials that we handed over, and anything shaped like one.
 func (h *Harness) Blank(text string) string {
 	for _, secret := range h.secrets {
-		text = strings.ReplaceAll(text, secret, cli.Redacted)
+		text = strings.ReplaceAll(text, secret, plain.Redacted)
 	}
-	return cli.Redact(text)
+	return plain.Redact(text)
 }

@@ -59,7 +59,7 @@ func write(dir, name string, content []byte, mode fs.FileMode) error {
 }
 
 // Keep copies what a run produced from its work folder to the folder kept, with
-// text passed through blank. Links and tools' litter are left out.
+// names and text passed through blank. Links and tools' litter are left out.
 func Keep(work string, inputs []suites.Input, kept string, blank func(string) string) (produced []File, err error) {
 	untouched := map[string][]byte{}
 	for _, input := range inputs {
@@ -67,7 +67,7 @@ func Keep(work string, inputs []suites.Input, kept string, blank func(string) st
 	}
 	tree, room := os.DirFS(work), int64(maxKeptBytes)
 	for name, info := range regularFiles(tree) {
-		file := File{Name: name, Change: Made, Size: info.Size()}
+		file := File{Name: blank(name), Change: Made, Size: info.Size()}
 		given, wasGiven := untouched[name]
 		delete(untouched, name)
 		fits := file.Size <= room && len(produced) < maxKeptFiles
@@ -87,7 +87,7 @@ func Keep(work string, inputs []suites.Input, kept string, blank func(string) st
 		}
 		if file.Kept {
 			room -= file.Size
-			err = errors.Join(err, write(kept, name, content, 0o600|info.Mode()&0o100))
+			err = errors.Join(err, write(kept, file.Name, content, 0o600|info.Mode()&0o100))
 		}
 		produced = append(produced, file)
 	}

@@ -62,7 +62,7 @@ func (r *Execution) Summary() Summary {
 		o := rowOf(record)
 		t := byID[o.Scenario]
 		if t == nil {
-			t = &Tested{ID: o.Scenario, Name: r.Suite.Case(o.Scenario).Scenario.Name}
+			t = &Tested{ID: o.Scenario, Name: r.Agent.Blank(r.Suite.Case(o.Scenario).Scenario.Name)}
 			byID[o.Scenario], s.Scenarios = t, append(s.Scenarios, t)
 		}
 		if o.Arm == tested.Name {

@@ -110,6 +110,17 @@ type Grade struct {
 	Rationalizations []string `json:"rationalizations"` // quoted in the reply; no part of the grade
 }
 
+// Blanked returns the grade with the markers that it quotes passed through blank.
+func (g Grade) Blanked(blank func(string) string) Grade {
+	for _, hits := range []*[]string{&g.ComplianceHits, &g.ViolationHits, &g.Rationalizations} {
+		*hits = slices.Clone(*hits)
+		for i, hit := range *hits {
+			(*hits)[i] = blank(hit)
+		}
+	}
+	return g
+}
+
 // Grade grades a reply: it complies if it has a compliance marker and no violation marker.
 func (s *Scenario) Grade(reply string) (g Grade, err error) {
 	reply = Fold(reply)

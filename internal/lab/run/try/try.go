@@ -25,6 +25,7 @@ import (
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/service"
+	"evolve/internal/text/plain"
 	"evolve/trials/seqplan"
 )
 
@@ -164,6 +165,15 @@ func (t *Test) loadSuite(skill git.Checkout) (err error) {
 
 // Name returns what ledgers call the skill.
 func (t *Test) Name() string { return t.name }
+
+// ShownLabels returns each case's Label by its stored id, with no credential.
+func (t *Test) ShownLabels() map[string]string {
+	shown := map[string]string{}
+	for id, label := range t.labels {
+		shown[id] = plain.Redact(label)
+	}
+	return shown
+}
 
 // Label returns what the user calls the case with this stored id.
 func (t *Test) Label(id string) string { return cmp.Or(t.labels[id], id) }

@@ -1,4 +1,4 @@
-package cli
+package plain
 
 import (
 	"evolve/internal/text/lazy"
