@@ -34,7 +34,7 @@ type Judgement struct {
 	BaselineUpdated bool             `json:"baseline_updated"`
 	Recorded        contracts.Digest `json:"recorded_skill_sha256,omitzero"`
 	CheckoutOf      contracts.Digest `json:"checkout_of_sha256,omitzero"` // the version with other line ends, for which it was recorded too
-	MayBeCRLF       bool             `json:"may_be_crlf,omitzero"`        // it gave no JSON, perhaps only because of its line ends
+	MayBeCRLF       bool             `json:"may_be_crlf,omitzero"`        // its run failed, perhaps only because of its line ends
 	Omitted         int              `json:"findings_omitted,omitzero"`   // from Listed
 	Findings        []Finding        `json:"-"`                           // gravest first
 	Doubted         bool             `json:"-"`                           // it has no baseline, and breaks one that may be its own

@@ -92,13 +92,18 @@ func (r *Judgement) keep(s service.Session, k Keeping) error {
 }
 
 // record files the findings under the folder's digest. CRLF line ends alone can stop a script,
-// so a run that gave no JSON says nothing about the version with LF.
+// so a run that failed says nothing about the version with LF.
 func (r *Judgement) record(s service.Session) (err error) {
 	folder := r.sample.Folder
-	r.Recorded, r.MayBeCRLF = folder.Digest, r.doc == nil && folder.WithLF() != folder.Digest
+	r.Recorded, r.MayBeCRLF = folder.Digest, r.runFailed() && folder.WithLF() != folder.Digest
 	if r.MayBeCRLF {
 		return s.RecordLab(r.LabReport())
 	}
 	r.CheckoutOf, err = s.RecordLabOf(folder, r.LabReport())
 	return err
+}
+
+// runFailed reports whether the command failed, gave no JSON, or says in it that it failed.
+func (r *Judgement) runFailed() bool {
+	return r.doc == nil || r.doc.status() == "error" || r.sample.run != nil && !r.sample.run.OK()
 }
