@@ -112,6 +112,10 @@ func (g guide) forPlan(c state.Candidate, p state.Plan) []Step {
 		return []Step{firstStep}
 	case p.State != state.PlanOpen:
 		return []Step{replan(c, p, ids, a.NextCases)}
+	case a.Tried() && (len(a.Owed) > 0 || a.Finding == trials.Open):
+		return []Step{tryOn(a, p)}
+	case a.Tried() && a.Because(trials.NoGainFound):
+		return []Step{restart(a, "EDITED-AGAIN-DIR", runnerOf(p))}
 	case len(a.Owed) > 0:
 		return []Step{g.todo(c, p, ids), g.record(p, ids, a.Owed[0].Phase)}
 	case a.Finding == trials.Open:
@@ -169,6 +173,15 @@ func restart(a trials.Assessment, candidate, by string) Step {
 	}
 	if a.Plan.Goal != trials.GoalBetter {
 		s.Args = append(s.Args, "--goal", string(a.Plan.Goal))
+	}
+	return s
+}
+
+// tryOn goes on with a test of the lab. Results recorded by hand would leave it only asserted.
+func tryOn(a trials.Assessment, p state.Plan) Step {
+	s := restart(a, "EDITED-DIR", runnerOf(p))
+	if len(a.Owed) == 0 {
+		s.Args = append(s.Args, largerBudget(a)...)
 	}
 	return s
 }
