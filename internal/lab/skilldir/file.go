@@ -163,5 +163,5 @@ func isBinary(head []byte) bool {
 
 // IsScript reports whether a file's extension is that of a script.
 func IsScript(name string) bool {
-	return slices.Contains([]string{".py", ".sh", ".js", ".mjs", ".cjs", ".ps1", ".rb"}, path.Ext(name))
+	return slices.Contains([]string{".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".ps1", ".rb"}, path.Ext(name))
 }

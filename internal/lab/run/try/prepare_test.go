@@ -222,14 +222,16 @@ func TestAScriptIsNotTriedWhereItCannotRun(t *testing.T) {
 		access        agents.Access
 		want          string
 	}{
-		"no sandbox":              {edited: "scripts/tidy", bwrap: "exit 1", want: "no-sandbox"},
-		"beside SKILL.md":         {edited: "tidy.py", bwrap: "exit 1", want: "no-sandbox"},
-		"a sandbox":               {edited: "scripts/tidy", bwrap: "exit 0"},
-		"none is wanted":          {edited: "scripts/tidy", bwrap: "exit 1", access: agents.Full},
-		"no script":               {edited: "references/a.md", bwrap: "exit 1"},
-		"known by its first line": {before: "echo '#!/bin/sh' >skills/notes/tidy; commit", edited: "references/a.md", bwrap: "exit 1", want: "no-sandbox"},
-		"an empty placeholder":    {before: "mkdir skills/notes/scripts; : >skills/notes/scripts/.gitkeep; commit", edited: "references/a.md", bwrap: "exit 1"},
-		"only its use edited":     {before: "echo pass >skills/notes/tidy.py; commit", edited: "references/a.md", bwrap: "exit 1", want: "no-sandbox"},
+		"no sandbox":               {edited: "scripts/tidy", bwrap: "exit 1", want: "no-sandbox"},
+		"beside SKILL.md":          {edited: "tidy.py", bwrap: "exit 1", want: "no-sandbox"},
+		"a sandbox":                {edited: "scripts/tidy", bwrap: "exit 0"},
+		"none is wanted":           {edited: "scripts/tidy", bwrap: "exit 1", access: agents.Full},
+		"no script":                {edited: "references/a.md", bwrap: "exit 1"},
+		"known by its first line":  {before: "echo '#!/bin/sh' >skills/notes/tidy; commit", edited: "references/a.md", bwrap: "exit 1", want: "no-sandbox"},
+		"an empty placeholder":     {before: "mkdir skills/notes/scripts; : >skills/notes/scripts/.gitkeep; commit", edited: "references/a.md", bwrap: "exit 1"},
+		"a document among scripts": {edited: "scripts/README.md", bwrap: "exit 1"},
+		"TypeScript":               {edited: "tidy.ts", bwrap: "exit 1", want: "no-sandbox"},
+		"only its use edited":      {before: "echo pass >skills/notes/tidy.py; commit", edited: "references/a.md", bwrap: "exit 1", want: "no-sandbox"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inRepo(t, tc.before)

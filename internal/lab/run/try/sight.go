@@ -76,9 +76,10 @@ func checkRunnable(r *run.Runner, versions ...Version) error {
 		WithHint("set the sandbox up; or, on a disposable machine, do without one: --access full")
 }
 
-// isScript reports whether a file of a skill is there to be run, as scripts/.gitkeep is not.
+// isScript reports whether a file of a skill is there to be run, as scripts/.gitkeep and scripts/README.md are not.
 func isScript(dir, name string) bool {
-	if skilldir.IsScript(name) || strings.HasPrefix(name, "scripts/") && !strings.HasPrefix(path.Base(name), ".") {
+	isAside := strings.HasPrefix(path.Base(name), ".") || strings.EqualFold(path.Ext(name), ".md")
+	if skilldir.IsScript(name) || strings.HasPrefix(name, "scripts/") && !isAside {
 		return true
 	}
 	content := skilldir.ReadIn(dir, name)
