@@ -30,7 +30,7 @@ func checkSections(h history.History) (sections []block) {
 	noun, about := "check", say("A check is one thing that a test case demands of the agent's answer.")
 	if !slices.ContainsFunc(h.Checks, func(c history.Check) bool { return c.Words != "" }) {
 		noun = "case"
-		about = say("These results list no single checks, so whole cases are counted. Unless the tool or %v says otherwise, only full marks pass.",
+		about = say("No single checks were read from these results, so whole cases are counted. Unless the tool or %v says otherwise, only full marks pass.",
 			command("--pass-at"))
 	}
 	about = say("%v From %v on, %v of %v passed every run.", about, name(h.ChecksFrom), number(passing+len(idle)), count(len(h.Checks)-retired, noun))
