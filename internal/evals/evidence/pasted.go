@@ -31,24 +31,31 @@ func needsMark(row evals.Row) bool {
 	return row.Anonymous && row.Time.IsZero() && row.Scored && row.Spend() != trials.Spend{}
 }
 
-// A spending is what the runs of each case spent on each arm.
-type spending map[[2]string][]string
+// A spending counts the runs of each case, on each arm, by what they spent.
+type spending map[[2]string]map[string]int
 
 func (s spending) add(arm, caseID string, spend trials.Spend) {
-	if key := [2]string{arm, caseID}; spend != (trials.Spend{}) {
-		s[key] = append(s[key], string(schemas.Canonical(spend)))
+	if spend == (trials.Spend{}) {
+		return
 	}
+	key := [2]string{arm, caseID}
+	if s[key] == nil {
+		s[key] = map[string]int{}
+	}
+	s[key][string(schemas.Canonical(spend))]++
 }
 
 func (s spending) has(arm, caseID string, spend trials.Spend) bool {
-	return slices.Contains(s[[2]string{arm, caseID}], string(schemas.Canonical(spend)))
+	return s[[2]string{arm, caseID}][string(schemas.Canonical(spend))] > 0
 }
 
 // reruns counts the runs after each case's first, and those of them that spent what another run of the case did.
 func (s spending) reruns() (all, alike int) {
-	for _, spends := range s {
-		all += len(spends) - 1
-		alike += len(spends) - len(slices.Compact(slices.Sorted(slices.Values(spends))))
+	for _, counts := range s {
+		for _, runs := range counts {
+			all, alike = all+runs, alike+runs-1
+		}
+		all--
 	}
 	return all, alike
 }
