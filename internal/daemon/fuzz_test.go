@@ -62,15 +62,16 @@ func FuzzRoute(f *testing.F) {
 		f.Add(r.path)
 		f.Add(r.path + "/")
 	}
+	f.Add("/v1/runs/%/plans")
 	f.Fuzz(func(t *testing.T, path string) {
-		want := httptest.NewRecorder()
-		mux.ServeHTTP(want, &http.Request{Method: http.MethodGet, URL: &url.URL{Path: path}})
+		want, sent := httptest.NewRecorder(), &url.URL{Path: path}
+		mux.ServeHTTP(want, &http.Request{Method: http.MethodGet, URL: sent})
 		if want.Code != http.StatusOK && want.Code != http.StatusNotFound {
-			return // the server cleans a path before we see it
+			return // net/http redirects a path that is not clean
 		}
 		got := "404 page not found\n"
 		for _, r := range routes() {
-			if names, ok := r.match(path); ok {
+			if names, ok := r.match(sent.EscapedPath()); ok {
 				got = fmt.Sprint(r.path, names)
 			}
 		}
