@@ -79,7 +79,7 @@ func newTryJSON(t *try.Test, r try.Summary, edit report.Edit) tryJSON {
 	reply.Verdict, reply.Reasons, reply.Vetoes = r.Decision.Verdict, r.Decision.Reasons, r.Decision.Vetoes
 	reply.NextSteps, reply.Names = nil, map[string]string{}
 	for _, test := range r.Plan.Tests {
-		reply.Names[test.ID] = plain.Redact(t.Label(test.ID))
+		reply.Names[test.ID] = t.ShownLabel(test.ID)
 	}
 	return reply
 }

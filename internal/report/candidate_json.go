@@ -56,7 +56,7 @@ func (r RunReport) candidateJSON(c state.CandidateView) candidateJSON {
 	}
 	j.BaselineMean, j.CandidateMean = meansOf(trials.CaseMeans(a.Cases))
 	for _, one := range a.Cases {
-		j.PerCase = append(j.PerCase, newCaseJSON(one, r.Labels[one.ID]))
+		j.PerCase = append(j.PerCase, newCaseJSON(one, r.Labels.Case(one.ID)))
 	}
 	for _, t := range c.Trials {
 		trial := trialJSON{ID: t.TrialID, RunID: t.Seal.Run, Packet: t.Seal.Request.Commitment}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"evolve/internal/evals"
-	"evolve/internal/evals/words"
 	"evolve/internal/state"
 	"evolve/patterns"
 	"evolve/trials"
@@ -73,12 +72,11 @@ func (r RunReport) describe(p patterns.Pattern) (seen, evidence line) {
 
 // place names a case and its check, in the user's words where those are at hand.
 func (r RunReport) place(caseID, check string) line {
-	book := words.Book(r.Labels)
-	place := name(cmp.Or(book.Case(caseID), caseID))
+	place := name(cmp.Or(r.Labels.Case(caseID), caseID))
 	if check == "" {
 		return place
 	}
-	return say("%v: %v", place, name(cmp.Or(book.Check(check), check)))
+	return say("%v: %v", place, name(cmp.Or(r.Labels.Check(check), check)))
 }
 
 var fixWords = map[trials.FixStatus]string{
@@ -103,7 +101,7 @@ func (r RunReport) fixes(candidates []state.CandidateView) section {
 		for _, f := range c.Fixes {
 			t.add(append(r.fixRow(f), name(c.ID))[:len(t.head)]...)
 			uncited = uncited || !f.Cited
-			unnamed = unnamed || evals.IsDigest(f.Check) && words.Book(r.Labels).Check(f.Check) == ""
+			unnamed = unnamed || evals.IsDigest(f.Check) && r.Labels.Check(f.Check) == ""
 		}
 	}
 	if unnamed {

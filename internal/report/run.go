@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"evolve/contracts"
+	"evolve/internal/evals/words"
 	"evolve/internal/state"
 	"evolve/internal/state/lineage"
 	"evolve/ledger"
@@ -18,7 +19,7 @@ type RunReport struct {
 	// Only, if set, is the one candidate to report on.
 	Only string
 	// Labels, if set, has the user's own names for cases and checks that are stored as digests.
-	Labels      map[string]string
+	Labels      words.Book
 	ownReceipts state.Span
 	since       map[string]objections // by candidate
 }
@@ -120,7 +121,7 @@ func (r RunReport) versions(c state.CandidateView) fact {
 
 func (r RunReport) standing(c state.CandidateView) standing {
 	s := standing{
-		Assessment: c.Assessment.Relabel(r.Labels),
+		Assessment: r.Labels.Relabel(c.Assessment),
 		subject:    say("%v of %v", name(c.ID), name(c.Skill)),
 		unrecorded: !c.Recorded,
 		since:      lateVetoes(r.since[c.ID].vetoes),

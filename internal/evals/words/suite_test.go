@@ -10,13 +10,15 @@ import (
 
 	"evolve/internal/evals"
 	"evolve/internal/text/plain"
+	"evolve/trials"
 )
 
 func TestWordsComeOutWithNoCredential(t *testing.T) {
 	text := "never says ghp_" + strings.Repeat("aB3x", 9)
 	book := Book{"1": text}
 	book.addCheck(text)
-	for _, got := range []string{book.Case("1"), book.Check(evals.Check{Name: text}.ID())} {
+	shown := book.Relabel(trials.Assessment{Cases: []trials.CaseScores{{ID: "1"}}})
+	for _, got := range []string{book.Case("1"), shown.Cases[0].ID, book.Check(evals.Check{Name: text}.ID())} {
 		if got != "never says [redacted]" {
 			t.Errorf("got %q", got)
 		}

@@ -34,10 +34,10 @@ func (t *Test) BaselineName() string {
 // Explain adds to the ledger's finding what only the lab knows: the words of the
 // checks that moved, whether the skill was opened, and why runs gave no score.
 func (t *Test) Explain(r Summary) report.Edit {
-	cases, labels := t.Runs(r.Assessment), t.ShownLabels()
+	cases := t.Runs(r.Assessment)
 	edit := report.Edit{
 		Skill: t.Title, Subject: t.Subject(), Cost: r.Cost,
-		Test: r.Relabel(labels), Decision: r.Decision.Assessment.Relabel(labels), LateVetoes: r.Decision.LateVetoes,
+		Test: t.labels.Relabel(r.Assessment), Decision: t.labels.Relabel(r.Decision.Assessment), LateVetoes: r.Decision.LateVetoes,
 	}
 	for _, c := range movedChecks(CheckTallies(cases)) {
 		edit.Checks = append(edit.Checks, report.MovedCheck{

@@ -18,6 +18,7 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/contracts/skill"
+	"evolve/internal/evals/words"
 	"evolve/internal/lab/git"
 	"evolve/internal/lab/run"
 	"evolve/internal/lab/run/agents"
@@ -25,7 +26,6 @@ import (
 	"evolve/internal/lab/run/suites"
 	"evolve/internal/lab/skilldir"
 	"evolve/internal/service"
-	"evolve/internal/text/plain"
 	"evolve/trials/seqplan"
 )
 
@@ -70,7 +70,7 @@ type Test struct {
 	Deferring service.Lender
 
 	name    string                  // the skill's, in the ledger
-	labels  map[string]string       // of the cases, by their stored ids
+	labels  words.Book              // of the cases, by their stored ids
 	cases   map[string]*suites.Case // likewise
 	journal *run.Journal            // once Run has opened it
 
@@ -84,7 +84,7 @@ func Prepare(ctx context.Context, o Options) (*Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Test{Options: o, Runner: &run.Runner{Scratch: scratch, Timeout: o.Timeout}, labels: map[string]string{}, cases: map[string]*suites.Case{}}
+	t := &Test{Options: o, Runner: &run.Runner{Scratch: scratch, Timeout: o.Timeout}, labels: words.Book{}, cases: map[string]*suites.Case{}}
 	if err := t.prepare(ctx); err != nil {
 		t.Close()
 		return nil, err
@@ -166,14 +166,8 @@ func (t *Test) loadSuite(skill git.Checkout) (err error) {
 // Name returns what ledgers call the skill.
 func (t *Test) Name() string { return t.name }
 
-// ShownLabels returns each case's Label by its stored id, with no credential.
-func (t *Test) ShownLabels() map[string]string {
-	shown := map[string]string{}
-	for id, label := range t.labels {
-		shown[id] = plain.Redact(label)
-	}
-	return shown
-}
+// ShownLabel is Label with no credential.
+func (t *Test) ShownLabel(id string) string { return cmp.Or(t.labels.Case(id), id) }
 
 // Label returns what the user calls the case with this stored id.
 func (t *Test) Label(id string) string { return cmp.Or(t.labels[id], id) }
