@@ -132,15 +132,17 @@ func (r *Runner) judge(ctx context.Context, j *Journal, o *Record) error {
 	if err := graders.Restore(c.Inputs, o.Files, j.FilesOf(o.Slot), folder.Work); err != nil {
 		return err
 	}
-	checks := slices.DeleteFunc(slices.Clone(c.Checks), func(check suites.Check) bool { return check.Kind != suites.Words })
 	// The reply is blanked, so a check that names a credential can be held against it only if blanked alike.
-	blank := r.Agent.Blank
-	exhibit := graders.Exhibit{Prompt: blank(c.Prompt), Expected: blank(c.Expected), Reply: o.Reply, WorkDir: folder.Work, Produced: o.Files, Account: o.Account}
+	shown := c.Blanked(r.Agent.Blank)
+	exhibit := graders.Exhibit{Prompt: shown.Prompt, Expected: shown.Expected, Reply: o.Reply, WorkDir: folder.Work, Produced: o.Files, Account: o.Account}
 	if r.Arms[0].Skill == nil { // only one arm has a skill to open
 		exhibit.Account = o.WithoutOpening()
 	}
-	for _, check := range checks {
-		exhibit.Checks = append(exhibit.Checks, blank(check.Text))
+	var checks []suites.Check
+	for i, check := range c.Checks {
+		if check.Kind == suites.Words {
+			checks, exhibit.Checks = append(checks, check), append(exhibit.Checks, shown.Checks[i].Text)
+		}
 	}
 	ruling, err := r.Judge.Rule(ctx, exhibit)
 	o.JudgeCost = ruling.Cost
