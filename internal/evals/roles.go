@@ -64,6 +64,11 @@ func meaningOf(name string) meaning {
 // RoleOf returns the arm that a well-known name implies, in any case and with - or _, or "".
 func RoleOf(arm string) trials.Arm { return meaningOf(arm).role }
 
+// OldAndNew reports whether two arms' names say that the first is the old version and the second the new.
+func OldAndNew(first, second string) bool {
+	return RoleOf(first) == trials.BaselineArm && RoleOf(second) == trials.CandidateArm
+}
+
 // NoSkill reports whether an arm's name says that it ran without the skill.
 func NoSkill(arm string) bool { return meaningOf(arm).noSkill }
 

@@ -67,15 +67,13 @@ func (s *Set) Repeats() int {
 
 // areVersions reports whether arms have names that imply no role, or are an old version and a new one.
 func areVersions(arms []arm) bool {
-	roles := map[trials.Arm]int{}
-	for _, a := range arms {
-		if NoSkill(a.name) {
-			return false
-		}
-		roles[RoleOf(a.name)]++
+	switch {
+	case len(arms) < 2 || slices.ContainsFunc(arms, func(a arm) bool { return NoSkill(a.name) }):
+		return false
+	case len(arms) == 2 && (OldAndNew(arms[0].name, arms[1].name) || OldAndNew(arms[1].name, arms[0].name)):
+		return true
 	}
-	oldAndNew := len(arms) == 2 && roles[trials.BaselineArm] == 1 && roles[trials.CandidateArm] == 1
-	return oldAndNew || len(arms) > 1 && roles[""] == len(arms)
+	return !slices.ContainsFunc(arms, func(a arm) bool { return RoleOf(a.name) != "" })
 }
 
 // Versions returns the versions that the Set holds, in the order of their first
@@ -135,7 +133,7 @@ func (s *Set) split(column string, keep func(*Row) bool) (parts []*versionSlice)
 		part.add(at, r.stated)
 	}
 	slices.SortStableFunc(parts, func(a, b *versionSlice) int { return slices.Compare(a.first[:], b.first[:]) })
-	if len(parts) == 2 && RoleOf(parts[0].name) == trials.CandidateArm && RoleOf(parts[1].name) == trials.BaselineArm {
+	if len(parts) == 2 && OldAndNew(parts[1].name, parts[0].name) {
 		slices.Reverse(parts)
 	}
 	return parts

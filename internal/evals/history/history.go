@@ -9,7 +9,6 @@ import (
 	"evolve/contracts"
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
-	"evolve/trials"
 	"evolve/trials/stats"
 )
 
@@ -41,7 +40,7 @@ func Of(sources []evals.Version, opt Options) (History, error) {
 	switch {
 	case opt.Last > 0:
 		t.checksFrom = max(0, len(sources)-opt.Last)
-	case areOldAndNew(sources): // what only the old one failed is not there to fix
+	case len(sources) == 2 && evals.OldAndNew(sources[0].Name, sources[1].Name): // what only the old one failed is not there to fix
 		t.checksFrom = 1
 	}
 	for _, source := range sources {
@@ -58,10 +57,6 @@ func Of(sources []evals.Version, opt Options) (History, error) {
 	h.Steps, h.Looks = t.steps(h.Alpha)
 	h.Checks, h.ChecksFrom = t.checks(), sources[t.checksFrom].Name
 	return h, nil
-}
-
-func areOldAndNew(versions []evals.Version) bool {
-	return len(versions) == 2 && evals.RoleOf(versions[0].Name) == trials.BaselineArm && evals.RoleOf(versions[1].Name) == trials.CandidateArm
 }
 
 // An average is the mean of the values added so far.
