@@ -33,12 +33,6 @@ func TestFrozenFilesPassTheFormatPagesScripts(t *testing.T) {
 		}
 	}
 	t.Parallel()
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	scripts := map[string]string{
 		"chain":      testenv.Recipe(t, "chain"),
 		"seal":       testenv.Recipe(t, "seal"),
@@ -46,7 +40,7 @@ func TestFrozenFilesPassTheFormatPagesScripts(t *testing.T) {
 		"checkpoint": testenv.Recipe(t, "checkpoint"),
 	}
 	dir := testenv.TempDir(t)
-	must(os.CopyFS(dir, frozen))
+	testenv.Check(t, os.CopyFS(dir, frozen))
 	expect := func(name, in, want string, passes bool) {
 		t.Helper()
 		sh := exec.CommandContext(t.Context(), "sh", "-c", scripts[name])
@@ -57,8 +51,8 @@ func TestFrozenFilesPassTheFormatPagesScripts(t *testing.T) {
 	}
 	change := func(name, from, to string) {
 		text, err := os.ReadFile(filepath.Join(dir, name))
-		must(err)
-		must(os.WriteFile(filepath.Join(dir, name), bytes.Replace(text, []byte(from), []byte(to), 1), 0o600))
+		testenv.Check(t, err)
+		testenv.Check(t, os.WriteFile(filepath.Join(dir, name), bytes.Replace(text, []byte(from), []byte(to), 1), 0o600))
 	}
 	expect("chain", "store", "entries chain to", true)
 	expect("seal", "store", "01625a0b4ab5", true)
