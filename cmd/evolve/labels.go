@@ -9,7 +9,9 @@ import (
 
 	"evolve/contracts/fault"
 	"evolve/internal/evals"
+	"evolve/internal/evals/words"
 	"evolve/internal/text/plain"
+	"evolve/trials"
 )
 
 // labels maps stored case ids to the names in the user's own file.
@@ -23,7 +25,11 @@ func labelsOf(rows iter.Seq[evals.Row]) labels {
 	return l
 }
 
-func (l labels) of(id string) string { return cmp.Or(l[id], id) }
+// of returns the name to show for a case.
+func (l labels) of(id string) string { return cmp.Or(words.Book(l).Case(id), id) }
+
+// relabel returns a copy of a in which each case goes by the name to show.
+func (l labels) relabel(a trials.Assessment) trials.Assessment { return words.Book(l).Relabel(a) }
 
 // list spells cases by their names, with 2 before 10.
 func (l labels) list(ids []string) string {

@@ -19,7 +19,7 @@ import (
 // printSequentialPlan says what was frozen, what it is likely to cost and what it can show.
 func printSequentialPlan(env *cli.Env, reply service.PlanReply, names labels) {
 	if reply.Retry && reply.Assessment.Runs > 0 {
-		report.Finding(env, reply.Assessment.Relabel(names))
+		report.Finding(env, names.relabel(reply.Assessment))
 		return
 	}
 	printFrozen(env, reply)

@@ -98,7 +98,7 @@ func (o *recordOptions) run(ctx context.Context, env *cli.Env, args []string) (r
 
 func printRecorded(env *cli.Env, reply service.RecordReply, names labels) {
 	a := reply.Assessment
-	report.Finding(env, a.Relabel(names))
+	report.Finding(env, names.relabel(a))
 	if a.Finding != "" {
 		env.Printf("\n")
 	}

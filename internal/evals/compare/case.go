@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"evolve/internal/evals"
+	"evolve/internal/text/plain"
 	"evolve/trials"
 	"evolve/trials/stats"
 )
@@ -52,7 +53,10 @@ func pairOf(baseline, candidate float64) trials.Pair {
 }
 
 func newCase(m evals.Matched, r readings, mark evals.PassMark) Case {
-	c := Case{Name: m.Label, LeftOutChecks: m.LeftOut, Flaky: flaky(m.Baseline.Rows, mark) || flaky(m.Candidate.Rows, mark)}
+	c := Case{Name: plain.Redact(m.Label), Flaky: flaky(m.Baseline.Rows, mark) || flaky(m.Candidate.Rows, mark)}
+	for _, check := range m.LeftOut {
+		c.LeftOutChecks = append(c.LeftOutChecks, plain.Redact(check))
+	}
 	for i, s := range r.measured {
 		c.Baseline, c.Candidate = append(c.Baseline, s.baseline...), append(c.Candidate, s.candidate...)
 		c.Failed += len(r.even[i].candidate) - len(s.candidate)

@@ -12,6 +12,7 @@ import (
 	"evolve/contracts"
 	"evolve/internal/evals"
 	"evolve/internal/evals/scalar"
+	"evolve/internal/text/plain"
 	"evolve/schemas"
 )
 
@@ -75,7 +76,7 @@ func (p *promptfoo) nameArms() {
 		set := &p.Settings[i]
 		c := p.columns[set.Arm]
 		if set.ArmName = names[set.Arm]; len(p.columns) > 1 {
-			set.About = strings.TrimSuffix(fmt.Sprintf("%q on %s", c.prompt, c.provider), " on ")
+			set.About = plain.Redact(strings.TrimSuffix(fmt.Sprintf("%q on %s", c.prompt, c.provider), " on "))
 		} else if set.ArmName == "" {
 			set.Arm = ""
 		}

@@ -3,6 +3,8 @@ package history
 import (
 	"cmp"
 	"slices"
+
+	"evolve/internal/text/plain"
 )
 
 // A Status says how a check fared over all its runs.
@@ -81,7 +83,7 @@ func (t *timeline) checks() (all []Check) {
 }
 
 func (t *timeline) check(k *track, c *tally, retired bool) Check {
-	check := Check{Case: k.label, Words: c.words, Failures: c.with, Status: c.with.status(), Without: c.without, Retired: retired}
+	check := Check{Case: plain.Redact(k.label), Words: plain.Redact(c.words), Failures: c.with, Status: c.with.status(), Without: c.without, Retired: retired}
 	check.Idle = check.Status == AlwaysPasses && c.without.Runs > 0 && c.without.Failed == 0
 	missed := c.missed
 	if check.Status == Flaky && c.turnedOnce() {
