@@ -12,6 +12,7 @@ import (
 	"evolve/contracts"
 	"evolve/internal/cli"
 	"evolve/internal/lab/run/agents"
+	"evolve/internal/lab/run/sidebyside"
 	"evolve/internal/lab/run/try"
 )
 
@@ -68,7 +69,10 @@ func (o *tryOptions) register(cmd *cobra.Command) {
 }
 
 func (o *tryOptions) parse(flags *pflag.FlagSet) (err error) {
-	o.given, o.Outputs = flags, []string{o.out, o.summary}
+	o.given, o.Outputs = flags, []string{o.summary}
+	if o.out != "" {
+		o.Outputs = append(o.Outputs, sidebyside.Paths(o.out)...)
+	}
 	o.Agent.Name, o.Judge.Agent.Name = strings.ToLower(o.Agent.Name), strings.ToLower(o.Judge.Agent.Name)
 	o.Agent.Access, o.failOn = agents.Access(strings.ToLower(o.access)), strings.ToLower(o.failOn)
 	if err := o.check(flags); err != nil {

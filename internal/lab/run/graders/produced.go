@@ -82,12 +82,9 @@ func Keep(work string, inputs []suites.Input, kept string, blank func(string) st
 			file.Change = Changed
 		}
 		file.Kept = fits && int64(len(content)) == file.Size
-		if file.Kept && IsText(content) {
-			content = []byte(blank(string(content)))
-		}
 		if file.Kept {
 			room -= file.Size
-			err = errors.Join(err, write(kept, file.Name, content, 0o600|info.Mode()&0o100))
+			err = errors.Join(err, write(kept, file.Name, blanked(content, blank), 0o600|info.Mode()&0o100))
 		}
 		produced = append(produced, file)
 	}
@@ -95,6 +92,29 @@ func Keep(work string, inputs []suites.Input, kept string, blank func(string) st
 		produced = append(produced, File{Name: name, Change: Removed})
 	}
 	return produced, err
+}
+
+// CopyBlanked copies a folder as Keep does, but with no limit.
+func CopyBlanked(from, to string, blank func(string) string) error {
+	tree := os.DirFS(from)
+	for name := range regularFiles(tree) {
+		content, err := fs.ReadFile(tree, name)
+		if err != nil {
+			return err
+		}
+		if err := write(to, blank(name), blanked(content, blank), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// blanked passes a file's content through blank, if it is text.
+func blanked(content []byte, blank func(string) string) []byte {
+	if !IsText(content) {
+		return content
+	}
+	return []byte(blank(string(content)))
 }
 
 func regularFiles(tree fs.FS) iter.Seq2[string, fs.FileInfo] {

@@ -8,13 +8,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"evolve/contracts/skill"
 	"evolve/internal/files"
 	"evolve/internal/files/trialspec"
 	"evolve/internal/lab/run"
+	"evolve/internal/lab/run/graders"
 	"evolve/internal/lab/run/try"
 	"evolve/internal/report"
+	"evolve/internal/text/plain"
 )
 
 // Index is the page to open first.
@@ -31,6 +34,17 @@ const (
 )
 
 var entries = []string{Index, findingPage, findingText, runsFile, filesFolder, trialFolder, batchFolder}
+
+// trialFiles matches what a blind trial of the report adds to its folder.
+var trialFiles = []string{"*.packet.json", "*.sealed.json", "*.review.html"}
+
+// Paths returns what Write writes in dir.
+func Paths(dir string) (paths []string) {
+	for _, name := range entries {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
+}
 
 // Check refuses, before any run is paid for, a folder that Write would refuse:
 // one in a skill, or one that has entries of our names that are not ours.
@@ -72,18 +86,23 @@ func Write(dir string, t *try.Test, r try.Summary) error {
 	}
 	err = errors.Join(err, write(dir, findingPage, finding.HTML()), write(dir, findingText, finding.Markdown()))
 	if t.Command != "" {
-		return errors.Join(err, os.CopyFS(filepath.Join(dir, batchFolder), os.DirFS(t.BatchesDir())))
+		return errors.Join(err, graders.CopyBlanked(t.BatchesDir(), filepath.Join(dir, batchFolder), plain.Redact))
 	}
 	return errors.Join(err, writeRuns(dir, t, cases), writeTrial(filepath.Join(dir, trialFolder), t, cases))
 }
 
-// makeIgnored makes dir, unless it has files, so that git passes over all of it. Otherwise
-// `git add -A` would publish the replies, and the secret half of any trial sealed there.
+// makeIgnored makes dir, and has git pass over the report in it. Otherwise `git add -A`
+// would publish the replies, and the secret half of any trial sealed there.
 func makeIgnored(dir string) error {
-	if held, _ := os.ReadDir(dir); len(held) > 0 { // they may be the user's own
-		return nil
+	const everything = "*"
+	if held, _ := os.ReadDir(dir); len(held) == 0 {
+		return write(dir, ".gitignore", everything+"\n")
 	}
-	return write(dir, ".gitignore", "*\n")
+	var ours []string // what else it holds may be the user's own
+	for _, name := range slices.Concat(entries, trialFiles) {
+		ours = append(ours, "/"+name)
+	}
+	return files.AddLines(filepath.Join(dir, ".gitignore"), ours, everything)
 }
 
 func write(dir, name, text string) error {

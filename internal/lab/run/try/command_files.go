@@ -71,7 +71,8 @@ func (t *Test) trackedCommandFiles(ctx context.Context, repo *git.Repo) (map[str
 	rewritten := t.rewrittenFiles()
 	for name := range tracked {
 		mayBeFound := t.Evals == "" && !documentation().MatchString(name) && !skills.hold(name)
-		if outputs.hold(name) || !mayBeFound && !named.hold(name) {
+		mayBeWritten := outputs.hold(name) || path.Base(name) == ".gitignore"
+		if mayBeWritten || !mayBeFound && !named.hold(name) {
 			delete(tracked, name)
 		} else if first, ok := rewritten[name]; ok {
 			tracked[name] = first
