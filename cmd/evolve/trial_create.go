@@ -108,9 +108,9 @@ func (o *trialCreateOptions) takeReport(dir string) error {
 	}
 	spec.trialID = cmp.Or(spec.trialID, newTrialID())
 	stem := filepath.Join(report.Dir, spec.trialID)
-	o.out.Packet = cmp.Or(o.out.Packet, stem+".packet.json")
-	o.out.Sealed = cmp.Or(o.out.Sealed, stem+".sealed.json")
-	o.out.Page = cmp.Or(o.out.Page, stem+".review.html")
+	o.out.Packet = cmp.Or(o.out.Packet, stem+trialspec.PacketSuffix)
+	o.out.Sealed = cmp.Or(o.out.Sealed, stem+trialspec.SealedSuffix)
+	o.out.Page = cmp.Or(o.out.Page, stem+trialspec.PageSuffix)
 	return nil
 }
 

@@ -12,6 +12,13 @@ import (
 	"evolve/trials"
 )
 
+// How the names of a trial's files end, when they are written in a report's folder.
+const (
+	PacketSuffix = ".packet.json"
+	SealedSuffix = ".sealed.json"
+	PageSuffix   = ".review.html"
+)
+
 // The layout in which `evolve-lab try --out` leaves a trial's cases. Each arm's
 // answers are in a folder of its name.
 const (

@@ -36,7 +36,7 @@ const (
 var entries = []string{Index, findingPage, findingText, runsFile, filesFolder, trialFolder, batchFolder}
 
 // trialFiles matches what a blind trial of the report adds to its folder.
-var trialFiles = []string{"*.packet.json", "*.sealed.json", "*.review.html"}
+var trialFiles = []string{"*" + trialspec.PacketSuffix, "*" + trialspec.SealedSuffix, "*" + trialspec.PageSuffix}
 
 // Paths returns what Write writes in dir.
 func Paths(dir string) (paths []string) {
