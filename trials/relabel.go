@@ -6,12 +6,12 @@ import (
 )
 
 // Relabel returns a copy of a, for display, in which cases go by the labels that
-// their ids have. A label that is taken already would mix two cases up, so that
-// case keeps its id.
-func (a Assessment) Relabel(labels map[string]string) Assessment {
+// their ids have. A case keeps its id if its label is "", or is taken already and
+// would mix two cases up.
+func (a Assessment) Relabel(labelOf func(id string) string) Assessment {
 	shown, taken := map[string]string{}, map[string]bool{}
 	for _, c := range a.Cases {
-		if label := labels[c.ID]; label != "" && !taken[label] {
+		if label := labelOf(c.ID); label != "" && !taken[label] {
 			shown[c.ID], taken[label] = label, true
 		}
 	}

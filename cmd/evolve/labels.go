@@ -29,7 +29,7 @@ func labelsOf(rows iter.Seq[evals.Row]) labels {
 func (l labels) of(id string) string { return cmp.Or(words.Book(l).Case(id), id) }
 
 // relabel returns a copy of a in which each case goes by the name to show.
-func (l labels) relabel(a trials.Assessment) trials.Assessment { return words.Book(l).Relabel(a) }
+func (l labels) relabel(a trials.Assessment) trials.Assessment { return a.Relabel(words.Book(l).Case) }
 
 // list spells cases by their names, with 2 before 10.
 func (l labels) list(ids []string) string {

@@ -121,7 +121,7 @@ func (r RunReport) versions(c state.CandidateView) fact {
 
 func (r RunReport) standing(c state.CandidateView) standing {
 	s := standing{
-		Assessment: r.Labels.Relabel(c.Assessment),
+		Assessment: c.Assessment.Relabel(r.Labels.Case),
 		subject:    say("%v of %v", name(c.ID), name(c.Skill)),
 		unrecorded: !c.Recorded,
 		since:      lateVetoes(r.since[c.ID].vetoes),

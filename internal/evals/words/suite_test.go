@@ -17,7 +17,7 @@ func TestWordsComeOutWithNoCredential(t *testing.T) {
 	text := "never says ghp_" + strings.Repeat("aB3x", 9)
 	book := Book{"1": text}
 	book.addCheck(text)
-	shown := book.Relabel(trials.Assessment{Cases: []trials.CaseScores{{ID: "1"}}})
+	shown := trials.Assessment{Cases: []trials.CaseScores{{ID: "1"}}}.Relabel(book.Case)
 	for _, got := range []string{book.Case("1"), shown.Cases[0].ID, book.Check(evals.Check{Name: text}.ID())} {
 		if got != "never says [redacted]" {
 			t.Errorf("got %q", got)

@@ -11,7 +11,6 @@ import (
 
 	"evolve/internal/evals"
 	"evolve/internal/text/plain"
-	"evolve/trials"
 )
 
 // A Book holds words by what is stored for them. They are for display only, and come out with no credential.
@@ -22,15 +21,6 @@ func (b Book) Case(id string) string { return plain.Redact(b[id]) }
 
 // Check returns the words of a check, or "".
 func (b Book) Check(id string) string { return plain.Redact(b[evals.WordsOfCheck(id)]) }
-
-// Relabel returns a copy of a, for display, in which each case goes by what the user calls it.
-func (b Book) Relabel(a trials.Assessment) trials.Assessment {
-	labels := map[string]string{}
-	for _, c := range a.Cases {
-		labels[c.ID] = b.Case(c.ID)
-	}
-	return a.Relabel(labels)
-}
 
 func (b Book) addCheck(text string) { b[evals.WordsOfCheck(evals.Check{Name: text}.ID())] = text }
 

@@ -37,7 +37,7 @@ func (t *Test) Explain(r Summary) report.Edit {
 	cases := t.Runs(r.Assessment)
 	edit := report.Edit{
 		Skill: t.Title, Subject: t.Subject(), Cost: r.Cost,
-		Test: t.labels.Relabel(r.Assessment), Decision: t.labels.Relabel(r.Decision.Assessment), LateVetoes: r.Decision.LateVetoes,
+		Test: r.Relabel(t.labels.Case), Decision: r.Decision.Assessment.Relabel(t.labels.Case), LateVetoes: r.Decision.LateVetoes,
 	}
 	for _, c := range movedChecks(CheckTallies(cases)) {
 		edit.Checks = append(edit.Checks, report.MovedCheck{
